@@ -1,0 +1,118 @@
+//! A state space as the engine sees it: coloured points, and permutations that move them.
+//!
+//! A state is a permutation `g`, read as the colouring in which point `g[p]` has `colours[p]`.
+//! Two permutations that give the same colouring (and the same shape, where moves can be blocked)
+//! are the same state. The identity is the first goal. Nothing here has a name or a geometry.
+
+mod blocking;
+mod projection;
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+pub use blocking::Blocking;
+pub use projection::Projection;
+
+use crate::group::{Perm, Point};
+
+/// Everything that decides the depths of a table.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Space {
+    /// The slot of each point. It starts at 0 and rises by steps of 0 or 1.
+    pub slots: Vec<u16>,
+    /// The colour of each point in the first goal. Two slots have the same colours in the same
+    /// cyclic order (identical pieces), or no colour in common. The sides of a piece whose
+    /// orientation is ignored share a colour.
+    pub colours: Vec<u32>,
+    /// The moves, each of cost 1. They take slots to slots and keep the cyclic order of sides.
+    pub moves: Vec<Perm>,
+    /// The goals, the identity first.
+    pub goals: Vec<Perm>,
+    /// Candidate symmetries, listed in full rather than by generators. They take slots to slots.
+    /// The index tests each, and uses those that keep the moves, the colouring and the goals.
+    pub symmetries: Vec<Perm>,
+    /// What forbids moves, if anything does.
+    pub blocking: Option<Blocking>,
+}
+
+impl Space {
+    /// The number of points.
+    pub fn degree(&self) -> usize {
+        self.slots.len()
+    }
+
+    /// The points of each slot.
+    pub fn slot_ranges(&self) -> Vec<Range<usize>> {
+        let mut start = 0;
+        let sides = self.slots.chunk_by(|a, b| a == b).map(|sides| {
+            start += sides.len();
+            start - sides.len()..start
+        });
+        sides.collect()
+    }
+
+    /// The colour on each point in `state`.
+    pub fn colouring(&self, state: &Perm) -> Vec<u32> {
+        let mut colouring = vec![0; self.degree()];
+        for (&place, &colour) in state.iter().zip(&self.colours) {
+            colouring[usize::from(place)] = colour;
+        }
+        colouring
+    }
+
+    /// Whether `state` is one of the goals.
+    pub fn is_goal(&self, state: &Perm) -> bool {
+        self.goals.iter().any(|goal| self.same_state(goal, state))
+    }
+
+    /// Whether nothing that the space tracks tells `a` from `b`.
+    pub fn same_state(&self, a: &Perm, b: &Perm) -> bool {
+        self.colouring(a) == self.colouring(b)
+            && (self.blocking.as_ref()).is_none_or(|rule| rule.shape(a) == rule.shape(b))
+    }
+
+    /// Whether move number `turn` may be made in `state`.
+    pub fn allows(&self, state: &Perm, turn: usize) -> bool {
+        (self.blocking.as_ref()).is_none_or(|rule| rule.allows(state, turn, &self.moves[turn]))
+    }
+
+    /// Whether every move's inverse is a move too, so that neighbours differ in depth by at most 1.
+    pub fn has_inverses(&self) -> bool {
+        let moves: rustc_hash::FxHashSet<&Perm> = self.moves.iter().collect();
+        self.moves.iter().all(|m| moves.contains(&m.inverse()))
+    }
+
+    /// For each slot, the least slot that the moves can take its piece to.
+    pub fn slot_orbits(&self) -> Vec<u16> {
+        let ids = crate::group::orbit_ids(self.degree(), &self.moves);
+        let least = |sides: Range<usize>| ids[sides].iter().copied().min().unwrap_or(Point::MAX);
+        let ranges = self.slot_ranges().into_iter();
+        ranges
+            .map(|sides| self.slots[usize::from(least(sides))])
+            .collect()
+    }
+
+    /// Checks a space that was read from a file, so that no method can index out of range.
+    pub fn validate(&self) -> Result<(), &'static str> {
+        let degree = self.degree();
+        let steps = self.slots.windows(2).all(|w| w[1].wrapping_sub(w[0]) <= 1);
+        if degree > crate::group::MAX_POINTS || !steps || self.slots.first().is_some_and(|&s| s > 0)
+        {
+            return Err("the slots are not numbered in order");
+        }
+        let mut perms = self.moves.iter().chain(&self.goals).chain(&self.symmetries);
+        if self.colours.len() != degree || perms.any(|g| g.len() != degree) {
+            return Err("a colouring or a permutation has the wrong number of points");
+        }
+        if !self.goals.first().is_some_and(Perm::is_identity) {
+            return Err("the first goal is not the identity");
+        }
+        match &self.blocking {
+            Some(rule) if !rule.fits(degree, self.moves.len()) => {
+                Err("the blocking rule does not fit the points and moves")
+            }
+            _ => Ok(()),
+        }
+    }
+}
