@@ -11,3 +11,5 @@ pub mod group;
 pub mod space;
 
 pub mod puzzle;
+
+pub mod solve;
