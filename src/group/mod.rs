@@ -9,6 +9,8 @@
 //! - In a rank, the **first digit is the most significant**.
 //! - In a word, a plane or a payload, the **first entry is in the lowest bits** of the first byte.
 
+mod chain;
 mod perm;
 
+pub use chain::Chain;
 pub use perm::{MAX_POINTS, Perm, Point, closure, compose, orbit_ids};

@@ -32,6 +32,11 @@ impl Perm {
         (images.len() <= MAX_POINTS && images.iter().all(first_visit)).then(|| Self(images.into()))
     }
 
+    /// The images, for code in this module that keeps them a bijection.
+    pub(super) fn images_mut(&mut self) -> &mut [Point] {
+        &mut self.0
+    }
+
     /// The image of `point`.
     #[inline]
     pub fn at(&self, point: Point) -> Point {
