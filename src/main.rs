@@ -1,0 +1,5 @@
+//! The `twistbase` command.
+
+fn main() -> std::process::ExitCode {
+    twistbase::cli::main()
+}
