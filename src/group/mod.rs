@@ -11,6 +11,8 @@
 
 mod chain;
 mod perm;
+mod subset;
 
 pub use chain::Chain;
 pub use perm::{MAX_POINTS, Perm, Point, closure, compose, orbit_ids};
+pub use subset::generating_subset;

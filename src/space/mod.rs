@@ -5,6 +5,7 @@
 //! are the same state. The identity is the first goal. Nothing here has a name or a geometry.
 
 mod blocking;
+mod graph;
 mod projection;
 
 use std::ops::Range;
@@ -12,6 +13,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use blocking::Blocking;
+pub use graph::{Layout, Loop, ShapeGraph};
 pub use projection::Projection;
 
 use crate::group::{Perm, Point};
