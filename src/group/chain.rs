@@ -138,11 +138,7 @@ impl Chain {
         let mut mixer = Mixer::new(generators);
         let mut members = 0;
         while members < CONFIRMATIONS && self.stored <= limit {
-            members = if self.insert(mixer.next(), limit) {
-                0
-            } else {
-                members + 1
-            };
+            members = if self.insert(mixer.next(), limit) { 0 } else { members + 1 };
         }
         self.stored <= limit
     }
@@ -221,6 +217,14 @@ impl Chain {
     pub fn generators(&self, fixed: usize) -> Vec<Perm> {
         let deep = self.generators.iter().filter(|(first, _)| *first >= fixed);
         deep.map(|(_, g)| g.conjugate(&self.outward)).collect()
+    }
+
+    /// The stabiliser of the first `fixed` points of the base.
+    #[must_use]
+    pub fn stabiliser(mut self, fixed: usize) -> Self {
+        self.levels[..fixed].fill(None);
+        self.generators.retain(|(first, _)| *first >= fixed);
+        self
     }
 
     /// For each point to which the stabiliser of the first `fixed` points of the base can take the

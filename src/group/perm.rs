@@ -26,8 +26,7 @@ impl Perm {
     pub fn new(images: Vec<Point>) -> Option<Self> {
         let mut seen = vec![false; images.len()];
         let first_visit = |&p: &Point| {
-            seen.get_mut(usize::from(p))
-                .is_some_and(|seen| !std::mem::replace(seen, true))
+            seen.get_mut(usize::from(p)).is_some_and(|seen| !std::mem::replace(seen, true))
         };
         (images.len() <= MAX_POINTS && images.iter().all(first_visit)).then(|| Self(images.into()))
     }
@@ -82,7 +81,7 @@ impl Perm {
     }
 
     /// This permutation done `exponent` times, or undone if that is negative.
-    #[must_use]
+    #[cfg(test)]
     pub fn pow(&self, exponent: i64) -> Self {
         let mut images = self.0.clone();
         for cycle in self.cycles() {

@@ -78,14 +78,12 @@ impl Blocking {
     pub(super) fn map(&self, map: impl Fn(&Vec<Point>) -> Vec<Point>) -> Self {
         let all = |lists: &[Vec<Point>]| lists.iter().map(&map).collect();
         match self {
-            Self::Fused { blocks, layers } => Self::Fused {
-                blocks: all(blocks),
-                layers: all(layers),
-            },
-            Self::Forbidden { blocks, places } => Self::Forbidden {
-                blocks: all(blocks),
-                places: all(places),
-            },
+            Self::Fused { blocks, layers } => {
+                Self::Fused { blocks: all(blocks), layers: all(layers) }
+            }
+            Self::Forbidden { blocks, places } => {
+                Self::Forbidden { blocks: all(blocks), places: all(places) }
+            }
         }
     }
 

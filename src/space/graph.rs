@@ -254,9 +254,8 @@ impl Space {
     pub fn inverses(&self) -> Option<Vec<usize>> {
         let key = |turn: usize, perm: Perm| (self.layer(turn), perm);
         let moves = || self.moves.iter().enumerate();
-        let numbers: FxHashMap<_, _> = (moves().rev())
-            .map(|(turn, m)| (key(turn, m.clone()), turn))
-            .collect();
+        let numbers: FxHashMap<_, _> =
+            (moves().rev()).map(|(turn, m)| (key(turn, m.clone()), turn)).collect();
         let inverse = |(turn, m): (usize, &Perm)| numbers.get(&key(turn, m.inverse())).copied();
         moves().map(inverse).collect()
     }

@@ -6,6 +6,8 @@
 
 mod blocking;
 mod graph;
+mod lens;
+mod pieces;
 mod projection;
 
 use std::ops::Range;
@@ -13,7 +15,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 pub use blocking::Blocking;
-pub use graph::{Layout, Loop, ShapeGraph};
+pub use graph::{Loop, ShapeGraph};
+pub use lens::Lens;
+pub use pieces::{Class, Pieces};
 pub use projection::Projection;
 
 use crate::group::{Perm, Point};
@@ -85,14 +89,19 @@ impl Space {
         self.moves.iter().all(|m| moves.contains(&m.inverse()))
     }
 
+    /// The numbers of the moves, without those that repeat an earlier one.
+    pub fn distinct_moves(&self) -> Vec<usize> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let is_new = |&turn: &usize| seen.insert((self.layer(turn), &self.moves[turn]));
+        (0..self.moves.len()).filter(is_new).collect()
+    }
+
     /// For each slot, the least slot that the moves can take its piece to.
     pub fn slot_orbits(&self) -> Vec<u16> {
         let ids = crate::group::orbit_ids(self.degree(), &self.moves);
         let least = |sides: Range<usize>| ids[sides].iter().copied().min().unwrap_or(Point::MAX);
         let ranges = self.slot_ranges().into_iter();
-        ranges
-            .map(|sides| self.slots[usize::from(least(sides))])
-            .collect()
+        ranges.map(|sides| self.slots[usize::from(least(sides))]).collect()
     }
 
     /// Checks a space that was read from a file, so that no method can index out of range.

@@ -32,18 +32,14 @@ impl Space {
         let projection = Projection::new(self);
         let large = || projection.large.iter().map(|&p| usize::from(p));
         let mut slots: Vec<u16> = Vec::new();
-        for (slot, sides) in projection
-            .large
-            .chunk_by(|&a, &b| projection.same_slot(a, b))
-            .enumerate()
+        for (slot, sides) in
+            projection.large.chunk_by(|&a, &b| projection.same_slot(a, b)).enumerate()
         {
             slots.extend(sides.iter().map(|_| slot as u16));
         }
         let shrink_list = |points: &Vec<Point>| {
-            let mut small: Vec<Point> = points
-                .iter()
-                .map(|&p| projection.small[usize::from(p)])
-                .collect();
+            let mut small: Vec<Point> =
+                points.iter().map(|&p| projection.small[usize::from(p)]).collect();
             small.retain(|&p| p != DROPPED);
             small.dedup();
             small
@@ -51,21 +47,9 @@ impl Space {
         let space = Space {
             slots,
             colours: large().map(|p| self.colours[p]).collect(),
-            moves: self
-                .moves
-                .iter()
-                .map(|m| projection.restrict(m))
-                .collect::<Option<_>>()?,
-            goals: self
-                .goals
-                .iter()
-                .map(|g| projection.project(g))
-                .collect::<Option<_>>()?,
-            symmetries: self
-                .symmetries
-                .iter()
-                .filter_map(|s| projection.restrict(s))
-                .collect(),
+            moves: self.moves.iter().map(|m| projection.restrict(m)).collect::<Option<_>>()?,
+            goals: self.goals.iter().map(|g| projection.project(g)).collect::<Option<_>>()?,
+            symmetries: self.symmetries.iter().filter_map(|s| projection.restrict(s)).collect(),
             blocking: self.blocking.as_ref().map(|rule| rule.map(shrink_list)),
         };
         Some((space, projection))
@@ -83,12 +67,7 @@ impl Projection {
             let first_side = ranges[usize::from(space.slots[p])].start;
             oriented[orbit_of(p)] |= space.colours[p] != space.colours[first_side];
         }
-        for &p in space
-            .blocking
-            .iter()
-            .flat_map(|rule| rule.blocks())
-            .flatten()
-        {
+        for &p in space.blocking.iter().flat_map(|rule| rule.blocks()).flatten() {
             kept[orbit_of(usize::from(p))] = true;
         }
         let mut small = vec![DROPPED; space.degree()];
@@ -142,10 +121,7 @@ impl Projection {
         }
         let mut images = state.to_vec();
         let mut stand_ins = strays.clone();
-        for home in strays
-            .iter()
-            .filter(|home| self.small[home.start] != DROPPED)
-        {
+        for home in strays.iter().filter(|home| self.small[home.start] != DROPPED) {
             let (found, turn) = stand_ins.iter().enumerate().find_map(|(i, other)| {
                 let in_orbit = orbit_of(state[other.start]) == orbit_of(home.start as Point);
                 Some((i, self.turn_between(home, other).filter(|_| in_orbit)?))
@@ -158,14 +134,29 @@ impl Projection {
         self.restrict(&images)
     }
 
+    /// A point of the large space that is `point` of the small one.
+    pub fn large_point(&self, point: usize) -> usize {
+        usize::from(self.large[point])
+    }
+
+    /// A state of the large space that [`Projection::project`] takes to `state`. What was dropped
+    /// is at home and not turned.
+    pub fn lift(&self, state: &Perm) -> Perm {
+        let mut images: Vec<Point> = (0..self.small.len() as Point).collect();
+        for home in self.ranges.iter().filter(|r| self.small[r.start] != DROPPED) {
+            let first = self.large[usize::from(state.at(self.small[home.start]))];
+            let place = &self.ranges[usize::from(self.slots[usize::from(first)])];
+            let turn = usize::from(first) - place.start;
+            for side in 0..home.len() {
+                images[home.start + side] = (place.start + (side + turn) % home.len()) as Point;
+            }
+        }
+        Perm::new(images).expect("a state takes slots to slots")
+    }
+
     /// The turn after which the piece of slot `b` looks like that of slot `a`, if there is one.
     fn turn_between(&self, a: &Range<usize>, b: &Range<usize>) -> Option<usize> {
         let (a, b) = (&self.colours[a.clone()], &self.colours[b.clone()]);
-        (0..a.len()).find(|&turn| {
-            b[turn.min(b.len())..]
-                .iter()
-                .chain(b.iter().take(turn))
-                .eq(a)
-        })
+        (0..a.len()).find(|&turn| b[turn.min(b.len())..].iter().chain(b.iter().take(turn)).eq(a))
     }
 }

@@ -1,0 +1,221 @@
+//! Choosing the features of an index and their order.
+//!
+//! Any order gives a perfect ranking. The order decides how many states fit a word of the BFS, and
+//! with symmetry how much is saved. Features come in *runs*: the positions of one orbit, or its
+//! orientations. The word is put together from the ends of runs, and the rest goes before it.
+
+use rayon::prelude::*;
+
+use super::builder::{Builder, MAX_RADIX};
+use super::digit::{conjugate_into, span, with_room};
+use super::symmetry::kept_partitions;
+use super::{Digit, Feature, IndexError, Symmetry};
+use crate::group::{Perm, orbit_ids};
+use crate::space::{Pieces, Space};
+
+/// The most states in a word.
+pub const WORD_BITS: u64 = 128;
+
+/// The most prefixes that are sorted into classes.
+const MAX_PREFIX: u64 = 1 << 23;
+
+/// Features of one orbit that go together, each with its radix in the order as it stands.
+struct Run {
+    orbit: usize,
+    orientations: bool,
+    features: Vec<(Feature, u64)>,
+}
+
+/// The time per state that words of this many states take, in arbitrary units: a shuffle for each
+/// 32 bits, and the look-ups for the word itself.
+pub(super) fn word_cost(bits: u64) -> f64 {
+    let padding = (bits.next_multiple_of(8) as f64 / bits as f64).max(1.4) - 0.4;
+    padding * (1.5 * bits.div_ceil(32) as f64 + 1.0) / bits as f64
+}
+
+/// The largest product of last digits that fits a word.
+pub(super) fn word_bits(digits: &[Digit]) -> u64 {
+    let spans = (0..digits.len()).map(|cut| span(&digits[cut..]));
+    spans.into_iter().find(|&b| b <= WORD_BITS).unwrap_or(1)
+}
+
+/// A chain of the positions and orientations of the classes of pieces.
+pub(super) fn plain<'a>(start: &Builder<'a>, pieces: &Pieces) -> Result<Builder<'a>, IndexError> {
+    let mut runs: Vec<Run> = Vec::new();
+    let mut builder = start.clone();
+    let mut classes: Vec<_> = pieces.classes.iter().collect();
+    classes.sort_by_key(|class| (class.orbit, class.slots.len()));
+    for orientations in [false, true] {
+        for classes in classes.chunk_by(|a, b| a.orbit == b.orbit) {
+            let mut features = Vec::new();
+            for class in classes {
+                let feature = match orientations {
+                    false => Some(Feature::position(pieces, class)),
+                    true => Feature::orientation(pieces, class),
+                };
+                if let Some(feature) = feature {
+                    let radix = builder.push(&feature)?;
+                    features.extend(radix.map(|radix| (feature, radix as u64)));
+                }
+            }
+            runs.push(Run { orbit: classes[0].orbit, orientations, features });
+        }
+    }
+    arrange(start, builder, runs, pieces)
+}
+
+/// A chain of subgroups that `symmetries` keep, in the smallest steps that can be found.
+pub(super) fn symmetric<'a>(
+    start: &Builder<'a>,
+    space: &Space,
+    pieces: &Pieces,
+    symmetries: &[Perm],
+) -> Result<Builder<'a>, IndexError> {
+    let all: Vec<Perm> = space.moves.iter().chain(symmetries).cloned().collect();
+    let (ids, ranges) = (orbit_ids(space.degree(), &all), space.slot_ranges());
+    let orbit = |feature: &Feature| {
+        let sides = |p| ranges[usize::from(space.slots[usize::from(p)])].clone();
+        let least = feature.points().flat_map(sides).map(|p| ids[p]).min();
+        least.map_or(0, usize::from)
+    };
+    let mut runs = Vec::new();
+    let mut builder = start.clone();
+    let classes: Vec<usize> =
+        space.slots.iter().map(|&slot| pieces.class_of[usize::from(slot)]).collect();
+    for (orientations, labels) in [(false, &classes), (true, &pieces.colours)] {
+        let mut partitions = kept_partitions(labels, symmetries);
+        partitions.sort_by_cached_key(orbit);
+        for partitions in partitions.chunk_by(|a, b| orbit(a) == orbit(b)) {
+            runs.push(Run {
+                orbit: orbit(&partitions[0]),
+                orientations,
+                features: descend(&mut builder, partitions.to_vec())?,
+            });
+        }
+    }
+    arrange(start, builder, runs, pieces)
+}
+
+/// Pushes, again and again, whichever of the unordered `partitions` has the least radix. One that
+/// is settled as a partition is tried next with its blocks told apart.
+fn descend(
+    builder: &mut Builder,
+    mut partitions: Vec<Feature>,
+) -> Result<Vec<(Feature, u64)>, IndexError> {
+    let mut pushed = Vec::new();
+    loop {
+        let settled = |feature: &Feature| builder.radix(feature, 1).is_some();
+        partitions.retain_mut(|feature| {
+            feature.ordered |= settled(feature);
+            !settled(feature)
+        });
+        let least = [4, 64, 1024, MAX_RADIX / 2, MAX_RADIX].iter().find_map(|&limit| {
+            let radices = partitions.par_iter().enumerate();
+            (radices.filter_map(|(i, feature)| Some((builder.radix(feature, limit)?, i)))).min()
+        });
+        let Some((radix, least)) = least else {
+            return Ok(pushed);
+        };
+        builder.push(&partitions[least])?;
+        pushed.push((partitions[least].clone(), radix as u64));
+    }
+}
+
+/// Reorders the chain `first`, which is that of `runs`, for a cheaper word, and completes it.
+fn arrange<'a>(
+    start: &Builder<'a>,
+    mut first: Builder<'a>,
+    mut runs: Vec<Run>,
+    pieces: &Pieces,
+) -> Result<Builder<'a>, IndexError> {
+    let atoms = Feature::atoms(pieces);
+    first.push_all(&atoms)?;
+    runs.retain(|run| run.features.iter().any(|&(_, radix)| radix > 1));
+    // Large digits go early: they have no place in a word, and a prefix gains most from them.
+    let largest = |run: &Run| run.features.iter().map(|&(_, radix)| radix).max();
+    runs.sort_by_key(|run| (run.orientations, std::cmp::Reverse(largest(run))));
+    let mut choices = Vec::new();
+    list_words(&runs, &mut Vec::new(), 1, &mut choices);
+    choices.sort_by(|a, b| word_cost(a.0).total_cmp(&word_cost(b.0)));
+
+    let cost = |builder: &Builder| word_cost(word_bits(&builder.digits));
+    let mut best = first;
+    // Radices shift a little with the order, as parities do, so a choice has to be tried.
+    for (bits, cuts) in choices.iter().take(4) {
+        if word_cost(*bits) >= cost(&best) {
+            break;
+        }
+        let halves = || runs.iter().zip(cuts).map(|(r, &cut)| r.features.split_at(cut));
+        let order = halves().flat_map(|h| h.0).chain(halves().flat_map(|h| h.1));
+        let mut builder = start.clone();
+        builder.push_all(order.map(|(feature, _)| feature))?;
+        builder.push_all(&atoms)?;
+        if cost(&builder) < cost(&best) {
+            best = builder;
+        }
+    }
+    Ok(best)
+}
+
+/// Lists the words that the ends of `runs` can form: the size, and where each run is cut.
+fn list_words(runs: &[Run], cuts: &mut Vec<usize>, bits: u64, out: &mut Vec<(u64, Vec<usize>)>) {
+    let Some(run) = runs.get(cuts.len()) else {
+        out.push((bits, cuts.clone()));
+        return;
+    };
+    // A piece's orientation tells its position, so it cannot come before it.
+    let mut earlier = runs.iter().zip(cuts.iter());
+    let whole = earlier.any(|(r, &cut)| r.orbit == run.orbit && cut < r.features.len());
+    let mut bits = bits;
+    for cut in (0..=run.features.len()).rev() {
+        let radix = run.features.get(cut).map(|&(_, radix)| radix);
+        bits *= radix.unwrap_or(1);
+        if bits > WORD_BITS || out.len() >= 4096 {
+            return;
+        }
+        if if whole { cut == 0 } else { radix != Some(1) } {
+            cuts.push(cut);
+            list_words(runs, cuts, bits, out);
+            cuts.pop();
+        }
+    }
+}
+
+/// How many of `digits` to sort into classes. Self-symmetric prefixes waste space, and are rarer
+/// the longer the prefix is; but each prefix takes as long as some thousand entries of the table.
+pub(super) fn prefix_length(
+    start: &Builder,
+    digits: &[Digit],
+    kept: &[bool],
+    symmetries: &[Perm],
+    (states, symmetry): (u64, Symmetry),
+) -> usize {
+    const SAMPLES: usize = 512;
+    let floor = if symmetry == Symmetry::Full { 1 << 18 } else { 0 };
+    let limit = (states >> 11).clamp(floor, MAX_PREFIX);
+    let cheap = (states / symmetries.len() as u64 / 1250).max(floor);
+    let inverses: Vec<Perm> = symmetries.iter().map(Perm::inverse).collect();
+    let mut fixed = vec![0; digits.len() + 1];
+    let mut rng = fastrand::Rng::with_seed(5);
+    for _ in 0..SAMPLES {
+        let g = start.group().random(&mut rng);
+        let mut stripped = g.to_vec();
+        let own: Vec<_> = digits.iter().map(|d| d.strip(&mut stripped)).collect();
+        for (s, inverse) in symmetries.iter().zip(&inverses) {
+            with_room(g.len(), |image| {
+                conjugate_into(&g, s, inverse, image);
+                let same = (digits.iter().zip(&own)).take_while(|(d, own)| d.strip(image) == **own);
+                fixed[..=same.count()].iter_mut().for_each(|n| *n += 1);
+            });
+        }
+    }
+    let mut length = 0;
+    for longer in (1..=digits.len()).filter(|&cut| kept[cut]) {
+        let (size, wasteful) = (span(&digits[..longer]), fixed[length] * 10 > SAMPLES * 11);
+        if size > limit || size > cheap && !wasteful {
+            break;
+        }
+        length = longer;
+    }
+    length
+}

@@ -1,0 +1,59 @@
+//! Looking at some whole orbits of a space, and forgetting the rest.
+
+use super::Space;
+use crate::group::{Perm, Point};
+
+const UNSEEN: Point = Point::MAX;
+
+/// Some points of a space, numbered from 0.
+pub struct Lens {
+    points: Vec<Point>,
+    numbers: Vec<Point>,
+}
+
+impl Lens {
+    pub fn new(degree: usize, points: Vec<Point>) -> Self {
+        let mut numbers = vec![UNSEEN; degree];
+        for (&p, number) in points.iter().zip(0..) {
+            numbers[usize::from(p)] = number;
+        }
+        Self { points, numbers }
+    }
+
+    /// The points that it sees, by their new numbers.
+    pub fn points(&self) -> &[Point] {
+        &self.points
+    }
+
+    /// The lens that sees, with the same numbers, the images of these points under `symmetry`.
+    pub fn turned(&self, symmetry: &Perm) -> Self {
+        let images = self.points.iter().map(|&p| symmetry.at(p));
+        Self::new(symmetry.len(), images.collect())
+    }
+
+    /// `perm` on the seen points, if it keeps them among themselves.
+    pub fn restrict(&self, perm: &Perm) -> Option<Perm> {
+        let image = |&p: &Point| self.numbers[usize::from(perm.at(p))];
+        Perm::new(self.points.iter().map(image).collect())
+    }
+
+    /// Each of `perms` on the seen points.
+    pub fn restrict_all(&self, perms: &[Perm]) -> Option<Vec<Perm>> {
+        perms.iter().map(|perm| self.restrict(perm)).collect()
+    }
+
+    /// What it sees of `space`, without symmetries or blocked moves. The points must ascend.
+    pub fn space(&self, space: &Space) -> Option<Space> {
+        let slots = (self.points).chunk_by(|&a, &b| space.slot_of(a) == space.slot_of(b));
+        let numbered = slots.zip(0..).flat_map(|(sides, slot)| vec![slot; sides.len()]);
+        let colour = |&p: &Point| space.colours[usize::from(p)];
+        Some(Space {
+            slots: numbered.collect(),
+            colours: self.points.iter().map(colour).collect(),
+            moves: self.restrict_all(&space.moves)?,
+            goals: self.restrict_all(&space.goals)?,
+            symmetries: Vec::new(),
+            blocking: None,
+        })
+    }
+}
