@@ -9,8 +9,16 @@ pub trait Progress: Sync {
     /// `units` more of the current stage are done.
     fn advance(&self, _units: u64) {}
 
+    /// The current stage is over, and no other follows at once.
+    fn end(&self) {}
+
     /// Something that the user should be told, as one sentence.
     fn note(&self, _message: &str) {}
+
+    /// Whether a table that is being generated should be given up. It is asked often.
+    fn cancelled(&self) -> bool {
+        false
+    }
 }
 
 /// Discards all reports.

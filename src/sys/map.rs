@@ -25,12 +25,6 @@ impl Map {
         unsafe { Mmap::map(&file) }.map(Self)
     }
 
-    /// Says that a few scattered places will be read, so that reading ahead would be wasted.
-    pub fn expect_scattered_reads(&self) {
-        #[cfg(unix)]
-        let _ = self.0.advise(memmap2::Advice::Random);
-    }
-
     /// Starts to read `range` from the disk, as one request.
     pub fn fetch(&self, range: Range<usize>) {
         #[cfg(unix)]

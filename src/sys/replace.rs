@@ -51,11 +51,7 @@ impl Replacement {
                     file.set_len(0)?;
                 }
                 held().push(partial.clone());
-                return Ok(Self {
-                    file,
-                    partial,
-                    destination,
-                });
+                return Ok(Self { file, partial, destination });
             }
         }
     }

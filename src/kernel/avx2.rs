@@ -1,0 +1,70 @@
+//! AVX2: for each 32 bits of the result, a byte shuffle, an AND and an OR.
+
+use std::arch::x86_64::*;
+use std::marker::PhantomData;
+
+use super::shuffle::{Job, Shuffle, Word};
+
+pub fn is_available() -> bool {
+    is_x86_feature_detected!("avx2")
+        && is_x86_feature_detected!("bmi1")
+        && is_x86_feature_detected!("bmi2")
+        && is_x86_feature_detected!("popcnt")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
+    // SAFETY: this function's own features cover the shuffles.
+    unsafe {
+        match bits {
+            ..=32 => job.run::<Avx2<u64, 1>>(),
+            33..=64 => job.run::<Avx2<u64, 2>>(),
+            65..=96 => job.run::<Avx2<u128, 3>>(),
+            _ => job.run::<Avx2<u128, 4>>(),
+        }
+    }
+}
+
+struct Avx2<W, const VECTORS: usize>(PhantomData<W>);
+
+impl<W: Word, const VECTORS: usize> Shuffle for Avx2<W, VECTORS> {
+    type Word = W;
+    /// A byte for each bit, which is set if the byte is not 0.
+    type Sum = [__m256i; VECTORS];
+    const CONTROL: usize = 64 * VECTORS;
+
+    #[inline(always)]
+    unsafe fn zero() -> Self::Sum {
+        // SAFETY: the caller has AVX2.
+        [unsafe { _mm256_setzero_si256() }; VECTORS]
+    }
+
+    #[inline(always)]
+    unsafe fn add(mut sum: Self::Sum, source: *const u8, control: *const u8) -> Self::Sum {
+        let control = control.cast::<__m256i>();
+        // SAFETY: the caller has AVX2, and vouches for both pointers.
+        unsafe {
+            let source = match VECTORS {
+                ..=2 => _mm256_set1_epi64x(source.cast::<i64>().read_unaligned()),
+                _ => _mm256_broadcastsi128_si256(_mm_loadu_si128(source.cast())),
+            };
+            for (i, sum) in sum.iter_mut().enumerate() {
+                let bytes = _mm256_shuffle_epi8(source, *control.add(i));
+                *sum = _mm256_or_si256(*sum, _mm256_and_si256(bytes, *control.add(VECTORS + i)));
+            }
+        }
+        sum
+    }
+
+    #[inline(always)]
+    unsafe fn finish(sum: Self::Sum) -> W {
+        let mut clear = 0;
+        for (i, bytes) in sum.into_iter().enumerate() {
+            // SAFETY: the caller has AVX2.
+            let zeros =
+                unsafe { _mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256())) };
+            clear |= u128::from(zeros as u32) << (32 * i);
+        }
+        !W::narrow(clear)
+    }
+}

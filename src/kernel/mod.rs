@@ -1,0 +1,103 @@
+//! The inner loops of the search: bit shuffles for each instruction set, and the two ways to step
+//! a run of rows with them.
+//!
+//! A [`Kernel`] value proves that this processor has its instructions. Dispatch happens once for a
+//! run of rows, and all kernels give the same bits.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
+mod dense;
+#[cfg(target_arch = "aarch64")]
+mod neon;
+mod portable;
+mod rows;
+mod shuffle;
+mod sparse;
+
+use std::fmt;
+use std::str::FromStr;
+
+pub use rows::{Found, Maps, PADDING, RowShape, Rows, Source};
+
+/// The instructions that generate a table. The table is the same with any of them.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Choice {
+    /// The fastest that this processor has.
+    #[default]
+    Auto,
+    /// AVX-512, on x86-64.
+    Avx512,
+    /// AVX2, on x86-64.
+    Avx2,
+    /// NEON, on AArch64.
+    Neon,
+    /// Plain integer operations.
+    Portable,
+}
+
+/// The fastest first.
+const NAMES: [(Choice, &str); 5] = [
+    (Choice::Auto, "auto"),
+    (Choice::Avx512, "avx512"),
+    (Choice::Avx2, "avx2"),
+    (Choice::Neon, "neon"),
+    (Choice::Portable, "portable"),
+];
+
+impl FromStr for Choice {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let found = NAMES.iter().find(|(_, name)| *name == text).map(|&(choice, _)| choice);
+        found.ok_or_else(|| format!("expected one of {}", NAMES.map(|(_, name)| name).join(", ")))
+    }
+}
+
+impl fmt::Display for Choice {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(NAMES[*self as usize].1)
+    }
+}
+
+/// A kernel that this processor can run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Kernel(Choice);
+
+impl Kernel {
+    /// Every kernel that this processor can run, the fastest first.
+    pub fn all() -> impl Iterator<Item = Self> {
+        let runs = |choice: &Choice| match choice {
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx512 => avx512::is_available(),
+            #[cfg(target_arch = "x86_64")]
+            Choice::Avx2 => avx2::is_available(),
+            Choice::Neon => cfg!(target_arch = "aarch64"),
+            other => *other == Choice::Portable,
+        };
+        NAMES.into_iter().map(|(choice, _)| choice).filter(runs).map(Self)
+    }
+
+    /// The chosen kernel, if this processor can run it.
+    pub fn new(choice: Choice) -> Option<Self> {
+        Self::all().find(|kernel| choice == Choice::Auto || kernel.0 == choice)
+    }
+
+    /// Does `job` with the shuffle for words of this many bits.
+    fn run<J: shuffle::Job>(self, bits: usize, job: J) -> J::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this value exists only if the processor has the instructions.
+            Choice::Avx512 => unsafe { avx512::run(bits, job) },
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: likewise.
+            Choice::Avx2 => unsafe { avx2::run(bits, job) },
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon => neon::run(bits, job),
+            _ => portable::run(bits, job),
+        }
+    }
+}

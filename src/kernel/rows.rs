@@ -1,0 +1,163 @@
+//! What a step works on: a run of rows, their sources, and the maps from one row to another.
+
+use std::io;
+
+use rayon::prelude::*;
+
+use super::shuffle::{Job, Shuffle};
+use super::{Kernel, dense, sparse};
+use crate::sys::pages::Pages;
+
+/// A plane has this many bytes after its last row, so that any word can be loaded whole.
+pub const PADDING: usize = 16;
+
+/// How a row lies in a plane. Each word starts on a byte.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RowShape {
+    /// The states in a word: from 1 to 128.
+    pub bits: usize,
+    pub words: usize,
+}
+
+impl RowShape {
+    /// The bytes of a word.
+    pub fn stride(self) -> usize {
+        self.bits.div_ceil(8)
+    }
+
+    pub fn bytes(self) -> usize {
+        self.words * self.stride()
+    }
+
+    /// How many 32-bit marks hold a bit for each word.
+    pub fn marks(self) -> usize {
+        self.words.div_ceil(32)
+    }
+
+    /// The bits of a word that are states.
+    pub fn mask(self) -> u128 {
+        u128::MAX >> (128 - self.bits)
+    }
+
+    /// Whether a 32-bit link can name a byte of the row and one of so many controls.
+    pub fn can_link(self, controls: usize) -> bool {
+        self.bytes() < 1 << 24 && (controls as u64) << self.link_shift() <= 1 << 32
+    }
+
+    pub(super) fn link_shift(self) -> u32 {
+        self.bytes().next_power_of_two().ilog2()
+    }
+}
+
+/// The ways in which a move takes one row to another. A *link* is a control's number, shifted,
+/// and a place in a row.
+pub struct Maps {
+    kernel: Kernel,
+    pub(super) shape: RowShape,
+    pub(super) controls: Pages,
+    /// For each map and each word of the target, a link to a byte of the source.
+    pub(super) pulls: Vec<u32>,
+    /// For each map and each word of the source, a link to a word of the target.
+    pub(super) pushes: Vec<u32>,
+}
+
+struct Encode<'a>(&'a [Box<[u8]>]);
+
+impl Job for Encode<'_> {
+    type Output = io::Result<Pages>;
+
+    unsafe fn run<S: Shuffle>(self) -> io::Result<Pages> {
+        let mut controls = Pages::zeroed(self.0.len() * S::CONTROL)?;
+        let pairs = controls.par_chunks_mut(S::CONTROL).zip(self.0).with_min_len(256);
+        pairs.for_each(|(control, from)| S::encode(from, control));
+        Ok(controls)
+    }
+}
+
+impl Maps {
+    /// Each of `shuffles` lists the source's bit for each bit of a word. `list` gives, for one of
+    /// `count` maps, the source's word and the shuffle for each word of the target.
+    pub fn new(
+        kernel: Kernel,
+        shape: RowShape,
+        shuffles: &[Box<[u8]>],
+        count: usize,
+        list: impl Fn(usize, &mut Vec<(u32, u32)>) + Sync,
+    ) -> io::Result<Self> {
+        assert!((1..=128).contains(&shape.bits) && shape.can_link(shuffles.len()));
+        let (mut pulls, mut pushes) = (vec![0; count * shape.words], vec![0; count * shape.words]);
+        let maps = pulls.par_chunks_mut(shape.words).zip(pushes.par_chunks_mut(shape.words));
+        let maps = maps.enumerate().with_min_len(1 + 8192 / shape.words);
+        maps.for_each_init(Vec::new, |links, (map, (pulls, pushes))| {
+            list(map, links);
+            for ((pull, target), &(source, shuffle)) in pulls.iter_mut().zip(0..).zip(&*links) {
+                // The steps follow links unchecked, and rely on this check and the indexing below.
+                assert!((shuffle as usize) < shuffles.len());
+                pushes[source as usize] = shuffle << shape.link_shift() | target;
+                *pull = shuffle << shape.link_shift() | (source * shape.stride() as u32);
+            }
+        });
+        Ok(Self {
+            kernel,
+            shape,
+            controls: kernel.run(shape.bits, Encode(shuffles))?,
+            pulls,
+            pushes,
+        })
+    }
+
+    pub fn shape(&self) -> RowShape {
+        self.shape
+    }
+
+    /// The memory that they take.
+    pub fn bytes(&self) -> usize {
+        self.controls.len() + 8 * self.pulls.len()
+    }
+
+    /// Steps `rows` by visiting each of their words that is not full.
+    pub fn step_dense(&self, rows: Rows, found: &mut Found) {
+        self.kernel.run(self.shape.bits, dense::Step(self, rows, found));
+    }
+
+    /// Steps `rows` by visiting each marked word of their sources.
+    pub fn step_sparse(&self, rows: Rows, found: &mut Found) {
+        self.kernel.run(self.shape.bits, sparse::Step(self, rows, found));
+    }
+}
+
+/// A row that one move leads to, and the map that reads it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Source {
+    pub row: usize,
+    pub map: u32,
+    /// The row of the run that it is a source of.
+    pub target: u32,
+}
+
+/// A run of rows. A state of theirs is new if it is in no plane, and a source has it.
+pub struct Rows<'a> {
+    /// The number of the first.
+    pub first: usize,
+    /// In the order of their targets.
+    pub sources: &'a [Source],
+    /// The whole plane that the sources are read from, and a bit for each word of it that matters.
+    pub frontier: &'a [u8],
+    pub marks: &'a [u32],
+    /// The whole plane that is neither read from nor written to.
+    pub older: &'a [u8],
+    /// The run's part of the plane that takes the new states, and of the marks for their words.
+    pub next: &'a mut [u8],
+    pub next_marks: &'a mut [u32],
+}
+
+/// What a step found in a run of rows.
+#[derive(Default)]
+pub struct Found {
+    /// For each row, the number of new states.
+    pub counts: Vec<u32>,
+    /// Rows of the run that are now known to be full.
+    pub full: Vec<u32>,
+    /// If it is given, the new states: a word's number in the run, and some of its bits.
+    pub log: Option<Vec<(usize, u128)>>,
+}

@@ -1,0 +1,198 @@
+//! Writing a large file as fast as the disk takes it.
+//!
+//! Workers fill blocks, and a few threads that do nothing but wait for the disk store them. Where
+//! the system allows it, the blocks bypass the page cache. That costs a third of the processor time
+//! of stores into a map, adds nothing to resident memory, and leaves the final sync nothing to do.
+#![allow(unsafe_code)]
+
+use std::fs::File;
+use std::io;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::mpsc::{self, Receiver};
+use std::sync::{Mutex, OnceLock};
+
+use super::pages::Pages;
+
+/// Writes that bypass the cache must start and end on multiples of this.
+pub const ALIGNMENT: usize = 4096;
+
+/// How many writes may be under way at once.
+const WRITERS: std::ops::RangeInclusive<usize> = 2..=8;
+
+/// A run of equal blocks in a file. The last may be short, and ends the file.
+#[derive(Clone, Copy, Debug)]
+pub struct Blocks {
+    /// Where the first block starts: a multiple of [`ALIGNMENT`].
+    pub start: u64,
+    /// The bytes in all blocks together.
+    pub length: u64,
+    /// The bytes in one block: a multiple of [`ALIGNMENT`].
+    pub size: usize,
+}
+
+/// Reserves the file's space, and then stores each block as `fill` makes it. `fill` gets the
+/// block's offset from `blocks.start`. Blocks are begun in order, on the current rayon pool.
+pub fn write_blocks<E: Send + Sync>(
+    file: &File,
+    blocks: Blocks,
+    fill: impl Fn(u64, &mut [u8]) -> Result<(), E> + Sync,
+) -> io::Result<Result<(), E>> {
+    let end = blocks.start + blocks.length;
+    reserve(file, end)?;
+    let count = blocks.length.div_ceil(blocks.size as u64) as usize;
+    let workers = rayon::current_num_threads().min(count);
+    let writers = workers.clamp(*WRITERS.start(), *WRITERS.end()).min(count);
+    let mut memory = Pages::zeroed((workers + writers).min(count) * blocks.size)?;
+    let direct = AtomicBool::new(count > 1 && bypass_cache(file, true));
+    let (write_fault, fill_fault) = (OnceLock::new(), OnceLock::new());
+
+    let (give_back, empty) = mpsc::channel();
+    let (submit, full) = mpsc::channel::<(u64, usize, &mut [u8])>();
+    for buffer in memory.chunks_exact_mut(blocks.size) {
+        let _ = give_back.send(buffer);
+    }
+    let (empty, full, next) = (Mutex::new(empty), Mutex::new(full), AtomicU64::new(0));
+    let write = || {
+        while let Some((offset, length, buffer)) = receive(&full) {
+            if let Err(error) = store(file, blocks.start + offset, &buffer[..length], &direct) {
+                let _ = write_fault.set(error);
+            }
+            let _ = give_back.send(buffer);
+        }
+    };
+    std::thread::scope(|threads| -> io::Result<()> {
+        // Owned here, so that the writers end when the workers have.
+        let submit = submit;
+        for _ in 0..writers {
+            std::thread::Builder::new().spawn_scoped(threads, write)?;
+        }
+        let work = |_: &rayon::Scope| {
+            while write_fault.get().is_none() && fill_fault.get().is_none() {
+                let offset = next.fetch_add(blocks.size as u64, Ordering::Relaxed);
+                let left = blocks.length.saturating_sub(offset);
+                let length = left.min(blocks.size as u64) as usize;
+                let Some(buffer) = (length > 0).then(|| receive(&empty)).flatten() else {
+                    break;
+                };
+                if let Err(error) = fill(offset, &mut buffer[..length]) {
+                    let _ = fill_fault.set(error);
+                }
+                let _ = submit.send((offset, length, buffer));
+            }
+        };
+        rayon::scope(|pool| (0..workers).for_each(|_| pool.spawn(work)));
+        Ok(())
+    })?;
+    if direct.into_inner() {
+        bypass_cache(file, false);
+    }
+    let filled = fill_fault.into_inner().map_or(Ok(()), Err);
+    write_fault.into_inner().map_or(Ok(filled), Err)
+}
+
+fn receive<T>(queue: &Mutex<Receiver<T>>) -> Option<T> {
+    queue.lock().ok()?.recv().ok()
+}
+
+/// Claims the disk's blocks, so that a full disk shows before anything is written.
+pub(super) fn reserve(file: &File, length: u64) -> io::Result<()> {
+    use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+    match fs4::FileExt::allocate(file, length) {
+        Err(e) if matches!(e.kind(), StorageFull | QuotaExceeded | FileTooLarge) => Err(e),
+        // Some file systems cannot reserve, and some reserve without setting the length.
+        _ if file.metadata()?.len() != length => file.set_len(length),
+        _ => Ok(()),
+    }
+}
+
+fn store(file: &File, offset: u64, bytes: &[u8], direct: &AtomicBool) -> io::Result<()> {
+    match write_at(file, offset, bytes) {
+        // The short last block, or a file system that takes the flag but not such writes.
+        Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
+            direct.store(false, Ordering::Relaxed);
+            bypass_cache(file, false);
+            write_at(file, offset, bytes)?;
+        }
+        other => other?,
+    }
+    if !direct.load(Ordering::Relaxed) {
+        start_write_back(file, offset, bytes.len());
+    }
+    Ok(())
+}
+
+/// Writes all of `bytes` at `offset`, from any thread.
+#[cfg(unix)]
+pub fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::write_all_at(file, bytes, offset)
+}
+
+/// Writes all of `bytes` at `offset`, from any thread.
+#[cfg(windows)]
+pub fn write_at(file: &File, mut offset: u64, mut bytes: &[u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match std::os::windows::fs::FileExt::seek_write(file, bytes, offset)? {
+            0 => return Err(io::ErrorKind::WriteZero.into()),
+            written => (offset, bytes) = (offset + written as u64, &bytes[written..]),
+        }
+    }
+    Ok(())
+}
+
+/// Says whether the change was made.
+#[cfg(target_os = "linux")]
+fn bypass_cache(file: &File, bypass: bool) -> bool {
+    let flags = if bypass { libc::O_DIRECT } else { 0 };
+    // SAFETY: the descriptor is open, and the call takes no pointer.
+    unsafe { libc::fcntl(std::os::fd::AsRawFd::as_raw_fd(file), libc::F_SETFL, flags) == 0 }
+}
+
+#[cfg(target_os = "linux")]
+fn start_write_back(file: &File, offset: u64, length: usize) {
+    let descriptor = std::os::fd::AsRawFd::as_raw_fd(file);
+    let flags = libc::SYNC_FILE_RANGE_WRITE;
+    // SAFETY: the descriptor is open, and the call takes no pointer. The sync reports any failure.
+    unsafe { libc::sync_file_range(descriptor, offset as _, length as _, flags) };
+}
+
+#[cfg(not(target_os = "linux"))]
+fn bypass_cache(_: &File, _: bool) -> bool {
+    false
+}
+
+#[cfg(not(target_os = "linux"))]
+fn start_write_back(_: &File, _: u64, _: usize) {}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Read;
+
+    use super::*;
+
+    fn blocks(length: u64) -> Blocks {
+        Blocks { start: ALIGNMENT as u64, length, size: 2 * ALIGNMENT }
+    }
+
+    #[test]
+    fn every_byte_lands_in_its_place() {
+        for length in [1, 8192, 8193, 300_001] {
+            let mut file = tempfile::tempfile().unwrap();
+            let fill = |offset: u64, block: &mut [u8]| {
+                (block.iter_mut().zip(offset..)).for_each(|(byte, at)| *byte = (at % 251) as u8);
+                Ok::<(), ()>(())
+            };
+            write_blocks(&file, blocks(length), fill).unwrap().unwrap();
+            let mut found = Vec::new();
+            file.read_to_end(&mut found).unwrap();
+            let expected = (0..length).map(|at| (at % 251) as u8);
+            assert!(found[ALIGNMENT..].iter().copied().eq(expected), "{length}");
+        }
+    }
+
+    #[test]
+    fn a_block_that_cannot_be_made_ends_the_writing() {
+        let file = tempfile::tempfile().unwrap();
+        let fill = |offset, _: &mut [u8]| if offset == 16384 { Err(7) } else { Ok(()) };
+        assert_eq!(write_blocks(&file, blocks(1 << 20), fill).unwrap(), Err(7));
+    }
+}

@@ -1,0 +1,109 @@
+//! Large zeroed buffers: in huge pages where the system has them, or in a file without a name.
+#![allow(unsafe_code)]
+
+use std::io;
+use std::ops::{Deref, DerefMut, Range};
+use std::path::Path;
+use std::sync::atomic::AtomicU8;
+
+use memmap2::{MmapMut, MmapOptions};
+use rayon::prelude::*;
+
+const PAGE: usize = 4096;
+const HUGE_PAGE: usize = 2 << 20;
+
+/// Bytes that start on a page boundary.
+#[derive(Debug)]
+pub struct Pages {
+    map: MmapMut,
+    used: Range<usize>,
+    in_file: bool,
+}
+
+impl Pages {
+    /// `length` zeros in memory. They take no room until they are written to.
+    pub fn zeroed(length: usize) -> io::Result<Self> {
+        let unit = if length < HUGE_PAGE / 2 { PAGE } else { HUGE_PAGE };
+        let room = length.checked_add(2 * unit).ok_or(io::ErrorKind::OutOfMemory)?;
+        let map = MmapOptions::new().len(room / unit * unit).map_anon()?;
+        #[cfg(target_os = "linux")]
+        let _ = map.advise(memmap2::Advice::HugePage);
+        let start = map.as_ptr().align_offset(unit);
+        Ok(Self { map, used: start..start + length, in_file: false })
+    }
+
+    /// `length` zeros in a file in `folder`, which vanishes with the process however that ends.
+    pub fn in_file(folder: &Path, length: usize) -> io::Result<Self> {
+        let file = tempfile::tempfile_in(folder)?;
+        // A store into a map whose blocks are not reserved is a bus error on a full disk.
+        super::bulk::reserve(&file, length as u64)?;
+        Ok(Self {
+            // SAFETY: the file has no name, so nothing else can change it.
+            map: unsafe { MmapMut::map_mut(&file) }?,
+            used: 0..length,
+            in_file: true,
+        })
+    }
+
+    /// Claims the memory now, on all threads. It must still be all zeros.
+    pub fn populate(&mut self) {
+        if !self.in_file {
+            let touch = |pages: &mut [u8]| pages.iter_mut().step_by(PAGE).for_each(|b| *b = 0);
+            self.par_chunks_mut(HUGE_PAGE).for_each(touch);
+        }
+    }
+
+    /// Hands `range` back to its file, if it has one. The bytes stay as they are.
+    pub fn release(&self, range: Range<usize>) {
+        let end = range.end.min(self.len());
+        #[cfg(unix)]
+        if self.in_file && range.start < end {
+            let advice = memmap2::UncheckedAdvice::DontNeed;
+            // SAFETY: the map is shared, so the same bytes come back from the file.
+            let _ =
+                unsafe { self.map.unchecked_advise_range(advice, range.start, end - range.start) };
+        }
+        #[cfg(not(unix))]
+        let _ = end;
+    }
+
+    /// The bytes, for several threads to write to.
+    pub fn shared(&mut self) -> &[AtomicU8] {
+        // SAFETY: `AtomicU8` has the layout of `u8`, and the borrow keeps all other access out.
+        unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
+    }
+}
+
+impl Deref for Pages {
+    type Target = [u8];
+
+    #[inline]
+    fn deref(&self) -> &[u8] {
+        &self.map[self.used.clone()]
+    }
+}
+
+impl DerefMut for Pages {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u8] {
+        &mut self.map[self.used.clone()]
+    }
+}
+
+/// Asks the processor for the cache line at `address`, which need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint, and never faults.
+    unsafe {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        _mm_prefetch::<_MM_HINT_T0>(address.cast());
+    }
+    #[cfg(target_arch = "aarch64")]
+    // SAFETY: a prefetch is a hint, and never faults.
+    unsafe {
+        std::arch::asm!("prfm pldl1keep, [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    let _ = address;
+}
