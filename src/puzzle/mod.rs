@@ -1,7 +1,36 @@
 //! What a puzzle is: sets of pieces, the colours that tell them apart, and a model that knows its
 //! moves and its ways of writing a state.
+//!
+//! A [`Task`] is a puzzle with [`Options`]: the only bridge between names and text on one side and
+//! the engine's spaces, states and move numbers on the other.
+
+mod error;
+mod frames;
+mod mask;
+mod moves;
+mod net;
+mod options;
+mod pattern;
+mod position;
+mod random;
+mod reach;
+mod reading;
+mod rules;
+mod spelling;
+mod task;
+mod turn;
+mod vocabulary;
 
 use std::borrow::Cow;
+use std::ops::Range;
+
+pub use error::PuzzleError;
+pub use mask::period;
+pub use net::{Net, Spot};
+pub use options::{Metric, Options};
+pub use pattern::{Pattern, Piece};
+pub use position::Held;
+pub use task::Task;
 
 use crate::group::{Perm, Point};
 
@@ -59,6 +88,33 @@ pub trait Model: Send + Sync {
 
     /// A state as one line that [`Model::read_state`] reads.
     fn write_state(&self, position: &Position) -> String;
+
+    /// Whether moves can be told apart without blanks between them.
+    fn joins(&self) -> bool {
+        true
+    }
+
+    /// The law of the whole puzzle that `position` breaks. A model whose puzzle has an anchor and
+    /// a [`Puzzle::states`] must know all the laws, since nothing else is then tested.
+    fn broken_rule(&self, _position: &Position) -> Option<String> {
+        None
+    }
+
+    /// Reads a pattern, which unlike a state may make pieces alike and so serve as a mask. `None`
+    /// if the text does not have the form of one.
+    fn read_pattern(&self, _text: &str) -> Option<Result<Pattern, String>> {
+        None
+    }
+
+    /// The puzzle unfolded, if its shape is known.
+    fn net(&self) -> Option<&Net> {
+        None
+    }
+
+    /// How far the piece in `slot` is turned when the puzzle is solved.
+    fn solved_turn(&self, _slot: usize) -> usize {
+        0
+    }
 }
 
 /// A puzzle: data for the engine, never code of its own in it.
@@ -67,8 +123,8 @@ pub struct Puzzle {
     pub sets: Vec<Set>,
     /// The colour of each point when solved, by the rules of [`crate::space::Space::colours`].
     pub colours: Vec<u32>,
-    /// Further positions that count as solved.
-    pub other_goals: Vec<Position>,
+    /// Scrambles that make further positions which count as solved.
+    pub other_goals: Vec<String>,
     /// Generators of the rotations of the whole puzzle.
     pub rotations: Vec<Perm>,
     /// A reflection of the whole puzzle, if it has one.
@@ -87,4 +143,56 @@ pub struct Puzzle {
     /// The number of states of the whole puzzle, where a formula gives it.
     pub states: Option<num_bigint::BigUint>,
     pub model: Box<dyn Model>,
+}
+
+impl Puzzle {
+    /// The number of points.
+    pub fn degree(&self) -> usize {
+        self.colours.len()
+    }
+
+    /// The solved position.
+    pub fn solved(&self) -> Position {
+        Position((0..self.degree() as Point).collect())
+    }
+
+    /// The points of each slot.
+    pub fn slot_ranges(&self) -> Vec<Range<usize>> {
+        slot_ranges(&self.sets)
+    }
+
+    /// The slot of each point.
+    pub fn slots(&self) -> Vec<u16> {
+        let ranges = self.slot_ranges().into_iter().enumerate();
+        let slots = ranges.flat_map(|(slot, sides)| sides.map(move |_| slot as u16));
+        slots.collect()
+    }
+
+    /// The set of `slot`, and the slot's number in it.
+    pub fn set_of(&self, mut slot: usize) -> (&Set, usize) {
+        let mut set = 0;
+        while slot >= self.sets[set].slots {
+            slot -= self.sets[set].slots;
+            set += 1;
+        }
+        (&self.sets[set], slot)
+    }
+
+    /// What `--track` calls `slot`: its name, or else its set and its number from 1.
+    pub fn slot_name(&self, slot: usize) -> String {
+        let (set, number) = self.set_of(slot);
+        let name = set.slot_names.get(number).cloned();
+        name.unwrap_or_else(|| format!("{}.{}", set.name, number + 1))
+    }
+}
+
+/// The points of each slot of `sets`.
+pub fn slot_ranges(sets: &[Set]) -> Vec<Range<usize>> {
+    let mut end = 0;
+    let sides = sets.iter().flat_map(|set| (0..set.slots).map(|_| set.sides));
+    let ranges = sides.map(|sides| {
+        end += sides;
+        end - sides..end
+    });
+    ranges.collect()
 }

@@ -1,0 +1,61 @@
+//! An error at a place in some text.
+
+use std::fmt;
+
+/// What is wrong with some text, and where.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub struct Fault {
+    /// The line, from 1, unless the text has only one.
+    pub line: Option<usize>,
+    /// The column in characters, from 1.
+    pub column: usize,
+    /// A sentence that quotes the text at fault.
+    pub message: String,
+}
+
+impl Fault {
+    /// A fault at byte `offset` of `text`.
+    pub fn at(text: &str, offset: usize, message: impl Into<String>) -> Self {
+        let before = &text[..offset];
+        let start = before.rfind(['\n', '\r']).map_or(0, |end| end + 1);
+        let line = super::lines(&text[..start]).count() + 1;
+        let visible = before[start..].trim_start_matches('\u{feff}');
+        Self {
+            line: super::lines(text).nth(1).map(|_| line),
+            column: visible.chars().count() + 1,
+            message: message.into(),
+        }
+    }
+
+    /// A fault at `part`, which is a slice of `text`.
+    pub fn of(text: &str, part: &str, message: impl Into<String>) -> Self {
+        let offset = part.as_ptr().addr().wrapping_sub(text.as_ptr().addr());
+        Self::at(text, offset.min(text.len()), message)
+    }
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(line) = self.line {
+            write!(f, "line {line}, ")?;
+        }
+        write!(f, "column {}: {}", self.column, self.message)
+    }
+}
+
+/// `text` between backquotes, cut short if it is long and with control characters spelled out.
+pub fn excerpt(text: &str) -> String {
+    const LONGEST: usize = 60;
+    let mut quoted = String::from("`");
+    for (count, c) in text.chars().enumerate() {
+        match c {
+            _ if count == LONGEST => {
+                quoted.push('…');
+                break;
+            }
+            _ if c.is_control() => quoted.extend(c.escape_default()),
+            _ => quoted.push(c),
+        }
+    }
+    quoted + "`"
+}

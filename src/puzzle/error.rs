@@ -1,0 +1,42 @@
+//! What can be wrong with a scramble, a state or the options of a table.
+
+use crate::notation::Fault;
+
+/// Why a position or a task was refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum PuzzleError {
+    /// A scramble that cannot be read, or that has a blocked turn.
+    #[error(transparent)]
+    Scramble(#[from] Fault),
+    /// A typed state that cannot be read, or whose pieces are not the puzzle's.
+    #[error("{0}")]
+    State(String),
+    /// A position that breaks a law which every move keeps.
+    #[error("this position is not reachable: {0}")]
+    Impossible(String),
+    /// A position that keeps the simple laws, but that the chosen moves do not solve.
+    #[error("this position is not reachable with these moves")]
+    Unreachable,
+    /// An option that does not fit the puzzle.
+    #[error("{flag}: {message}")]
+    Option {
+        /// The option as a flag, such as `--track`.
+        flag: &'static str,
+        /// What is wrong with it.
+        message: String,
+    },
+    /// A solution that failed when it was replayed on the puzzle.
+    #[error("the moves `{0}` do not solve the position, so the table or the search is wrong")]
+    WrongSolution(String),
+    /// Moves that the puzzle's notation cannot express.
+    #[error("{0}")]
+    Unwritable(String),
+}
+
+impl PuzzleError {
+    pub(super) fn option(flag: &'static str, message: impl ToString) -> Self {
+        let message = message.to_string();
+        Self::Option { flag, message }
+    }
+}

@@ -1,0 +1,196 @@
+//! What `--track` leaves of a puzzle's colours.
+//!
+//! Each item says something about some pieces. Two pieces stay alike if no item tells them apart.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::turn::gcd;
+use super::{Pattern, Piece, Puzzle};
+use crate::notation::{excerpt, is_blank};
+
+/// What the items so far say about one piece.
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
+struct Knowledge {
+    /// Whether it is told from all pieces that do not look the same.
+    singled_out: bool,
+    /// The `A+B` items that it is in.
+    unions: Vec<usize>,
+    oriented: bool,
+}
+
+/// The colours of `puzzle` when only the items of `list` are tracked.
+pub(super) fn colours(puzzle: &Puzzle, list: &str) -> Result<Vec<u32>, String> {
+    let ranges = puzzle.slot_ranges();
+    let looks = looks(puzzle, &ranges);
+    let mut known = vec![Knowledge::default(); ranges.len()];
+    let list = tighten(list);
+    let items: Vec<&str> = list.split(',').filter(|item| !item.is_empty()).collect();
+    if items.is_empty() {
+        return Err("the list is empty".into());
+    }
+    for (number, &item) in items.iter().enumerate() {
+        let (names, placed, oriented) = match item.rsplit_once(':') {
+            None => (item, true, true),
+            Some((names, "position" | "positions")) => (names, true, false),
+            Some((names, "orientation" | "orientations")) => (names, false, true),
+            Some(_) => {
+                return Err(format!("{} must end in :position or :orientation", excerpt(item)));
+            }
+        };
+        let (slots, is_union) = match find(puzzle, names) {
+            Some(slots) => (slots, false),
+            None => (union(puzzle, names)?, true),
+        };
+        if is_union && slots.windows(2).any(|w| ranges[w[0]].len() != ranges[w[1]].len()) {
+            return Err(format!("{} joins pieces with different numbers of sides", excerpt(item)));
+        }
+        // Pieces that look the same cannot be tracked apart, since a typed state would not say
+        // which is which.
+        let chosen: FxHashSet<_> = slots.iter().map(|&slot| looks[slot]).collect();
+        for (knowledge, _) in known.iter_mut().zip(&looks).filter(|(_, l)| chosen.contains(l)) {
+            knowledge.oriented |= oriented;
+            knowledge.singled_out |= placed && !is_union;
+            knowledge.unions.extend((placed && is_union).then_some(number));
+        }
+    }
+    let mut labels = FxHashMap::default();
+    let piece = |(slot, knowledge): (usize, &Knowledge)| {
+        let look = looks[slot];
+        let period = if knowledge.oriented { look.period } else { 1 };
+        let key = (knowledge.clone(), knowledge.singled_out.then_some(look));
+        let next = labels.len() as u32;
+        Piece {
+            label: *labels.entry(key).or_insert(next),
+            turn: puzzle.model.solved_turn(slot) % period,
+            period,
+        }
+    };
+    let pattern = Pattern(known.iter().enumerate().map(piece).collect());
+    Ok(pattern.colours(&puzzle.sets))
+}
+
+/// The colours of `puzzle` under a mask, which gives the piece from each slot a class.
+pub(super) fn pattern_colours(puzzle: &Puzzle, mut mask: Pattern) -> Vec<u32> {
+    let looks = looks(puzzle, &puzzle.slot_ranges());
+    let mut classes = FxHashMap::default();
+    for (slot, piece) in mask.0.iter_mut().enumerate() {
+        piece.period = gcd(piece.period as i64, looks[slot].period as i64) as usize;
+        // Where a mask tells identical pieces apart, it only numbers them: they take one class.
+        (piece.label, piece.period) =
+            *classes.entry(looks[slot]).or_insert((piece.label, piece.period));
+        piece.turn = puzzle.model.solved_turn(slot) % piece.period;
+    }
+    mask.colours(&puzzle.sets)
+}
+
+/// What a piece looks like. Identical pieces of one set look the same.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Look {
+    set: usize,
+    least_colour: Option<u32>,
+    /// After how many turns it looks the same.
+    period: usize,
+}
+
+fn looks(puzzle: &Puzzle, ranges: &[Range<usize>]) -> Vec<Look> {
+    let sets = puzzle.sets.iter().enumerate();
+    let sets = sets.flat_map(|(number, set)| (0..set.slots).map(move |_| number));
+    let look = |(set, sides): (usize, &Range<usize>)| {
+        let colours = &puzzle.colours[sides.clone()];
+        Look { set, least_colour: colours.iter().min().copied(), period: period(colours) }
+    };
+    sets.zip(ranges).map(look).collect()
+}
+
+/// After how many turns a piece with these colours looks the same.
+pub fn period(colours: &[u32]) -> usize {
+    let n = colours.len();
+    let repeats = |&d: &usize| n.is_multiple_of(d) && colours[d..] == colours[..n - d];
+    (1..n).find(repeats).unwrap_or(n)
+}
+
+/// The list with commas alone between its items, and no blanks.
+fn tighten(list: &str) -> String {
+    let mut tight = String::new();
+    for word in list.split(is_blank).filter(|word| !word.is_empty()) {
+        if !tight.ends_with(['+', ':']) && !word.starts_with(['+', ':']) {
+            tight.push(',');
+        }
+        tight.push_str(word);
+    }
+    tight
+}
+
+fn union(puzzle: &Puzzle, names: &str) -> Result<Vec<usize>, String> {
+    let mut slots = Vec::new();
+    for name in names.split('+') {
+        slots.extend(find(puzzle, name).ok_or_else(|| unknown(puzzle, name))?);
+    }
+    Ok(slots)
+}
+
+fn unknown(puzzle: &Puzzle, name: &str) -> String {
+    let sets = puzzle.sets.iter().map(|set| set.name.as_str());
+    let mut known: Vec<&str> = puzzle.groups.iter().map(|(name, _)| name.as_str()).collect();
+    known.splice(0..0, sets.take(8));
+    known.truncate(16);
+    let (name, known, piece) = (excerpt(name), known.join(", "), puzzle.slot_name(0));
+    format!("{name} names no pieces of this puzzle; try a set ({known}) or a piece such as {piece}")
+}
+
+/// The slots that `name` stands for. An exact name wins over one in another case or order.
+fn find(puzzle: &Puzzle, name: &str) -> Option<Vec<usize>> {
+    let american = |text: &str| text.to_lowercase().replace("centre", "center");
+    let (lower, upper) = (american(name), name.to_uppercase());
+    let same_parts =
+        |known: &str| sorted_parts(known).is_some_and(|k| Some(k) == sorted_parts(&upper));
+    let tests: [&dyn Fn(&str) -> bool; 2] =
+        [&|known| known == name, &|known| american(known) == lower];
+    let mut sets = Vec::new();
+    for set in &puzzle.sets {
+        let first = sets.last().map_or(0, |(_, slots): &(_, Range<usize>)| slots.end);
+        sets.push((set, first..first + set.slots));
+    }
+    let slot = |test: &dyn Fn(&str) -> bool| {
+        let mut slots =
+            sets.iter().flat_map(|(set, slots)| set.slot_names.iter().zip(slots.clone()));
+        slots.find(|(known, _)| test(known)).map(|(_, slot)| vec![slot])
+    };
+    let by_test = |test: &dyn Fn(&str) -> bool| {
+        let group = puzzle.groups.iter().find(|(known, _)| test(known));
+        let set = || sets.iter().find(|(set, _)| test(&set.name));
+        (group.map(|(_, slots)| slots.clone()))
+            .or_else(|| set().map(|(_, slots)| slots.clone().collect()))
+            .or_else(|| slot(test))
+    };
+    let numbered = || {
+        let (set, numbers) = name.rsplit_once('.')?;
+        let named = |(known, _): &&(&super::Set, _)| known.name == set;
+        let alike = |(known, _): &&(&super::Set, _)| known.name.eq_ignore_ascii_case(set);
+        let (_, slots) = sets.iter().find(named).or_else(|| sets.iter().find(alike))?;
+        let (first, last) = numbers.split_once('-').unwrap_or((numbers, numbers));
+        let (first, last): (usize, usize) = (first.parse().ok()?, last.parse().ok()?);
+        let fits = 1 <= first && first <= last && last <= slots.len();
+        fits.then(|| (slots.start + first - 1..slots.start + last).collect())
+    };
+    let shape = || (name == "shape" && !puzzle.hubs.is_empty()).then(Vec::new);
+    (tests.into_iter().find_map(by_test))
+        .or_else(numbered)
+        .or_else(|| slot(&same_parts))
+        .or_else(shape)
+}
+
+/// The faces in a name such as `UFR` or `U_BL_BR`, sorted. `None` if it has layer numbers.
+fn sorted_parts(name: &str) -> Option<Vec<&str>> {
+    if !name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_') {
+        return None;
+    }
+    let mut parts: Vec<&str> = match name.contains('_') {
+        true => name.split('_').collect(),
+        false => (0..name.len()).map(|i| &name[i..=i]).collect(),
+    };
+    parts.sort_unstable();
+    Some(parts)
+}

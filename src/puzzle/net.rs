@@ -1,0 +1,43 @@
+//! A puzzle unfolded into the plane: what pictures are drawn from, and letter nets are read by.
+
+use super::Position;
+use crate::group::Point;
+
+/// One facelet of a net.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub point: Point,
+    /// Its corners. x runs right and y down, both from 0.
+    pub outline: Vec<[f64; 2]>,
+    /// Its line and its first column in a net of text. No two overlap or touch.
+    pub cell: (usize, usize),
+}
+
+#[derive(Clone, Debug)]
+pub struct Net {
+    /// Face by face, in the order of a facelet string.
+    pub spots: Vec<Spot>,
+    /// Each face's name and colour.
+    pub faces: Vec<(&'static str, [u8; 3])>,
+    /// The face that each sticker belongs to.
+    pub homes: Vec<usize>,
+}
+
+impl Net {
+    /// The home face of the sticker that `position` has on `spot`.
+    pub fn face(&self, position: &Position, spot: &Spot) -> usize {
+        self.homes[usize::from(position.0[usize::from(spot.point)])]
+    }
+
+    /// The spots of each face.
+    pub fn by_face(&self) -> impl Iterator<Item = &[Spot]> {
+        self.spots.chunks(self.spots.len() / self.faces.len())
+    }
+
+    /// The spots of each line of text that has any, from left to right.
+    pub fn lines(&self) -> Vec<Vec<&Spot>> {
+        let mut spots: Vec<&Spot> = self.spots.iter().collect();
+        spots.sort_by_key(|spot| spot.cell);
+        spots.chunk_by(|a, b| a.cell.0 == b.cell.0).map(<[_]>::to_vec).collect()
+    }
+}

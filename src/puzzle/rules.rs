@@ -1,0 +1,121 @@
+//! A puzzle's fused blocks and forbidden places: testing turns of the real puzzle against them,
+//! and stating them as the [`Blocking`] of a space.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::moves::Move;
+use super::{Position, Puzzle, Turn};
+use crate::group::{Perm, Point};
+use crate::space::Blocking;
+
+/// The rules of a puzzle that has some.
+pub(super) struct Rules {
+    slots: Vec<u16>,
+    ranges: Vec<Range<usize>>,
+}
+
+impl Rules {
+    pub fn of(puzzle: &Puzzle) -> Option<Self> {
+        (!puzzle.fused.is_empty() || !puzzle.illegal.is_empty())
+            .then(|| Self { slots: puzzle.slots(), ranges: puzzle.slot_ranges() })
+    }
+
+    fn slot(&self, point: Point) -> usize {
+        usize::from(self.slots[usize::from(point)])
+    }
+
+    /// For each slot, whether it lies in the layer of `turn`.
+    fn layer(&self, puzzle: &Puzzle, turn: &Turn) -> Vec<bool> {
+        let mut layer = vec![false; self.ranges.len()];
+        let moved = turn.cycles.iter().flatten().map(|&p| self.slot(p));
+        let hubs = puzzle.hubs.iter().filter(|(name, _)| *name == turn.name);
+        for slot in moved.chain(hubs.map(|&(_, slot)| slot)) {
+            layer[slot] = true;
+        }
+        layer
+    }
+
+    /// Makes a turn, or says what blocks it. Forbidden places are those after the rotation `frame`.
+    pub fn turn(
+        &self,
+        puzzle: &Puzzle,
+        position: &mut Position,
+        turn: &Turn,
+        steps: i64,
+        frame: Option<&Perm>,
+    ) -> Result<(), String> {
+        if !turn.rotation && !puzzle.fused.is_empty() {
+            let mut turned = vec![false; self.ranges.len()];
+            for (sides, inside) in self.ranges.iter().zip(self.layer(puzzle, turn)) {
+                turned[self.slot(position.0[sides.start])] = inside;
+            }
+            let is_cut = |block: &&Vec<usize>| block.iter().any(|&s| turned[s] != turned[block[0]]);
+            if let Some(block) = puzzle.fused.iter().find(is_cut) {
+                let names: Vec<String> = block.iter().map(|&s| puzzle.slot_name(s)).collect();
+                return Err(format!("is blocked: it would cut the block {}", names.join("+")));
+            }
+        }
+        position.turn(turn, steps);
+        match self.trespass(puzzle, position, frame) {
+            Some(what) if !turn.rotation => Err(format!("is blocked: after it {what}")),
+            _ => Ok(()),
+        }
+    }
+
+    /// Which piece lies where it may not, if one does.
+    pub fn trespass(
+        &self,
+        puzzle: &Puzzle,
+        position: &Position,
+        frame: Option<&Perm>,
+    ) -> Option<String> {
+        let back = frame.filter(|_| !puzzle.illegal.is_empty()).map(Perm::inverse);
+        let &(slot, home) = puzzle.illegal.iter().find(|&&(slot, home)| {
+            let point = self.ranges[slot].start;
+            let point = back.as_ref().map_or(point, |back| usize::from(back[point]));
+            self.slot(position.0[point]) == home
+        })?;
+        let (slot, home) = (puzzle.slot_name(slot), puzzle.slot_name(home));
+        Some(format!("the piece from {home} lies in {slot}, which is illegal"))
+    }
+
+    /// The rules for a space whose first goal is `goal`.
+    pub fn blocking(&self, puzzle: &Puzzle, moves: &[Move], goal: &Perm) -> Blocking {
+        let points = |slots: &[usize]| -> Vec<Point> {
+            let points = slots.iter().flat_map(|&slot| self.ranges[slot].clone());
+            points.map(|p| p as Point).collect()
+        };
+        let in_goal = |slots: &Vec<usize>| {
+            let mut block: Vec<Point> = points(slots).into_iter().map(|p| goal.at(p)).collect();
+            block.sort_unstable();
+            block
+        };
+        if puzzle.illegal.is_empty() {
+            let layer = |chosen: &Move| {
+                let layer = self.layer(puzzle, &chosen.turn);
+                let inside = (0..layer.len()).filter(|&slot| layer[slot] || chosen.turn.rotation);
+                points(&inside.collect::<Vec<_>>())
+            };
+            return Blocking::Fused {
+                blocks: puzzle.fused.iter().map(in_goal).collect(),
+                layers: moves.iter().map(layer).collect(),
+            };
+        }
+        let mut barred: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+        for &(slot, home) in &puzzle.illegal {
+            barred.entry(home).or_default().push(slot);
+        }
+        // Pieces that are barred from the same slots need not be told apart.
+        let mut classes: BTreeMap<Vec<usize>, Vec<usize>> = BTreeMap::new();
+        for (home, mut slots) in barred {
+            slots.sort_unstable();
+            slots.dedup();
+            classes.entry(slots).or_default().push(home);
+        }
+        Blocking::Forbidden {
+            blocks: classes.values().map(in_goal).collect(),
+            places: classes.keys().map(|slots| points(slots)).collect(),
+        }
+    }
+}
