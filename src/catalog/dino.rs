@@ -1,0 +1,197 @@
+//! The Dino cube: twelve edges, turned three at a time about the corners.
+
+use super::cubic::{self, CORNERS, neighbours};
+use super::family::{Family, Word};
+use super::geometry::{Depths, Geometry, Sticker, Twist};
+use super::layers::{self, Prefix, run};
+use super::orbit::Orbit;
+use super::outline::Outline;
+use super::solid::{Face, Faces, Solid};
+use crate::notation::{excerpt, is_blank};
+
+/// The order of a typed list of pieces.
+const EDGES: [&str; 12] = ["UB", "UR", "UF", "UL", "FR", "FL", "BL", "BR", "DF", "DR", "DB", "DL"];
+
+/// csTimer's letter for each of [`CORNERS`].
+const LETTERS: &str = "FLBRflbr";
+
+/// Moves that make the mirror image of the solved colouring.
+const MIRRORED: &str = "DFR' DFL DFR' DFL DFR' UBR' UBL UBR' UBL UBR'";
+
+/// What counts as solved, and which corners turn.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variant {
+    /// The standard colouring, held any way.
+    Held,
+    /// That or its mirror image.
+    Either,
+    /// One colouring, held one way.
+    Fixed,
+    /// The same, without the two corners that move edge DL.
+    Pinned,
+}
+
+pub struct Dino {
+    variant: Variant,
+    geometry: Geometry,
+}
+
+impl Dino {
+    pub fn new(variant: Variant) -> Self {
+        let solid = Solid::cube();
+        let axes = cubic::corner_axes(&solid, 3);
+        let sticker = |face: usize, other: usize| {
+            let edge: Faces = 1 << face | 1 << other;
+            let mut depths = Depths::default();
+            for (depth, corner) in depths.iter_mut().zip(&axes[..8]) {
+                *depth = (edge & !corner.through).count_ones() as u8;
+            }
+            Sticker {
+                face,
+                depths,
+                orbit: Orbit::Midges,
+                // Every turn keeps the cyclic order of the three axes, so no turn flips an edge.
+                precedence: u8::from((face + 1) % 3 == other % 3),
+            }
+        };
+        let stickers: Vec<Sticker> =
+            (0..6).flat_map(|face| neighbours(face).map(|other| sticker(face, other))).collect();
+        let corners: Vec<Faces> = axes[..8].iter().map(|axis| axis.through).collect();
+        let name = |sticker: &Sticker| {
+            let ends = corners.iter().zip(sticker.depths).filter(|(_, d)| *d == 0);
+            cubic::name(ends.fold(Faces::MAX, |edge, (corner, _)| edge & corner))
+        };
+        let geometry = Geometry::new(solid, axes, &stickers, name, &EDGES);
+        Self { variant, geometry }
+    }
+
+    /// The axis of the corner that three letters name, in any order and either case.
+    fn corner(&self, letters: &str) -> Option<usize> {
+        let letters = letters.replace('_', "").to_ascii_uppercase();
+        let axis = self.geometry.axis(self.geometry.solid.faces(&letters)?);
+        axis.filter(|&axis| axis < CORNERS.len())
+    }
+
+    fn read_pieces(&self, words: &[&str], radix: u32, base: usize) -> Result<Vec<Face>, String> {
+        if !(11..=12).contains(&words.len()) {
+            return Err(format!(
+                "a Dino has 12 pieces, or 11 without DL, and this list has {}",
+                words.len()
+            ));
+        }
+        let mut pieces = Vec::new();
+        for word in words {
+            let piece = usize::from_str_radix(word, radix).ok().and_then(|n| n.checked_sub(base));
+            let piece = piece.filter(|&piece| piece < words.len());
+            let piece =
+                piece.ok_or_else(|| format!("{} is not the number of a piece", excerpt(word)))?;
+            if pieces.contains(&piece) {
+                return Err(format!("piece {word} occurs twice, so another piece is missing"));
+            }
+            pieces.push(piece);
+        }
+        pieces.resize(12, 11);
+        let points = pieces.iter().flat_map(|&piece| self.geometry.slots[piece].points.clone());
+        Ok(points.map(|point| self.geometry.face(point)).collect())
+    }
+
+    fn read_name(&self, text: &str) -> Result<Option<Word>, String> {
+        let prefix = Prefix::read(text);
+        let rest = &text[prefix.length..];
+        let upper = run(rest, |c| "URFDLB_".contains(c));
+        let lower = run(rest, |c| "urfdlb_".contains(c));
+        let letters = if upper.is_empty() { lower } else { upper };
+        if letters.is_empty() {
+            let rotation =
+                (text.chars().next()).and_then(|c| cubic::read_rotation(&self.geometry, c));
+            return Ok(rotation.map(|twist| Word::of(1, twist)));
+        }
+        if let (Some(axis), 1, 0) = (LETTERS.find(letters), letters.len(), prefix.length) {
+            return Ok(Some(Word::of(1, Twist { axis, layers: 0..1 })));
+        }
+        // Corners may follow each other without blanks.
+        let mut threes = (0..letters.len()).step_by(3).map(|i| letters.get(i..i + 3));
+        let in_threes = threes.all(|three| three.is_some_and(|three| self.corner(three).is_some()));
+        let letters = if in_threes { &letters[..3] } else { letters };
+        let axis = self.corner(letters).ok_or_else(|| {
+            format!("{letters} is not a corner: a Dino move is three faces that meet, such as UFR")
+        })?;
+        let length = prefix.length + letters.len();
+        let suffix = text[length..].chars().next().filter(|_| lower.is_empty());
+        if suffix == Some('v') && prefix.length == 0 {
+            return Ok(Some(Word::of(length + 1, self.geometry.whole(axis))));
+        }
+        let length = length + usize::from(suffix == Some('w'));
+        let wide = suffix == Some('w') || upper.is_empty();
+        let layers = prefix.layers(&text[..length], wide, 3)?;
+        Ok(Some(Word::of(length, Twist { axis, layers })))
+    }
+}
+
+impl Family for Dino {
+    fn geometry(&self) -> &Geometry {
+        &self.geometry
+    }
+
+    fn read_move(&self, text: &str) -> Result<Option<Word>, String> {
+        let Some(mut word) = self.read_name(text)? else {
+            return Ok(None);
+        };
+        if let Some(sign @ ('+' | '-')) = text[word.length..].chars().next() {
+            word.length += 1;
+            word.twists[0].1 = if sign == '+' { 1 } else { -1 };
+        }
+        Ok(Some(word))
+    }
+
+    fn spell(&self, twist: &Twist) -> (String, bool) {
+        match CORNERS.get(twist.axis) {
+            None => cubic::spell_rotation(&self.geometry.axes[twist.axis]),
+            Some(corner) if twist.layers == (0..3) => (format!("{corner}v"), false),
+            Some(corner) => (layers::spell(corner, &twist.layers), false),
+        }
+    }
+
+    fn twists(&self, slices: bool) -> Vec<Twist> {
+        let pinned = self.variant == Variant::Pinned;
+        let turns = |&axis: &usize| !(pinned && ["DFL", "DBL"].contains(&CORNERS[axis]));
+        let corners = (0..8).filter(turns).map(|axis| (axis, 0..1));
+        let middles = (0..4).filter(|_| slices && !pinned).map(|axis| (axis, 1..2));
+        let twists = corners.chain(middles);
+        twists.map(|(axis, layers)| Twist { axis, layers }).collect()
+    }
+
+    fn anchor(&self) -> &[&str] {
+        match self.variant {
+            Variant::Held | Variant::Either => &["DL"],
+            Variant::Fixed | Variant::Pinned => &[],
+        }
+    }
+
+    fn other_goals(&self) -> Vec<String> {
+        Vec::from_iter((self.variant == Variant::Either).then(|| MIRRORED.into()))
+    }
+
+    fn outlines(&self) -> Vec<Outline> {
+        let corners = [[0., 0.], [2., 0.], [2., 2.], [0., 2.]];
+        let triangles = (0..4).map(|side| vec![corners[side], corners[(side + 1) % 4], [1., 1.]]);
+        cubic::unfold(triangles.collect(), 2.)
+    }
+
+    /// The piece in each slot: as numbers from 0, or as hexadecimal digits from 1.
+    fn read_own_state(&self, text: &str) -> Option<Result<Vec<Face>, String>> {
+        let list = text.trim_start_matches(['[', '(']).trim_end_matches([']', ')']);
+        let is_separator = |c| is_blank(c) || c == ',';
+        let hexadecimal = text.strip_prefix("0x").or(text.strip_prefix("0X"));
+        let is_hexadecimal = text.starts_with(|c: char| c.is_ascii_digit()) && text.len() > 10;
+        let bare = (is_hexadecimal && text.bytes().all(|b| b.is_ascii_hexdigit())).then_some(text);
+        let (words, radix, base): (Vec<&str>, _, _) = match hexadecimal.or(bare) {
+            Some(digits) => (digits.split_inclusive(|_| true).collect(), 16, 1),
+            None if list.chars().all(|c| c.is_ascii_digit() || is_separator(c)) => {
+                (list.split(is_separator).filter(|word| !word.is_empty()).collect(), 10, 0)
+            }
+            None => return None,
+        };
+        (!words.is_empty() || hexadecimal.is_some()).then(|| self.read_pieces(&words, radix, base))
+    }
+}

@@ -1,0 +1,212 @@
+//! Turns a list of stickers into pieces, points and permutations.
+//!
+//! A piece is known by its layer along each axis, and a sticker by its piece and its face. Any
+//! turn, rotation or reflection is then only a renaming of faces, applied to some of the stickers.
+
+use std::ops::Range;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashMap;
+
+use super::orbit::Orbit;
+use super::solid::{Face, Faces, Solid, members};
+use crate::group::{Perm, Point};
+
+/// A piece's layer along each axis, from 0 at the axis' own end.
+pub type Depths = [u8; 14];
+
+/// A direction about which layers turn clockwise.
+pub struct Axis {
+    pub through: Faces,
+    /// The number of steps in a full turn.
+    pub order: u8,
+    pub layers: u8,
+}
+
+/// Some neighbouring layers of one axis.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Twist {
+    pub axis: usize,
+    pub layers: Range<u8>,
+}
+
+/// A sticker, as a family of puzzles lists it.
+#[derive(Clone, Copy)]
+pub struct Sticker {
+    pub face: Face,
+    pub depths: Depths,
+    pub orbit: Orbit,
+    /// The sticker of a piece that has the least precedence is its side 0.
+    pub precedence: u8,
+}
+
+/// A place for a piece.
+pub struct Slot {
+    pub name: String,
+    pub orbit: Orbit,
+    /// Its sides, clockwise.
+    pub points: Range<usize>,
+}
+
+type Cycles = Vec<Vec<Point>>;
+
+pub struct Geometry {
+    pub solid: Solid,
+    pub axes: Vec<Axis>,
+    /// Orbit by orbit.
+    pub slots: Vec<Slot>,
+    /// The point of each facelet: face by face, in the order of a facelet string.
+    pub facelets: Vec<Point>,
+    /// The sticker on each point.
+    stickers: Vec<Sticker>,
+    points: FxHashMap<(Face, Depths), Point>,
+    /// For each axis, the cycles of each layer, found when the axis first turns.
+    layers: Vec<OnceLock<Vec<Cycles>>>,
+}
+
+impl Geometry {
+    /// `stickers` come in the order of a facelet string. `name` names a piece by its side 0. In
+    /// each orbit, the slots named in `first` come first, in that order.
+    pub fn new(
+        solid: Solid,
+        axes: Vec<Axis>,
+        stickers: &[Sticker],
+        name: impl Fn(&Sticker) -> String,
+        first: &[&str],
+    ) -> Self {
+        let mut pieces = pieces(&solid, stickers)
+            .into_iter()
+            .map(|sides| (name(&sides[0]), sides))
+            .collect::<Vec<_>>();
+        pieces.sort_by_cached_key(|(name, sides)| {
+            let place = first.iter().position(|listed| listed == name);
+            (sides[0].orbit, place.unwrap_or(usize::MAX))
+        });
+        let mut by_point = Vec::with_capacity(stickers.len());
+        let mut slots = Vec::with_capacity(pieces.len());
+        for (name, sides) in pieces {
+            slots.push(Slot {
+                name,
+                orbit: sides[0].orbit,
+                points: by_point.len()..by_point.len() + sides.len(),
+            });
+            by_point.extend(sides);
+        }
+        let key = |sticker: &Sticker| (sticker.face, sticker.depths);
+        let points: FxHashMap<_, Point> = by_point.iter().map(key).zip(0..).collect();
+        Self {
+            facelets: stickers.iter().map(|s| points[&key(s)]).collect(),
+            layers: axes.iter().map(|_| OnceLock::new()).collect(),
+            stickers: by_point,
+            solid,
+            axes,
+            slots,
+            points,
+        }
+    }
+
+    /// The number of points.
+    pub fn degree(&self) -> usize {
+        self.stickers.len()
+    }
+
+    /// The face that a point lies on.
+    pub fn face(&self, point: usize) -> Face {
+        self.stickers[point].face
+    }
+
+    /// The number of stickers on a face.
+    pub fn face_size(&self) -> usize {
+        self.degree() / self.solid.names.len()
+    }
+
+    /// The slots of each orbit.
+    pub fn orbits(&self) -> impl Iterator<Item = &[Slot]> {
+        self.slots.chunk_by(|a, b| a.orbit == b.orbit)
+    }
+
+    /// The axis through these faces.
+    pub fn axis(&self, through: Faces) -> Option<usize> {
+        self.axes.iter().position(|axis| axis.through == through)
+    }
+
+    /// All the layers of an axis.
+    pub fn whole(&self, axis: usize) -> Twist {
+        let layers = 0..self.axes[axis].layers;
+        Twist { axis, layers }
+    }
+
+    /// One clockwise step of the whole puzzle about an axis.
+    pub fn rotation(&self, axis: usize) -> Perm {
+        let Axis { through, order, .. } = self.axes[axis];
+        self.symmetry(&self.solid.turned(through, order))
+    }
+
+    /// Generators of all rotations: in each family, those about the first axis and the last.
+    pub fn rotations(&self) -> Vec<Perm> {
+        [0, self.axes.len() - 1].map(|axis| self.rotation(axis)).into()
+    }
+
+    /// How a symmetry of the solid, given by where each face goes, moves the stickers.
+    pub fn symmetry(&self, faces: &[Face]) -> Perm {
+        let axes = self.axis_images(faces);
+        let image = |sticker: &Sticker| {
+            let mut depths = Depths::default();
+            for (&to, &depth) in axes.iter().zip(&sticker.depths) {
+                depths[to] = depth;
+            }
+            self.points[&(faces[sticker.face], depths)]
+        };
+        Perm::new(self.stickers.iter().map(image).collect())
+            .expect("a symmetry permutes the stickers")
+    }
+
+    /// The layers that `twist` lies in once the puzzle has been turned by `rotation`.
+    pub fn rotated(&self, twist: Twist, rotation: &Perm) -> Twist {
+        let samples = self.facelets.iter().step_by(self.face_size());
+        let faces: Vec<Face> = samples.map(|&p| self.face(rotation.at(p).into())).collect();
+        let axis = self.axis_images(&faces)[twist.axis];
+        Twist { axis, ..twist }
+    }
+
+    /// The cycles of one clockwise step, in time proportional to their length.
+    pub fn cycles(&self, twist: &Twist) -> Cycles {
+        let layers = self.layers[twist.axis].get_or_init(|| {
+            let mut layers = vec![Cycles::new(); self.axes[twist.axis].layers.into()];
+            for cycle in self.rotation(twist.axis).cycles() {
+                let depth = self.stickers[usize::from(cycle[0])].depths[twist.axis];
+                layers[usize::from(depth)].push(cycle);
+            }
+            layers
+        });
+        layers[twist.layers.start.into()..twist.layers.end.into()].concat()
+    }
+
+    fn axis_images(&self, faces: &[Face]) -> Vec<usize> {
+        let image = |axis: &Axis| self.axis(members(axis.through).map(|f| 1 << faces[f]).sum());
+        let images: Option<_> = self.axes.iter().map(image).collect();
+        images.expect("a symmetry permutes the axes")
+    }
+}
+
+/// The stickers of each piece, clockwise from side 0, with pieces in order of first appearance.
+fn pieces(solid: &Solid, stickers: &[Sticker]) -> Vec<Vec<Sticker>> {
+    let mut numbers = FxHashMap::default();
+    let mut pieces: Vec<Vec<Sticker>> = Vec::new();
+    for sticker in stickers {
+        let number = *numbers.entry(sticker.depths).or_insert(pieces.len());
+        if number == pieces.len() {
+            pieces.push(Vec::new());
+        }
+        pieces[number].push(*sticker);
+    }
+    for sides in &mut pieces {
+        sides.sort_by_key(|sticker| sticker.precedence);
+        if let [a, b, c] = &mut sides[..]
+            && !solid.is_clockwise([a.face, b.face, c.face])
+        {
+            std::mem::swap(b, c);
+        }
+    }
+    pieces
+}

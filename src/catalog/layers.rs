@@ -1,0 +1,110 @@
+//! The layer notation that cubes and minxes share: `R`, `2R`, `Rw`, `r`, `3Rw`, `2-3r` and `Rv`.
+
+use std::ops::Range;
+
+use super::geometry::Twist;
+
+/// The longest start of `text` whose characters all pass `test`.
+pub fn run(text: &str, test: impl Fn(char) -> bool) -> &str {
+    &text[..text.find(|c| !test(c)).unwrap_or(text.len())]
+}
+
+fn digits(text: &str) -> &str {
+    run(text, |c| c.is_ascii_digit())
+}
+
+/// The numbers that stand before a face's name.
+#[derive(Clone, Copy)]
+pub struct Prefix {
+    first: Option<usize>,
+    last: Option<usize>,
+    /// In bytes.
+    pub length: usize,
+}
+
+impl Prefix {
+    /// Reads `3`, `2-3` or nothing.
+    pub fn read(text: &str) -> Self {
+        // A number that overflows is past the last layer all the same.
+        let number = |text: &str| (!text.is_empty()).then(|| text.parse().unwrap_or(usize::MAX));
+        let one = digits(text);
+        let two = text[one.len()..].strip_prefix('-').map_or("", digits);
+        let (first, last, length) = match (number(one), number(two)) {
+            (Some(first), Some(last)) => (Some(first), Some(last), one.len() + 1 + two.len()),
+            (last, _) => (None, last, one.len()),
+        };
+        Self { first, last, length }
+    }
+
+    /// The layers that the move `name` turns, where the deepest that can turn is `deepest`.
+    pub fn layers(self, name: &str, wide: bool, deepest: u8) -> Result<Range<u8>, String> {
+        let last = self.last.unwrap_or(if wide { 2 } else { 1 });
+        let first = self.first.unwrap_or(if wide { 1 } else { last });
+        if first > last {
+            return Err(format!("{name} must give its outer layer first"));
+        }
+        if first == 0 || last > deepest.into() {
+            let missing = if first == 0 { "0" } else { "that deep" };
+            return Err(format!(
+                "{name} turns a layer that this puzzle lacks: none is {missing}, and the deepest is {deepest}"
+            ));
+        }
+        Ok(first as u8 - 1..last as u8)
+    }
+}
+
+/// The name of a turn of some layers under a face.
+pub fn spell(face: &str, layers: &Range<u8>) -> String {
+    match (layers.start + 1, layers.end) {
+        (1, 1) => face.to_owned(),
+        (1, 2) => format!("{face}w"),
+        (1, last) => format!("{last}{face}w"),
+        (first, last) if first == last => format!("{last}{face}"),
+        (first, last) => format!("{first}-{last}{face}w"),
+    }
+}
+
+/// Refuses digits between two moves that could be an amount of the first or a layer of the second,
+/// as in `U3Fw`. The first move's name takes `length` bytes of `text`. `takes_layer` says whether
+/// the move at the start of some text could be meant to have the given layer.
+pub fn refuse_ambiguous(
+    text: &str,
+    length: usize,
+    takes_layer: impl Fn(&str, usize) -> bool,
+) -> Result<(), String> {
+    let start = length + run(&text[length..], |c| "'`´’′".contains(c)).len();
+    let number = digits(&text[start..]);
+    let end = start + number.len();
+    let next = run(&text[end..], |c| c.is_ascii_alphabetic());
+    let is_layer = |from: usize| (number[from..].parse()).is_ok_and(|k| takes_layer(next, k));
+    // No layer has more than three digits.
+    if (number.len().saturating_sub(3)..number.len()).any(is_layer) {
+        let (before, token) = (&text[..start], &text[..end + next.len()]);
+        return Err(format!(
+            "{token} is ambiguous: write \"{before}{number} {next}\" or \"{before} {number}{next}\""
+        ));
+    }
+    Ok(())
+}
+
+/// The outer and wide turns of `faces` faces to `half` layers, then the inner layers one by one.
+pub fn twists(faces: usize, half: u8, slices: bool) -> Vec<Twist> {
+    let wide = (1..=half).map(|last| 0..last);
+    let inner = (1..half).filter(|_| slices).map(|layer| layer..layer + 1);
+    let on_each_face =
+        |layers: Range<u8>| (0..faces).map(move |axis| Twist { axis, layers: layers.clone() });
+    wide.chain(inner).flat_map(on_each_face).collect()
+}
+
+/// Names a piece by the faces that it shows, then in lower case by the other faces whose layers it
+/// lies in, as a move would name that layer: `UFr`, `U3f4r`. `near` pairs faces with depths.
+pub fn piece_name<'a>(near: impl Iterator<Item = (&'a str, u8)>, separator: &str) -> String {
+    let mut near: Vec<_> = near.collect();
+    near.sort_by_key(|&(_, depth)| depth > 0);
+    let part = |&(face, depth): &(&str, u8)| match depth {
+        0 => face.to_owned(),
+        1 => face.to_lowercase(),
+        _ => format!("{}{}", depth + 1, face.to_lowercase()),
+    };
+    near.iter().map(part).collect::<Vec<_>>().join(separator)
+}

@@ -1,0 +1,145 @@
+//! Which table is meant, as plain data: a table's header holds it, so that the file alone is
+//! enough to read a scramble and write a solution.
+
+use std::fmt;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::bandaged::{self, Shape, ShapeError};
+use super::builtin::{SizeError, builtin};
+use crate::formats::{self, FormatError};
+use crate::notation::{self, excerpt};
+use crate::puzzle::{Metric, Options, Puzzle, PuzzleError, Task};
+
+const BANDAGED: &str = "bandaged";
+
+/// Where a puzzle comes from.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Source {
+    Builtin {
+        name: String,
+    },
+    Bandaged {
+        shape: String,
+    },
+    /// The whole text of a definition file, and that file's name.
+    Definition {
+        name: String,
+        text: String,
+    },
+}
+
+/// A puzzle, and which of its tables.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Recipe {
+    pub puzzle: Source,
+    pub options: Options,
+}
+
+/// Why a recipe gives no puzzle or no task.
+#[derive(Debug, thiserror::Error)]
+pub enum RecipeError {
+    #[error(
+        "{0} is neither a file nor a built-in puzzle: those are dino, dino-either, dino-fixed, \
+         dino-pinned, 2x2x2, 3x3x3 and so on, minx2, minx3 and so on, pyraminx, skewb and bandaged"
+    )]
+    Unknown(String),
+    #[error("the puzzle `bandaged` needs --shape, and no other puzzle takes it")]
+    ShapeMisplaced,
+    #[error(transparent)]
+    Read(#[from] std::io::Error),
+    #[error("{name}: {source}")]
+    Definition { name: String, source: FormatError },
+    #[error(transparent)]
+    Size(#[from] SizeError),
+    #[error(transparent)]
+    Shape(#[from] ShapeError),
+    #[error(transparent)]
+    Puzzle(#[from] PuzzleError),
+}
+
+impl Source {
+    /// The definition in the file at `path`.
+    pub fn file(path: &Path) -> Result<Self, RecipeError> {
+        let text = notation::read_file(path, formats::MAX_BYTES)?;
+        let name = path.file_name().unwrap_or_default().to_string_lossy().into();
+        Ok(Self::Definition { name, text })
+    }
+
+    /// The bandaged cube that `shape` describes, in any notation.
+    pub fn bandaged(shape: &str) -> Result<Self, RecipeError> {
+        let shape = shape.parse::<Shape>()?.to_string();
+        Ok(Self::Bandaged { shape })
+    }
+
+    pub fn puzzle(&self) -> Result<Puzzle, RecipeError> {
+        match self {
+            Self::Builtin { name } => {
+                Ok(builtin(name).ok_or_else(|| RecipeError::Unknown(excerpt(name)))??)
+            }
+            Self::Bandaged { shape } => Ok(bandaged::puzzle(shape.parse()?)),
+            Self::Definition { name, text } => {
+                let name = name.clone();
+                formats::read(&name, text)
+                    .map_err(|source| RecipeError::Definition { name, source })
+            }
+        }
+    }
+}
+
+impl Recipe {
+    /// `puzzle` is a built-in's name, or else the path of a definition.
+    pub fn new(puzzle: &str, shape: Option<&str>, options: Options) -> Result<Self, RecipeError> {
+        let name = puzzle.to_ascii_lowercase();
+        let puzzle = match (shape, super::builtin::standard_name(&name)) {
+            (Some(shape), _) if name == BANDAGED => Source::bandaged(shape)?,
+            (shape, _) if shape.is_some() || name == BANDAGED => {
+                return Err(RecipeError::ShapeMisplaced);
+            }
+            (_, Some(name)) => Source::Builtin { name: name? },
+            _ if puzzle.contains(['.', '/', '\\']) || Path::new(puzzle).exists() => {
+                Source::file(Path::new(puzzle))?
+            }
+            _ => return Err(RecipeError::Unknown(excerpt(puzzle))),
+        };
+        Ok(Self { puzzle, options })
+    }
+
+    pub fn task(&self) -> Result<Task, RecipeError> {
+        Ok(Task::new(self.puzzle.puzzle()?, self.options.clone())?)
+    }
+
+    /// A few words for a file's name. They need not tell tables apart.
+    pub fn name(&self) -> String {
+        let Options { moves, metric, track, .. } = &self.options;
+        let puzzle = match &self.puzzle {
+            Source::Builtin { name } => name.clone(),
+            Source::Bandaged { shape } => format!("{BANDAGED} {shape}"),
+            Source::Definition { name, .. } => name.split('.').next().unwrap_or(name).into(),
+        };
+        let metric = (*metric != Metric::Htm).then(|| metric.to_string());
+        let words = [Some(puzzle), metric, moves.clone(), track.clone()];
+        Vec::from_iter(words.into_iter().flatten()).join(" ")
+    }
+}
+
+/// Writes the arguments that ask for it. Long ones are cut short.
+impl fmt::Display for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let shown = |text: &str| excerpt(text).trim_matches('`').to_owned();
+        match &self.puzzle {
+            Source::Builtin { name } | Source::Definition { name, .. } => {
+                f.write_str(&shown(name))?
+            }
+            Source::Bandaged { shape } => write!(f, "{BANDAGED} --shape {}", shown(shape))?,
+        }
+        let Options { moves, metric, track, goals, .. } = &self.options;
+        let metric = (*metric != Metric::Htm).then(|| metric.to_string());
+        for (flag, value) in [("moves", moves), ("metric", &metric), ("track", track)] {
+            value.iter().try_for_each(|value| write!(f, " --{flag} {}", shown(value)))?;
+        }
+        goals.iter().try_for_each(|goal| write!(f, " --goal \"{}\"", shown(goal)))
+    }
+}
