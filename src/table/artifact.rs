@@ -1,0 +1,176 @@
+//! Packed tables, in zstd's seekable format: one frame for the header, one for each chunk of the
+//! payload, and a list of the frames' sizes in a frame that other readers skip.
+//!
+//! A table that the `zstd` program has packed is a single frame. It is read too, but all at once.
+
+use std::cell::RefCell;
+use std::io::{self, Read, Write};
+use std::ops::Range;
+use std::path::Path;
+
+use rayon::prelude::*;
+use zstd::bulk::Compressor;
+use zstd::zstd_safe::{self, CParameter, DCtx};
+
+use super::error::{Fault, Result, TableError};
+use super::generate::begin_replacement;
+use super::header::{Header, Layout, PREAMBLE};
+use super::reader::Table;
+use crate::progress::Progress;
+use crate::sys::bulk::{self, Blocks};
+
+const FRAME_MAGIC: u32 = 0xFD2F_B528;
+const LIST_MAGIC: u32 = 0x184D_2A5E;
+const END_MAGIC: u32 = 0x8F92_EAB1;
+
+pub enum Packed {
+    /// The header, and where each chunk's frame is.
+    Framed(Box<Header>, Vec<Range<usize>>),
+    /// The plain file.
+    Whole(Vec<u8>),
+}
+
+pub fn is_packed(file: &[u8]) -> bool {
+    file.starts_with(&FRAME_MAGIC.to_le_bytes())
+}
+
+/// Reads the header of a packed file. No more is inflated than a checked header allows.
+pub fn open(file: &[u8]) -> std::result::Result<Packed, Fault> {
+    let broken = |error: io::Error| Fault::Packing(format!("zstd cannot inflate it ({error})"));
+    let decoder = zstd::Decoder::with_buffer(file).map_err(broken)?;
+    let (mut first_frame, mut plain) = (decoder.single_frame(), Vec::new());
+    let mut read_up_to = |plain: &mut Vec<u8>, length: u64| {
+        let mut part = (&mut first_frame).take(length - plain.len() as u64);
+        part.read_to_end(plain).map_err(broken)
+    };
+    read_up_to(&mut plain, PREAMBLE as u64)?;
+    let layout = Layout::read(&plain)?;
+    read_up_to(&mut plain, layout.header_len() as u64)?;
+    let header = Header::read(&plain)?;
+    if read_up_to(&mut plain, layout.header_len() as u64 + 1)? == 0 {
+        let first_len = file.len() - first_frame.finish().len();
+        let unlisted = || Fault::Packing("its frames do not match the list at its end".into());
+        let frames = find_frames(file, layout, first_len).ok_or_else(unlisted)?;
+        return Ok(Packed::Framed(Box::new(header), frames));
+    }
+    if layout.file_len() > crate::sys::memory::available() / 2 {
+        return Err(Fault::OneLargeFrame);
+    }
+    read_up_to(&mut plain, layout.file_len() + 1)?;
+    layout.check_len(plain.len() as u64)?;
+    match first_frame.finish() {
+        [] => Ok(Packed::Whole(plain)),
+        _ => Err(Fault::Packing("more follows the table's frame".into())),
+    }
+}
+
+/// The frame that lists the packed and the plain size of all others.
+fn frame_list(layout: Layout, packed_sizes: &[u32]) -> Vec<u8> {
+    let chunks = (0..layout.chunks()).map(|chunk| layout.chunk(chunk).len());
+    let plain_sizes = std::iter::once(layout.header_len()).chain(chunks);
+    let count = packed_sizes.len() as u32;
+    let mut words = vec![LIST_MAGIC, 8 * count + 9];
+    for (&packed, plain) in packed_sizes.iter().zip(plain_sizes) {
+        words.extend([packed, plain as u32]);
+    }
+    words.push(count);
+    let mut list: Vec<u8> = words.iter().flat_map(|word| word.to_le_bytes()).collect();
+    list.push(0);
+    list.extend(END_MAGIC.to_le_bytes());
+    list
+}
+
+/// The place of each chunk's frame, if the list at the end accounts for every byte of `file`.
+fn find_frames(file: &[u8], layout: Layout, first_len: usize) -> Option<Vec<Range<usize>>> {
+    let count = 1 + layout.chunks();
+    let (body, list) = file.split_at(file.len().checked_sub(8 + 8 * count + 9)?);
+    let words = list[8..][..8 * count].as_chunks().0.iter().step_by(2);
+    let sizes: Vec<u32> = words.map(|&word| u32::from_le_bytes(word)).collect();
+    let mut end = first_len;
+    let frames = sizes[1..].iter().map(|&size| {
+        end += size as usize;
+        end - size as usize..end
+    });
+    let frames = frames.collect();
+    let whole = sizes[0] as usize == first_len && end == body.len();
+    (whole && list == frame_list(layout, &sizes)).then_some(frames)
+}
+
+/// Inflates a frame that must fill `out` exactly.
+pub fn inflate(frame: &[u8], out: &mut [u8]) -> std::result::Result<(), Fault> {
+    thread_local!(static CONTEXT: RefCell<DCtx<'static>> = RefCell::new(DCtx::create()));
+    let reason = match CONTEXT.with_borrow_mut(|context| context.decompress(out, frame)) {
+        Ok(length) if length == out.len() => return Ok(()),
+        Ok(_) => "it is too short",
+        Err(code) => zstd_safe::get_error_name(code),
+    };
+    Err(Fault::Packing(format!("a frame is not valid ({reason})")))
+}
+
+fn compressor(level: i32) -> io::Result<Compressor<'static>> {
+    let mut compressor = Compressor::new(level)?;
+    // Our own reader has the digests. This is for `zstd -d`.
+    compressor.set_parameter(CParameter::ChecksumFlag(true))?;
+    Ok(compressor)
+}
+
+/// The zstd level for `table` where none is chosen. The highest levels gain a few percent and take
+/// a hundred times as long, which only a small table can afford.
+pub fn usual_level(table: &Table) -> i32 {
+    if table.header().layout.payload <= 16 << 20 { 19 } else { 1 }
+}
+
+impl Table {
+    /// Writes this table, packed at a zstd `level`, to `path`.
+    pub fn pack(&self, path: &Path, level: i32, progress: &dyn Progress) -> Result<()> {
+        let failed = TableError::io("write", path);
+        let (header, layout) = (self.header(), self.header().layout);
+        let replacement = begin_replacement(path, progress)?;
+        let mut sizes = Vec::new();
+        let mut append = |frames: &[Vec<u8>]| {
+            sizes.extend(frames.iter().map(|frame| frame.len() as u32));
+            (replacement.file().write_all(&frames.concat())).map_err(&failed)
+        };
+        let deflate = |offset: usize| -> Result<Vec<Vec<u8>>> {
+            let mut block = vec![0; layout.block_len().min(layout.payload as usize - offset)];
+            self.copy(offset, &mut block)?;
+            let mut compressor = compressor(level).map_err(&failed)?;
+            let frames = (block.chunks(layout.chunk_len())).map(|chunk| compressor.compress(chunk));
+            let frames = frames.collect::<io::Result<_>>().map_err(&failed)?;
+            progress.advance(block.len() as u64);
+            Ok(frames)
+        };
+
+        progress.begin("packing", layout.payload, "bytes");
+        let first = compressor(level).and_then(|mut c| c.compress(header.bytes()));
+        let mut ready = vec![vec![first.map_err(&failed)?]];
+        let offsets: Vec<_> = (0..layout.payload as usize).step_by(layout.block_len()).collect();
+        // Each round is written while the next is packed, so memory does not grow with the table.
+        for round in (offsets.chunks(8 * rayon::current_num_threads())).chain([&[][..]]) {
+            let (written, packed) = rayon::join(
+                || ready.iter().try_for_each(|frames| append(frames)),
+                || round.par_iter().map(|&offset| deflate(offset)).collect(),
+            );
+            ready = written.and(packed)?;
+        }
+        let list = frame_list(layout, &sizes);
+        replacement.file().write_all(&list).map_err(&failed)?;
+        replacement.commit().map_err(&failed)
+    }
+
+    /// Writes this table as a plain file to `path`.
+    pub fn unpack(&self, path: &Path, progress: &dyn Progress) -> Result<()> {
+        let failed = TableError::io("write", path);
+        let (header, layout) = (self.header(), self.header().layout);
+        let replacement = begin_replacement(path, progress)?;
+        super::generate::check_room(replacement.folder(), layout.file_len())?;
+        progress.begin("unpacking", layout.payload, "bytes");
+        let fill = |offset, block: &mut [u8]| {
+            progress.advance(block.len() as u64);
+            self.copy(offset as usize, block)
+        };
+        bulk::write_blocks(replacement.file(), Blocks::from(layout), fill).map_err(&failed)??;
+        bulk::write_at(replacement.file(), 0, header.bytes()).map_err(&failed)?;
+        replacement.commit().map_err(&failed)
+    }
+}

@@ -1,0 +1,95 @@
+//! What can go wrong with a table.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::bfs::BfsError;
+use crate::index::IndexError;
+use crate::text::{bytes, count};
+
+/// Why a table could not be made, read or used.
+#[derive(Debug, thiserror::Error)]
+pub enum TableError {
+    #[error("cannot {action} {}: {source}", path.display())]
+    Io { action: &'static str, path: PathBuf, source: io::Error },
+    #[error("{} {fault}", path.display())]
+    Bad { path: PathBuf, fault: Fault },
+    #[error(
+        "not enough disk space: the table needs {} in {}, and {} is free",
+        bytes(*needed), folder.display(), bytes(*free)
+    )]
+    NoRoom { folder: PathBuf, needed: u64, free: u64 },
+    #[error(
+        "not enough memory: {} needs {}, and {} is available",
+        path.display(), bytes(*needed), bytes(*available)
+    )]
+    NoMemory { path: PathBuf, needed: u64, available: u64 },
+    #[error("{} holds lower bounds for a search, and not the depths that this needs", path.display())]
+    OnlyBounds { path: PathBuf },
+    #[error("the state cannot be reached with the moves of {}", path.display())]
+    Unreachable { path: PathBuf },
+    #[error("{} is not a table of dino-pinned, the one puzzle that the dino format holds", path.display())]
+    NotPinnedDino { path: PathBuf },
+    #[error("this account has no cache folder: set TWISTBASE_TABLES to a folder for tables")]
+    NoCache,
+    #[error("{} has no table named {name:?}", folder.display())]
+    NotCached { folder: PathBuf, name: String },
+    #[error(transparent)]
+    Index(#[from] IndexError),
+    #[error(transparent)]
+    Search(#[from] BfsError),
+}
+
+/// What is wrong with a file. Each reads on from the file's name.
+#[derive(Debug, thiserror::Error)]
+pub enum Fault {
+    #[error("is not a twistbase table, or its first bytes are damaged")]
+    NotATable,
+    #[error(
+        "has format version {found}, and this twistbase reads version {known}: \
+         use a newer twistbase, unless the file is damaged"
+    )]
+    Version { found: u32, known: u32 },
+    #[error("is damaged: it is truncated to {} of {} bytes", count(found), count(expected))]
+    Truncated { expected: u64, found: u64 },
+    #[error(
+        "is damaged: it goes on past the length of {} bytes that its header gives",
+        count(expected)
+    )]
+    Extended { expected: u64 },
+    #[error("is damaged: its header does not match its checksum")]
+    Checksum,
+    #[error("is damaged: its header is not valid: {0}")]
+    Header(String),
+    #[error("is damaged: chunk {0} of its payload does not match its digest")]
+    Digest(usize),
+    #[error("is damaged or truncated: {0}")]
+    Packing(String),
+    #[error("is one zstd frame, too large to inflate in memory: unpack it with `zstd -d`")]
+    OneLargeFrame,
+    #[error("is wrong: {0}")]
+    Wrong(String),
+    #[error("is a table for {found}, which has other pieces, moves or goals than {expected}")]
+    Other { expected: String, found: String },
+}
+
+impl Fault {
+    /// This fault as one of the file at `path`.
+    pub fn of(self, path: &Path) -> TableError {
+        TableError::Bad { path: path.into(), fault: self }
+    }
+}
+
+impl TableError {
+    /// For `map_err`: `action` on `path` has failed.
+    pub(super) fn io(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Self {
+        move |source| Self::Io { action, path: path.into(), source }
+    }
+
+    /// Whether the file is at fault, so that building it again is the cure.
+    pub fn is_damage(&self) -> bool {
+        matches!(self, Self::Bad { .. })
+    }
+}
+
+pub type Result<T> = std::result::Result<T, TableError>;

@@ -1,0 +1,276 @@
+//! The header of a table: a fixed preamble, a description in JSON, a digest for each chunk of the
+//! payload, and zeros up to a multiple of 4096 bytes. One checksum covers it all.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+
+use super::error::Fault;
+use crate::bfs::Encoding;
+use crate::catalog::Recipe;
+use crate::index::Description;
+use crate::space::Space;
+use crate::sys::bulk::{ALIGNMENT, Blocks};
+
+pub const MAGIC: [u8; 8] = *b"twistbas";
+pub const VERSION: u32 = 1;
+pub const PREAMBLE: usize = 64;
+const CHECKSUM: Range<usize> = 32..64;
+
+/// Small chunks make one look-up cheap, since a chunk is hashed, or inflated, whole.
+const CHUNK_BITS: Range<u32> = 16..31;
+/// Writers keep to this many chunks, so that opening a table stays cheap.
+const USUAL_CHUNKS: u64 = 1 << 16;
+/// Limits that keep a lying preamble from claiming memory.
+const MAX_CHUNKS: u64 = 1 << 20;
+pub const MAX_DESCRIPTION: u64 = 1 << 27;
+
+pub type Digest = [u8; 32];
+
+/// Where the parts of a file are. Sums of these numbers cannot overflow.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    pub chunk_bits: u32,
+    description: u64,
+    pub payload: u64,
+}
+
+impl Layout {
+    fn new(description: u64, payload: u64) -> Self {
+        let chunk = payload.div_ceil(USUAL_CHUNKS).next_power_of_two();
+        Self {
+            chunk_bits: chunk.ilog2().clamp(CHUNK_BITS.start, CHUNK_BITS.end - 1),
+            description,
+            payload,
+        }
+    }
+
+    /// Reads the preamble at the start of `bytes`.
+    pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
+        if bytes.is_empty() || !bytes.iter().zip(MAGIC).all(|(&a, b)| a == b) {
+            return Err(Fault::NotATable);
+        }
+        let preamble = bytes
+            .get(..PREAMBLE)
+            .ok_or(Fault::Truncated { expected: ALIGNMENT as u64, found: bytes.len() as u64 })?;
+        let number = |range: Range<usize>| {
+            let digits = preamble[range].iter().rev();
+            digits.fold(0, |sum, &byte| sum << 8 | u64::from(byte))
+        };
+        let (found, known) = (number(8..12) as u32, VERSION);
+        if found != known {
+            return Err(Fault::Version { found, known });
+        }
+        let layout = Self {
+            chunk_bits: number(12..16) as u32,
+            description: number(16..24),
+            payload: number(24..32),
+        };
+        let possible = CHUNK_BITS.contains(&layout.chunk_bits)
+            && layout.description <= MAX_DESCRIPTION
+            && layout.payload <= MAX_CHUNKS << layout.chunk_bits;
+        let impossible = || Fault::Header("it claims a size that no table has".into());
+        possible.then_some(layout).ok_or_else(impossible)
+    }
+
+    pub fn chunk_len(self) -> usize {
+        1 << self.chunk_bits
+    }
+
+    pub fn chunks(self) -> usize {
+        self.payload.div_ceil(1 << self.chunk_bits) as usize
+    }
+
+    /// The bytes of the payload that are in `chunk`.
+    pub fn chunk(self, chunk: usize) -> Range<usize> {
+        let start = chunk << self.chunk_bits;
+        start..(start + self.chunk_len()).min(self.payload as usize)
+    }
+
+    /// How many bytes one thread takes at a time when it works through the payload.
+    pub fn block_len(self) -> usize {
+        self.chunk_len().max(1 << 20)
+    }
+
+    fn digests(self) -> Range<usize> {
+        let start = PREAMBLE + self.description as usize;
+        start..start + self.chunks() * size_of::<Digest>()
+    }
+
+    pub fn header_len(self) -> usize {
+        self.digests().end.next_multiple_of(ALIGNMENT)
+    }
+
+    pub fn file_len(self) -> u64 {
+        self.header_len() as u64 + self.payload
+    }
+
+    /// Checks that a file of `found` bytes is complete and no more.
+    pub fn check_len(self, found: u64) -> Result<(), Fault> {
+        let expected = self.file_len();
+        match found.cmp(&expected) {
+            std::cmp::Ordering::Less => Err(Fault::Truncated { expected, found }),
+            std::cmp::Ordering::Equal => Ok(()),
+            std::cmp::Ordering::Greater => Err(Fault::Extended { expected }),
+        }
+    }
+}
+
+impl From<Layout> for Blocks {
+    fn from(layout: Layout) -> Self {
+        Self { start: layout.header_len() as u64, length: layout.payload, size: layout.block_len() }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(remote = "Encoding", tag = "name", rename_all = "lowercase")]
+enum StoredEncoding {
+    #[serde(rename = "2bit")]
+    TwoBit,
+    Nibble,
+    Byte,
+    Bound {
+        base: u8,
+    },
+}
+
+/// What a table says about itself.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Contents {
+    /// Empty for the complete table of the recipe, and otherwise the name of a pattern database.
+    pub label: String,
+    pub states: u64,
+    pub entries: u64,
+    #[serde(with = "StoredEncoding")]
+    pub encoding: Encoding,
+    /// The true states at each depth.
+    pub depths: Vec<u64>,
+    pub recipe: Recipe,
+    pub space: Space,
+    pub index: Description,
+    /// Entries of the deepest levels, the deepest first.
+    pub deepest: Vec<Vec<u64>>,
+}
+
+impl Contents {
+    /// Checks the fields against each other and against the payload's length.
+    fn check(&self, payload: u64) -> Result<(), &'static str> {
+        self.space.validate()?;
+        if !(1..=self.states).contains(&self.entries)
+            || self.entries > payload * 4
+            || self.encoding.payload_len(self.entries) != payload
+        {
+            return Err("the number of entries does not fit the payload's size");
+        }
+        let total: u128 = self.depths.iter().map(|&n| u128::from(n)).sum();
+        let (levels, complete) = match self.encoding {
+            Encoding::TwoBit => (usize::MAX, true),
+            Encoding::Nibble => (16, true),
+            Encoding::Byte => (256, true),
+            Encoding::Bound { base: ..15 } => (usize::MAX, false),
+            Encoding::Bound { .. } => return Err("the base is too high"),
+        };
+        if total > self.states.into() || (complete && total < self.states.into()) {
+            return Err("the depth counts do not add up to the number of states");
+        }
+        if !(1..=levels).contains(&self.depths.len()) || (complete && self.depths.contains(&0)) {
+            return Err("the depth counts do not fit the encoding");
+        }
+        let mut deepest = self.deepest.iter().flatten();
+        if self.deepest.len() > self.depths.len() || deepest.any(|&entry| entry >= self.entries) {
+            return Err("a deepest entry is out of range");
+        }
+        Ok(())
+    }
+}
+
+/// A whole header.
+#[derive(Clone, Debug)]
+pub struct Header {
+    pub contents: Contents,
+    pub layout: Layout,
+    /// As it is in the file.
+    bytes: Vec<u8>,
+}
+
+impl Header {
+    /// A header that lacks its digests until [`Header::seal`].
+    pub(super) fn new(contents: Contents) -> std::io::Result<Self> {
+        let description = serde_json::to_vec(&contents)?;
+        if description.len() as u64 > MAX_DESCRIPTION {
+            return Err(std::io::Error::other("the description is too long"));
+        }
+        let payload = contents.encoding.payload_len(contents.entries);
+        let layout = Layout::new(description.len() as u64, payload);
+        let mut bytes = [
+            &MAGIC[..],
+            &VERSION.to_le_bytes(),
+            &layout.chunk_bits.to_le_bytes(),
+            &layout.description.to_le_bytes(),
+            &layout.payload.to_le_bytes(),
+            &Digest::default(),
+            &description,
+        ]
+        .concat();
+        bytes.resize(layout.header_len(), 0);
+        Ok(Self { contents, layout, bytes })
+    }
+
+    /// Puts in the digest of each chunk, and the checksum.
+    pub(super) fn seal(&mut self, digests: impl Iterator<Item = Digest>) {
+        let places = self.bytes[self.layout.digests()].as_chunks_mut().0;
+        places.iter_mut().zip(digests).for_each(|(p, d)| *p = d);
+        let checksum = checksum(&self.bytes);
+        self.bytes[CHECKSUM].copy_from_slice(&checksum);
+    }
+
+    /// Reads the header at the start of `bytes`.
+    pub(super) fn read(bytes: &[u8]) -> Result<Self, Fault> {
+        let layout = Layout::read(bytes)?;
+        let bytes = bytes
+            .get(..layout.header_len())
+            .ok_or(Fault::Truncated { expected: layout.file_len(), found: bytes.len() as u64 })?;
+        if checksum(bytes) != bytes[CHECKSUM] {
+            return Err(Fault::Checksum);
+        }
+        let contents: Contents = serde_json::from_slice(&bytes[PREAMBLE..layout.digests().start])
+            .map_err(|error| Fault::Header(error.to_string()))?;
+        (contents.check(layout.payload)).map_err(|reason| Fault::Header(reason.into()))?;
+        Ok(Self { contents, layout, bytes: bytes.to_vec() })
+    }
+
+    pub(super) fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Checks that `bytes` are what was stored as `chunk`.
+    pub(super) fn check_chunk(&self, chunk: usize, bytes: &[u8]) -> Result<(), Fault> {
+        let digests: &[Digest] = self.bytes[self.layout.digests()].as_chunks().0;
+        let matches = blake3::hash(bytes) == digests[chunk];
+        matches.then_some(()).ok_or(Fault::Digest(chunk))
+    }
+
+    /// The digest of the payload, in hexadecimal: the hash of its chunks' hashes.
+    pub fn digest(&self) -> String {
+        blake3::hash(&self.bytes[self.layout.digests()]).to_string()
+    }
+
+    /// Whether the entries are depths, and not only bounds.
+    pub fn is_exact(&self) -> bool {
+        !matches!(self.contents.encoding, Encoding::Bound { .. })
+    }
+
+    /// The mean depth of a state, if every state's depth is counted.
+    pub fn mean_depth(&self) -> Option<f64> {
+        let Contents { depths, states, .. } = &self.contents;
+        let sum: u128 = (depths.iter().zip(0..).map(|(&n, d)| u128::from(n) * d)).sum();
+        (depths.iter().sum::<u64>() == *states).then(|| sum as f64 / *states as f64)
+    }
+}
+
+pub(super) fn checksum(header: &[u8]) -> Digest {
+    let mut hasher = blake3::Hasher::new();
+    hasher.update(&header[..CHECKSUM.start]);
+    hasher.update(&header[CHECKSUM.end..]);
+    hasher.finalize().into()
+}

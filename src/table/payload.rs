@@ -1,0 +1,135 @@
+//! The bytes of a payload, wherever they are. No byte is handed out before its chunk's digest has
+//! been checked.
+
+use std::ops::{Deref, Range};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::artifact::{self, Packed};
+use super::error::Fault;
+use super::header::Header;
+use crate::sys::map::Map;
+use crate::sys::pages::Pages;
+
+/// The content of a file.
+pub enum Bytes {
+    Mapped(Map),
+    Given(Box<dyn AsRef<[u8]> + Send + Sync>),
+}
+
+impl Deref for Bytes {
+    type Target = [u8];
+
+    fn deref(&self) -> &[u8] {
+        match self {
+            Self::Mapped(map) => map,
+            Self::Given(bytes) => (**bytes).as_ref(),
+        }
+    }
+}
+
+impl Bytes {
+    fn advise(&self, advice: fn(&Map, Range<usize>), range: Range<usize>) {
+        if let Self::Mapped(map) = self {
+            advice(map, range);
+        }
+    }
+}
+
+pub enum Payload {
+    /// In a plain file, with a flag for each chunk that has been checked.
+    Plain { file: Bytes, start: usize, checked: Box<[AtomicBool]> },
+    /// In an artifact, with the place of each chunk's frame and the chunks that have been inflated.
+    Framed { file: Bytes, frames: Vec<Range<usize>>, inflated: Box<[OnceLock<Box<[u8]>>]> },
+    /// In memory, and all checked.
+    Resident(Pages),
+}
+
+impl Payload {
+    /// Reads the header of a plain or packed file, and finds its payload.
+    pub fn open(file: Bytes) -> Result<(Header, Self), Fault> {
+        if artifact::is_packed(&file) {
+            return match artifact::open(&file)? {
+                Packed::Whole(plain) => Self::plain(Bytes::Given(Box::new(plain))),
+                Packed::Framed(header, frames) => {
+                    let inflated = frames.iter().map(|_| OnceLock::new()).collect();
+                    let payload = Self::Framed { file, frames, inflated };
+                    Ok((*header, payload))
+                }
+            };
+        }
+        Self::plain(file)
+    }
+
+    fn plain(file: Bytes) -> Result<(Header, Self), Fault> {
+        let header = Header::read(&file)?;
+        header.layout.check_len(file.len() as u64)?;
+        let flags = (0..header.layout.chunks()).map(|_| AtomicBool::new(false));
+        let payload =
+            Self::Plain { file, start: header.layout.header_len(), checked: flags.collect() };
+        Ok((header, payload))
+    }
+
+    /// The byte at `offset`.
+    #[inline]
+    pub fn byte(&self, header: &Header, offset: u64) -> Result<u8, Fault> {
+        let (layout, offset) = (header.layout, offset as usize);
+        let chunk = offset >> layout.chunk_bits;
+        match self {
+            Self::Resident(pages) => Ok(pages[offset]),
+            Self::Plain { file, start, checked } => {
+                if !checked[chunk].load(Ordering::Relaxed) {
+                    let range = layout.chunk(chunk);
+                    let range = start + range.start..start + range.end;
+                    // Left to itself, the system would read megabytes around each look-up.
+                    file.advise(Map::fetch, range.clone());
+                    header.check_chunk(chunk, &file[range])?;
+                    checked[chunk].store(true, Ordering::Relaxed);
+                }
+                Ok(file[start + offset])
+            }
+            Self::Framed { inflated, .. } => {
+                let place = offset % layout.chunk_len();
+                if let Some(bytes) = inflated[chunk].get() {
+                    return Ok(bytes[place]);
+                }
+                let mut bytes = vec![0; layout.chunk(chunk).len()];
+                self.copy(header, offset - place, &mut bytes)?;
+                Ok(inflated[chunk].get_or_init(|| bytes.into())[place])
+            }
+        }
+    }
+
+    /// Asks the processor for the byte at `offset`, which is about to be read.
+    #[inline]
+    pub fn prefetch(&self, offset: u64) {
+        match self {
+            Self::Resident(pages) => crate::sys::prefetch(&pages[offset as usize]),
+            Self::Plain { file, start, .. } => crate::sys::prefetch(&file[start + offset as usize]),
+            Self::Framed { .. } => {}
+        }
+    }
+
+    /// Fills `out` with the whole chunks from `offset` on. Nothing of them stays in memory.
+    pub fn copy(&self, header: &Header, offset: usize, out: &mut [u8]) -> Result<(), Fault> {
+        let (length, layout) = (out.len(), header.layout);
+        let chunks = (offset >> layout.chunk_bits..).zip(out.chunks_mut(layout.chunk_len()));
+        match self {
+            Self::Resident(pages) => out.copy_from_slice(&pages[offset..][..length]),
+            Self::Plain { file, start, .. } => {
+                for (chunk, out) in chunks {
+                    out.copy_from_slice(&file[*start..][layout.chunk(chunk)]);
+                    header.check_chunk(chunk, out)?;
+                }
+                file.advise(Map::release, start + offset..start + offset + length);
+            }
+            Self::Framed { file, frames, .. } => {
+                for (chunk, out) in chunks {
+                    artifact::inflate(&file[frames[chunk].clone()], out)?;
+                    header.check_chunk(chunk, out)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}
