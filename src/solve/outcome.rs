@@ -20,12 +20,7 @@ impl Limits<'static> {
     /// One solution, however long it takes.
     pub fn none() -> Self {
         static NEVER: AtomicBool = AtomicBool::new(false);
-        Self {
-            deadline: None,
-            stop: &NEVER,
-            memory: None,
-            all: false,
-        }
+        Self { deadline: None, stop: &NEVER, memory: None, all: false }
     }
 }
 
@@ -63,11 +58,7 @@ impl Outcome {
 
     /// A search that ended at a limit, without a solution.
     pub fn unsolved(lower_bound: u32, nodes: u64) -> Self {
-        Self {
-            lower_bound,
-            nodes,
-            ..Self::default()
-        }
+        Self { lower_bound, nodes, ..Self::default() }
     }
 
     /// Whether there is a solution and none can be shorter.

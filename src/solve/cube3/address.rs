@@ -1,0 +1,170 @@
+//! From a cube to its entry in a subgroup database, in a few shuffles.
+//!
+//! The index ranks a state by taking off one coset representative for each digit. This module does
+//! the same on a [`Cube`], with representatives that it reads from the index, and then checks itself
+//! against [`Index::entry`]. The search therefore cannot read a table in a layout that it does not have.
+
+use super::cube::{Cube, Half};
+use super::geometry::Geometry;
+use super::ladder::{ORDERS, Rung, SLICES};
+use super::lanes::{Lanes, Portable};
+use crate::index::Index;
+
+const TWISTS: usize = 2187;
+/// Each of the 16 symmetries, with and without the swap of two edges that keeps the parity.
+const FRAMES: usize = 32;
+/// How many states are compared with the index.
+const SAMPLES: usize = 256;
+
+/// Takes the edges to those of the class's least member, and takes its representative off.
+#[derive(Clone, Copy, Default, PartialEq)]
+#[repr(align(32))]
+struct Frame {
+    before: Half,
+    after: Half,
+}
+
+/// A digit that a key of a few bits decides.
+struct Digit<const KEYS: usize, const VALUES: usize> {
+    values: [u16; KEYS],
+    /// For each value, the inverse of its representative.
+    undo: [Half; VALUES],
+}
+
+/// Computes entries of one database.
+pub struct Address {
+    /// For each corner key, its class times [`FRAMES`] plus its frame.
+    classes: Vec<u32>,
+    frames: [Frame; FRAMES],
+    slice: Digit<2048, 512>,
+    order: Digit<256, 32>,
+    flips: [u16; 2048],
+    /// The bits of the corners' split and of the edges' flips that the database knows.
+    split_mask: usize,
+    flip_mask: usize,
+    orders: u64,
+    flip_count: u64,
+}
+
+impl Address {
+    /// Reads the layout of `index`. `None` if it is not the one that `rung` asks for.
+    pub fn probe(geometry: &Geometry, rung: Rung, index: &Index) -> Option<Box<Self>> {
+        let (orders, flip_count) = (rung.orders(), rung.flips());
+        if index.entries() != rung.entries() {
+            return None;
+        }
+        let solved = index.entry(&Cube::SOLVED.perm())?;
+        // The states that differ from the solved one in a single digit are its representatives.
+        let representatives = |stride: u64, radix: u64| {
+            let first = solved - solved / stride % radix * stride;
+            (0..radix).map(move |value| index.state_of_entry(first + value * stride))
+        };
+        let edges = |stride, radix| representatives(stride, radix).map(|g| Cube::from_perm(&g));
+        let mut address = Box::new(Self {
+            classes: vec![u32::MAX; if rung.split { 128 * TWISTS } else { TWISTS }],
+            frames: [Frame::default(); FRAMES],
+            slice: Digit::new(edges(orders * flip_count, SLICES), slice_key),
+            order: Digit::new(edges(flip_count, orders), order_key),
+            flips: [0; 2048],
+            split_mask: if rung.split { 127 } else { 0 },
+            flip_mask: flip_count as usize - 1,
+            orders,
+            flip_count,
+        });
+        for (value, cube) in edges(1, flip_count).enumerate() {
+            address.flips[Portable.bits(cube.edges, 4) & address.flip_mask] = value as u16;
+        }
+        let mut frames = Vec::new();
+        let class_size = SLICES * orders * flip_count;
+        for (class, least) in representatives(class_size, rung.classes()).enumerate() {
+            let undo = Cube::from_perm(&least).inverse();
+            for (symmetry, inverse) in geometry.upright_symmetries() {
+                let member = Cube::from_perm(&least.conjugate(inverse));
+                let frame = Frame {
+                    before: Cube::from_perm(inverse).edges,
+                    after: Cube::from_perm(symmetry).then(&undo).edges,
+                };
+                let number = frames.iter().position(|known| *known == frame);
+                let number = number.unwrap_or_else(|| {
+                    frames.push(frame);
+                    frames.len() - 1
+                });
+                *address.frames.get_mut(number)? = frame;
+                let key = address.corner_key(Portable, member.corners);
+                address.classes[key] = (class * FRAMES + number) as u32;
+            }
+        }
+        address.agrees(geometry, index).then_some(address)
+    }
+
+    /// The entry of the cube with these corners and edges. Where a symmetry keeps the corners' digits,
+    /// it may be another entry than the index gives, of the same depth.
+    #[inline(always)]
+    pub fn entry<L: Lanes>(&self, lanes: L, corners: L::Vector, edges: L::Vector) -> u64 {
+        let class = self.classes[self.corner_key(lanes, corners)] as usize;
+        let frame = &self.frames[class % FRAMES];
+        let edges = lanes.edge_product(edges, lanes.load(&frame.after));
+        let edges = lanes.edge_product(lanes.load(&frame.before), edges);
+        let (slice, mut edges) = self.slice.take(lanes, slice_key(lanes, edges), edges);
+        let mut entry = (class / FRAMES) as u64 * SLICES + slice;
+        if self.orders == ORDERS {
+            let order;
+            (order, edges) = self.order.take(lanes, order_key(lanes, edges), edges);
+            entry = entry * ORDERS + order;
+        }
+        let flips = self.flips[lanes.bits(edges, 4) & self.flip_mask & 2047];
+        entry * self.flip_count + u64::from(flips)
+    }
+
+    /// The twists of seven corners in base 3, and above them which of the seven belong to the D face.
+    #[inline(always)]
+    fn corner_key<L: Lanes>(&self, lanes: L, corners: L::Vector) -> usize {
+        // Bytes 3 and 7 of the product are each the value of four digits. No byte passes 80.
+        let twists = lanes.low_bytes(corners) >> 4 & 0x0003_0303_0303_0303;
+        let sums = twists.wrapping_mul(0x0103_091b);
+        let twist = (sums >> 24 & 0xff) + 81 * (sums >> 56);
+        (lanes.bits(corners, 2) & self.split_mask) * TWISTS + twist as usize
+    }
+
+    fn agrees(&self, geometry: &Geometry, index: &Index) -> bool {
+        let symmetries = geometry.upright_symmetries().len() as u64;
+        let mut rng = fastrand::Rng::with_seed(0);
+        (0..SAMPLES).all(|_| {
+            let cube = geometry.random_cube(&mut rng);
+            let ours = self.entry(Portable, cube.corners, cube.edges);
+            let is_symmetric = |entry| ours < index.entries() && index.weight(entry) < symmetries;
+            (index.entry(&cube.perm())).is_some_and(|entry| entry == ours || is_symmetric(entry))
+        })
+    }
+}
+
+impl<const KEYS: usize, const VALUES: usize> Digit<KEYS, VALUES> {
+    fn new(representatives: impl Iterator<Item = Cube>, key: fn(Portable, Half) -> usize) -> Self {
+        let mut digit = Self { values: [0; KEYS], undo: [Cube::SOLVED.edges; VALUES] };
+        for (value, cube) in representatives.enumerate() {
+            digit.values[key(Portable, cube.edges) % KEYS] = value as u16;
+            digit.undo[value] = cube.inverse().edges;
+        }
+        digit
+    }
+
+    /// The digit's value, and the edges without its representative.
+    #[inline(always)]
+    fn take<L: Lanes>(&self, lanes: L, key: usize, edges: L::Vector) -> (u64, L::Vector) {
+        let value = self.values[key % KEYS];
+        let undo = lanes.load(&self.undo[usize::from(value) % VALUES]);
+        (u64::from(value), lanes.shuffle(edges, undo))
+    }
+}
+
+/// Which slots hold the slice's edges, which are pieces 8 to 11. Eleven slots decide the twelfth.
+#[inline(always)]
+fn slice_key<L: Lanes>(lanes: L, edges: L::Vector) -> usize {
+    lanes.bits(edges, 3)
+}
+
+/// Which of the slice's edges lies in each of its slots.
+#[inline(always)]
+fn order_key<L: Lanes>(lanes: L, edges: L::Vector) -> usize {
+    lanes.bits(edges, 0) >> 8 & 0x0f | lanes.bits(edges, 1) >> 4 & 0xf0
+}

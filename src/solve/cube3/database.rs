@@ -1,0 +1,77 @@
+//! A subgroup database in memory: lower bounds for one axis of a cube.
+
+use super::address::Address;
+use super::cube::Cube;
+use super::geometry::{AXES, Geometry};
+use super::lanes::{Lanes, Portable};
+use super::plain::Estimate;
+use crate::bfs::{self, LINE_ENTRIES};
+use crate::sys::pages::Pages;
+
+const LINE_BYTES: usize = bfs::LINE_BYTES as usize;
+
+/// A payload in the `bound` encoding whose digests have been checked.
+pub struct Database {
+    pub address: Box<Address>,
+    payload: Pages,
+    base: u8,
+    rotations: [Cube; AXES],
+}
+
+/// Reads a database. It is small enough to live in registers.
+#[derive(Clone, Copy)]
+pub struct Reader<'a> {
+    lines: &'a [[u8; LINE_BYTES]],
+    base: u8,
+}
+
+/// Where an entry lies: its line times 256, plus its place in the line.
+#[derive(Clone, Copy, Default)]
+pub struct Place(u64);
+
+impl Database {
+    pub fn new(geometry: &Geometry, address: Box<Address>, payload: Pages, base: u8) -> Self {
+        Self { address, payload, base, rotations: *geometry.rotations() }
+    }
+
+    #[inline(always)]
+    pub fn reader(&self) -> Reader<'_> {
+        Reader { lines: self.payload.as_chunks().0, base: self.base }
+    }
+
+    /// At least this many moves take `cube` into the subgroup of `axis`.
+    pub fn bound(&self, cube: &Cube, axis: usize) -> u8 {
+        let view = cube.conjugate(&self.rotations[axis]);
+        let entry = self.address.entry(Portable, view.corners, view.edges);
+        self.reader().bound(self.reader().fetch(Portable, entry))
+    }
+}
+
+impl Estimate for Database {
+    fn estimate(&self, cube: &Cube) -> u8 {
+        let side = |cube: &Cube| {
+            let [a, b, c] = [0, 1, 2].map(|axis| self.bound(cube, axis));
+            // The last move of a solution lies in the subgroup of its axis, which is reached sooner.
+            a.max(b).max(c) + u8::from(a == b && b == c && *cube != Cube::SOLVED)
+        };
+        side(cube).max(side(&cube.inverse()))
+    }
+}
+
+impl Reader<'_> {
+    /// Finds `entry`, and starts to bring it into the cache.
+    #[inline(always)]
+    pub fn fetch<L: Lanes>(self, lanes: L, entry: u64) -> Place {
+        let line = entry / LINE_ENTRIES;
+        lanes.prefetch(self.lines.as_ptr().wrapping_add(line as usize).cast());
+        Place(entry + line * (256 - LINE_ENTRIES))
+    }
+
+    /// A lower bound on the depth of the entry at `place`.
+    #[inline(always)]
+    pub fn bound(self, Place(place): Place) -> u8 {
+        let line = &self.lines[(place / 256) as usize];
+        let code = line[(place % 256 / 4) as usize] >> (place % 4 * 2) & 3;
+        std::hint::select_unpredictable(code == 0, line[LINE_BYTES - 1] >> 4, self.base + code)
+    }
+}

@@ -1,0 +1,397 @@
+//! The fast search: nodes are expanded in batches, so that dozens of look-ups are in flight at once.
+//!
+//! A node has six *views*: its cube turned to each of the three axes, and its inverse likewise. Each
+//! gives a lower bound. If a cube's bound on an axis equals the moves that are left, the solution
+//! cannot end on that axis, since such a move stays inside the subgroup; the axis is then *closed*
+//! at the back. The inverse closes axes at the front in the same way. A node is dropped when a bound
+//! is too large or an end has no open axis, and otherwise grows at the end that has fewer moves.
+//!
+//! A move at one end leaves one view of the other end's kind in its coset, so a child needs at most
+//! five look-ups. A batch takes them in five passes over the children that are still alive. A pass
+//! has no branch that depends on the data, and should cost little more than its cache misses.
+
+use std::hint::select_unpredictable;
+
+use super::cube::Cube;
+use super::database::{Database, Place};
+use super::geometry::{AXES, Geometry};
+use super::ida::{Path, Round, Seed, Walker};
+use super::lanes::{Backend, Job, Lanes};
+use super::moves::{End, MAX_MOVES, Moves, Tail, members};
+
+/// Views 0 to 2 are of the cube and close the back. Views 3 to 5 are of its inverse.
+const VIEWS: usize = 2 * AXES;
+/// How many nodes are expanded together.
+const BATCH: usize = 128;
+/// How many look-ups are started before the first is read.
+const IN_FLIGHT: usize = 32;
+/// The clock is read, and progress reported, once in this many batches.
+const BATCHES_PER_CHECK: u64 = 32;
+/// A slack is by how much a view's bound is below the moves left. This one stands for any larger.
+const LOOSE: u64 = 3;
+
+/// A node whose bounds allow a solution.
+#[derive(Clone, Copy)]
+struct Node {
+    cube: Cube,
+    inverse: Cube,
+    path: Path,
+    seed: u32,
+    /// The low bits of its [`Child`]: the closed axes and the slacks.
+    marks: u32,
+    tails: [Tail; 2],
+    /// How many moves the front has.
+    depth: u8,
+    /// How many moves are still to be chosen. At least 1.
+    left: u8,
+}
+
+/// A child that is being tested, in one word, so that a pass moves it with one store.
+///
+/// | Bits | Field |
+/// |---|---|
+/// | 0 to 5 | for each view, whether its axis is closed |
+/// | 6 to 17 | for each view, its slack |
+/// | 18 to 32 | the five views to look up, in order |
+/// | 33 to 37 | the move |
+/// | 38 | whether the move is at the back |
+/// | 40 to 47 | the moves left |
+/// | 48 on | the parent's place in the batch |
+#[derive(Clone, Copy, Default)]
+struct Child(u64);
+
+impl Child {
+    const SLACKS: usize = 6;
+    const ORDER: usize = 18;
+    const TURN: usize = 33;
+    const BACK: usize = 38;
+    const LEFT: usize = 40;
+    const PARENT: usize = 48;
+
+    #[inline(always)]
+    fn view(self, pass: usize) -> usize {
+        (self.0 >> (Self::ORDER + 3 * pass) & 7) as usize
+    }
+
+    #[inline(always)]
+    fn turn(self) -> usize {
+        (self.0 >> Self::TURN) as usize % MAX_MOVES
+    }
+
+    #[inline(always)]
+    fn is_back(self) -> bool {
+        self.0 >> Self::BACK & 1 == 1
+    }
+
+    #[inline(always)]
+    fn left(self) -> u8 {
+        (self.0 >> Self::LEFT) as u8
+    }
+
+    #[inline(always)]
+    fn parent(self) -> usize {
+        (self.0 >> Self::PARENT) as usize % BATCH
+    }
+
+    /// The bits that record `slack` for `view`.
+    #[inline(always)]
+    fn marks(view: usize, slack: u64) -> u64 {
+        slack << (Self::SLACKS + 2 * view) | u64::from(slack == 0) << view
+    }
+
+    /// Whether both ends have an open axis.
+    #[inline(always)]
+    fn is_open(self) -> bool {
+        /// A bit for each set of closed axes that closes neither end.
+        const OPEN: u64 = 0x007f_7f7f_7f7f_7f7f;
+        OPEN >> (self.0 % 64) & 1 == 1
+    }
+}
+
+/// The first of the three views that close `end`.
+#[inline(always)]
+fn closers(end: End) -> usize {
+    select_unpredictable(end == End::Front, AXES, 0)
+}
+
+/// The fast search over one database and one list of moves.
+pub struct Pipeline {
+    backend: Backend,
+    /// Each rotation's inverse, and the rotation.
+    rotations: [[Cube; 2]; AXES],
+    /// Each move as it acts on each view. The last two rows only spare a bounds check.
+    turns: [[Cube; MAX_MOVES]; 8],
+    axes: [u8; MAX_MOVES],
+    /// The moves that each set of closed axes leaves.
+    open: [u32; 8],
+    /// For each end and move, the first bits of a child that does not continue a run: the move,
+    /// the end, and its axis if no move on that axis may follow.
+    starts: [[u64; MAX_MOVES]; 2],
+    /// The order of the look-ups for each end, axis of the move, and set of closed axes.
+    orders: [[[u16; 64]; 4]; 2],
+}
+
+impl Pipeline {
+    pub fn new(geometry: &Geometry, moves: &Moves, backend: Backend) -> Box<Self> {
+        let ends = [End::Front, End::Back];
+        let mut pipeline = Box::new(Self {
+            backend,
+            rotations: geometry.rotations().map(|r| [r.inverse(), r]),
+            turns: [[Cube::SOLVED; MAX_MOVES]; 8],
+            axes: [0; MAX_MOVES],
+            open: std::array::from_fn(|closed| {
+                let axes = (0..AXES).filter(|axis| closed >> axis & 1 == 0);
+                axes.map(|axis| moves.on_axis(axis)).sum()
+            }),
+            starts: [[0; MAX_MOVES]; 2],
+            orders: ends.map(|end| {
+                std::array::from_fn(|axis| std::array::from_fn(|closed| order(end, axis, closed)))
+            }),
+        });
+        for (turn, cube) in moves.cubes().iter().enumerate() {
+            for (axis, rotation) in geometry.rotations().iter().enumerate() {
+                pipeline.turns[axis][turn] = cube.conjugate(rotation);
+                pipeline.turns[AXES + axis][turn] = cube.inverse().conjugate(rotation);
+            }
+            let axis = moves.axis(turn);
+            pipeline.axes[turn] = axis as u8;
+            for end in ends {
+                let tail = moves.next(end, Tail::default(), turn);
+                let ends_run = moves.allowed(end, tail) & moves.on_axis(axis) == 0;
+                pipeline.starts[end as usize][turn] = (turn as u64) << Child::TURN
+                    | (end as u64) << Child::BACK
+                    | u64::from(ends_run) << (closers(end) + axis);
+            }
+        }
+        pipeline
+    }
+
+    pub fn walker<'a>(&'a self, database: &'a Database, moves: &'a Moves) -> impl Walker + 'a {
+        Search { pipeline: self, database, moves }
+    }
+}
+
+/// The views that a move on `axis` at `end` changes, those first that most often end the child.
+fn order(end: End, axis: usize, closed: usize) -> u16 {
+    let inherited = closers(end) + axis % AXES;
+    let mut views: Vec<usize> = (0..VIEWS).filter(|&view| view != inherited).collect();
+    let mode: usize = std::env::var("ORD").map_or(0, |s| s.parse().unwrap());
+    views.sort_by_key(|&view| {
+        let fresh = view / AXES == inherited / AXES;
+        let tight = closed >> view & 1 == 1;
+        let (f, t, o) = [(1, 0, 2), (0, 1, 2), (2, 0, 1), (0, 2, 1), (2, 1, 0)][mode];
+        if fresh {
+            f
+        } else if tight {
+            t
+        } else {
+            o
+        }
+    });
+    (views.iter().rev()).fold(0, |order, &view| order << 3 | view as u16)
+}
+
+#[derive(Clone, Copy)]
+struct Search<'a> {
+    pipeline: &'a Pipeline,
+    database: &'a Database,
+    moves: &'a Moves,
+}
+
+impl Walker for Search<'_> {
+    fn walk(&self, round: &Round) {
+        self.pipeline.backend.run((*self, round));
+    }
+}
+
+/// The room that one batch works in.
+struct Batch {
+    parents: Vec<Node>,
+    /// The last two views of each parent only spare a bounds check.
+    views: Box<[[Cube; 8]; BATCH]>,
+    children: Box<[Child; BATCH * MAX_MOVES]>,
+}
+
+impl Job for (Search<'_>, &Round<'_>) {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self, lanes: L) {
+        let (search, round) = self;
+        let mut stack: Vec<Node> = Vec::new();
+        let mut batch = Batch {
+            parents: Vec::with_capacity(BATCH),
+            views: Box::new([[Cube::SOLVED; 8]; BATCH]),
+            children: Box::new([Child::default(); BATCH * MAX_MOVES]),
+        };
+        let mut nodes = 0;
+        let mut looks = 0;
+        for number in 0u64.. {
+            if number.is_multiple_of(BATCHES_PER_CHECK) {
+                round.count(std::mem::take(&mut nodes));
+                if round.is_over() {
+                    break;
+                }
+            }
+            // One seed at a time keeps to the order of promise, and leaves the others to other threads.
+            if stack.len() < BATCH {
+                let seed = round.take();
+                stack.extend(seed.map(|(number, seed)| Node::new(seed, number, round.length)));
+            }
+            if stack.is_empty() {
+                break;
+            }
+            batch.parents.clear();
+            batch.parents.extend(stack.drain(stack.len().saturating_sub(BATCH)..));
+            nodes += batch.parents.len() as u64;
+            for family in batch.parents.chunk_by(|a, b| a.seed == b.seed) {
+                round.credit(family[0].seed as usize, family.len() as u64);
+            }
+            let mut alive = search.expand(lanes, &mut batch, round);
+            for pass in 0..VIEWS - 1 {
+                looks += alive as u64;
+                alive = search.sift(lanes, &batch.views, &mut batch.children[..alive], pass);
+            }
+            for &child in &batch.children[..alive] {
+                stack.push(search.grow(lanes, &batch.parents[child.parent()], child));
+            }
+        }
+        LOOKS.fetch_add(looks, std::sync::atomic::Ordering::Relaxed);
+        round.count(nodes);
+    }
+}
+pub static LOOKS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
+
+impl Node {
+    fn new(seed: &Seed, number: usize, length: u8) -> Self {
+        Self {
+            cube: seed.cube,
+            inverse: seed.cube.inverse(),
+            path: seed.path,
+            seed: number as u32,
+            marks: (0..VIEWS).map(|view| Child::marks(view, LOOSE) as u32).sum(),
+            tails: [seed.tail, Tail::default()],
+            depth: seed.depth,
+            left: length - seed.depth,
+        }
+    }
+}
+
+impl Search<'_> {
+    /// Lists the children of the batch's parents, and returns their number.
+    #[inline(always)]
+    fn expand<L: Lanes>(&self, lanes: L, batch: &mut Batch, round: &Round) -> usize {
+        let Pipeline { open, axes, starts, orders, rotations, .. } = self.pipeline;
+        let mut count = 0;
+        for (place, (node, views)) in batch.parents.iter().zip(batch.views.iter_mut()).enumerate() {
+            let closed = node.marks as usize % 64;
+            let front = self.moves.allowed(End::Front, node.tails[0]) & open[closed >> AXES];
+            let back = self.moves.allowed(End::Back, node.tails[1]) & open[closed % 8];
+            if node.left == 1 {
+                self.finish(node, front & back, round);
+                continue;
+            }
+            (views[0], views[AXES]) = (node.cube, node.inverse);
+            for (axis, [undo, rotation]) in rotations.iter().enumerate().skip(1) {
+                views[axis] = lanes.product(&lanes.product(undo, &node.cube), rotation);
+                views[AXES + axis] = lanes.product(&lanes.product(undo, &node.inverse), rotation);
+            }
+            let (end, turns) = select_unpredictable(
+                back.count_ones() < front.count_ones(),
+                (End::Back, back),
+                (End::Front, front),
+            );
+            // What is closed at the other end stays closed: the move there is the same one.
+            let shared = (place as u64) << Child::PARENT
+                | u64::from(node.left - 1) << Child::LEFT
+                | (closed & !(7 << closers(end))) as u64;
+            let mut by_axis = [0; 4];
+            for (axis, bits) in by_axis.iter_mut().enumerate().take(AXES) {
+                let inherited = closers(end) + axis;
+                let slack = u64::from(node.marks) >> (Child::SLACKS + 2 * inherited) & LOOSE;
+                *bits = shared
+                    | Child::marks(inherited, slack.saturating_sub(u64::from(slack < LOOSE)))
+                    | u64::from(orders[end as usize][axis][closed]) << Child::ORDER;
+            }
+            for turn in members(turns) {
+                let axis = usize::from(axes[turn % MAX_MOVES]) % 4;
+                batch.children[count % (BATCH * MAX_MOVES)] =
+                    Child(by_axis[axis] | starts[end as usize][turn % MAX_MOVES]);
+                count += 1;
+            }
+        }
+        count
+    }
+
+    /// Tries `turns` as the one move that `node` still lacks.
+    #[cold]
+    fn finish(&self, node: &Node, turns: u32, round: &Round) {
+        for turn in members(turns).filter(|&turn| self.moves.cubes()[turn] == node.inverse) {
+            let mut path = node.path;
+            path[usize::from(node.depth)] = turn as u8;
+            round.found(&path);
+        }
+    }
+
+    /// Looks up one view of each child, moves those that stay alive to the start, and counts them.
+    #[inline(always)]
+    fn sift<L: Lanes>(
+        &self,
+        lanes: L,
+        views: &[[Cube; 8]; BATCH],
+        children: &mut [Child],
+        pass: usize,
+    ) -> usize {
+        let reader = self.database.reader();
+        let (address, turns) = (&*self.database.address, &self.pipeline.turns);
+        let mut places = [Place::default(); IN_FLIGHT];
+        let mut alive = 0;
+        let lag = IN_FLIGHT.min(children.len());
+        for step in 0..children.len() + lag {
+            if step >= lag {
+                let child = children[step - lag];
+                let bound = reader.bound(places[(step - lag) % IN_FLIGHT]);
+                let slack = u64::from(child.left().wrapping_sub(bound)).min(LOOSE);
+                let child = Child(child.0 | Child::marks(child.view(pass), slack));
+                children[alive] = child;
+                alive += usize::from((bound <= child.left()) & child.is_open());
+            }
+            if let Some(&child) = children.get(step) {
+                let view = child.view(pass);
+                let (parent, turn) = (&views[child.parent()][view], &turns[view][child.turn()]);
+                let turn_first = child.is_back() != (view >= AXES);
+                let first = select_unpredictable(turn_first, turn, parent);
+                let second = select_unpredictable(turn_first, parent, turn);
+                let (corners, edges) = lanes.halves(first, second);
+                places[step % IN_FLIGHT] =
+                    reader.fetch(lanes, address.entry(lanes, corners, edges));
+            }
+        }
+        alive
+    }
+
+    /// The node of a child that has passed all its look-ups.
+    #[inline(always)]
+    fn grow<L: Lanes>(&self, lanes: L, parent: &Node, child: Child) -> Node {
+        let (turn, back) = (child.turn(), child.is_back());
+        let end = select_unpredictable(back, End::Back, End::Front);
+        let (forward, backward) = (&self.pipeline.turns[0][turn], &self.pipeline.turns[AXES][turn]);
+        let mut node = Node {
+            cube: lanes.product(
+                select_unpredictable(back, forward, &parent.cube),
+                select_unpredictable(back, &parent.cube, forward),
+            ),
+            inverse: lanes.product(
+                select_unpredictable(back, &parent.inverse, backward),
+                select_unpredictable(back, backward, &parent.inverse),
+            ),
+            marks: child.0 as u32,
+            depth: parent.depth + u8::from(!back),
+            left: child.left(),
+            ..*parent
+        };
+        node.tails[end as usize] = self.moves.next(end, parent.tails[end as usize], turn);
+        node.path[usize::from(parent.depth + u8::from(back) * child.left())] = turn as u8;
+        node
+    }
+}

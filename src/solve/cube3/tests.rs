@@ -1,0 +1,309 @@
+//! Seeded comparisons of every heuristic and search with a plain two-sided search.
+
+use std::collections::BTreeSet;
+use std::sync::LazyLock;
+use std::sync::atomic::AtomicBool;
+
+use rustc_hash::FxHashMap;
+
+use super::address::Address;
+use super::cube::Cube;
+use super::geometry::{AXES, PUZZLE};
+use super::ladder::LADDER;
+use super::lanes::{Job, Lanes};
+use super::*;
+use crate::catalog::Recipe;
+use crate::progress::Silent;
+use crate::puzzle::{Metric, Options};
+
+const METRICS: [Metric; 4] = [Metric::Htm, Metric::Qtm, Metric::Stm, Metric::Qstm];
+
+fn task(metric: Metric, moves: Option<&str>, goals: &[&str]) -> Task {
+    let options = Options {
+        metric,
+        moves: moves.map(String::from),
+        goals: goals.iter().map(|&goal| goal.into()).collect(),
+        ..Options::default()
+    };
+    Recipe::new(PUZZLE, None, options).unwrap().task().unwrap()
+}
+
+/// The smallest database in each metric, built once.
+fn database(metric: Metric) -> &'static Database {
+    static DATABASES: LazyLock<[Database; 4]> = LazyLock::new(|| {
+        let folder = tempfile::tempdir().unwrap();
+        let blueprints = METRICS.map(|metric| Blueprint::new(LADDER[0], metric).unwrap());
+        blueprints.map(|b| b.load(&Cache::new(folder.path()), &Silent).unwrap())
+    });
+    &DATABASES[METRICS.iter().position(|&m| m == metric).unwrap()]
+}
+
+fn scrambled(task: &Task, length: usize, rng: &mut fastrand::Rng) -> Perm {
+    let moves = &task.space().moves;
+    let start = Perm::identity(task.space().degree());
+    (0..length).fold(start, |state, _| state.then(&moves[rng.usize(..moves.len())]))
+}
+
+/// A two-sided search on the space's own permutations, which shares nothing with the solver.
+struct Oracle<'a> {
+    moves: &'a [Perm],
+    /// The distance of every state that is at most `radius` moves from a goal.
+    near: FxHashMap<Perm, usize>,
+    radius: usize,
+}
+
+impl<'a> Oracle<'a> {
+    fn new(task: &'a Task, radius: usize) -> Self {
+        let moves = &task.space().moves[..];
+        let inverses: Vec<Perm> = moves.iter().map(Perm::inverse).collect();
+        let near = ball(task.space().goals.clone(), &inverses, radius);
+        Self { moves, near, radius }
+    }
+
+    /// The distance of a state that is known to be at most `most` moves from a goal.
+    fn distance(&self, state: &Perm, most: usize) -> usize {
+        let around = ball(vec![state.clone()], self.moves, most.saturating_sub(self.radius));
+        let meet = |(middle, out): (&Perm, &usize)| Some(out + self.near.get(middle)?);
+        around.iter().filter_map(meet).min().unwrap()
+    }
+
+    /// Every sequence of `length` moves that solves `state`, whose distance that is.
+    fn solutions(&self, state: &Perm, length: usize) -> Vec<Vec<usize>> {
+        if length <= self.radius && self.near.get(state) != Some(&length) {
+            return Vec::new();
+        }
+        let mut solutions = Vec::from_iter((length == 0).then(Vec::new));
+        for (number, turn) in self.moves.iter().enumerate().filter(|_| length > 0) {
+            let ends = self.solutions(&state.then(turn), length - 1);
+            solutions.extend(ends.iter().map(|end| [&[number], &end[..]].concat()));
+        }
+        solutions
+    }
+}
+
+fn ball(mut level: Vec<Perm>, moves: &[Perm], radius: usize) -> FxHashMap<Perm, usize> {
+    let mut depths: FxHashMap<Perm, usize> = level.iter().map(|s| (s.clone(), 0)).collect();
+    for depth in 1..=radius {
+        let next = level.iter().flat_map(|state| moves.iter().map(|turn| state.then(turn)));
+        let mut is_new = |state: &Perm| {
+            !depths.contains_key(state) && depths.insert(state.clone(), depth).is_none()
+        };
+        level = next.filter(|state| is_new(state)).collect();
+    }
+    depths
+}
+
+fn solves(task: &Task, state: &Perm, solution: &[usize]) -> bool {
+    let turns = solution.iter().map(|&turn| &task.space().moves[turn]);
+    task.space().is_goal(&turns.fold(state.clone(), |state, turn| state.then(turn)))
+}
+
+/// The outcomes of the pipeline on both back ends, and of the plain IDA* on the same database.
+fn deepened(task: &Task, state: &Perm, limits: &Limits) -> [Outcome; 3] {
+    let problem = Problem::new(task).unwrap();
+    let (moves, roots, database) = (&problem.moves, problem.roots(state), database(problem.metric));
+    let symmetries = || problem.symmetries(&roots);
+    let search =
+        |walker: &dyn ida::Walker| ida::search(walker, moves, &roots, &symmetries, limits, &Silent);
+    let pipelined =
+        |backend| search(&Pipeline::new(Geometry::get(), moves, backend).walker(database, moves));
+    [
+        pipelined(Backend::detect()),
+        pipelined(Backend::Portable),
+        search(&Plain { moves, heuristic: database }),
+    ]
+}
+
+fn everything() -> Limits<'static> {
+    Limits { all: true, ..Limits::none() }
+}
+
+#[test]
+fn cubes_multiply_as_their_permutations_on_every_back_end() {
+    impl Job for [Cube; 2] {
+        type Output = (Cube, u64, [usize; 5]);
+
+        fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+            let (corners, edges) = lanes.halves(&self[0], &self[1]);
+            let bits = [0, 1, 2, 3, 4].map(|bit| lanes.bits(edges, bit));
+            (lanes.product(&self[0], &self[1]), lanes.low_bytes(corners), bits)
+        }
+    }
+    let mut rng = fastrand::Rng::with_seed(1);
+    for _ in 0..200 {
+        let [a, b] = [(); 2].map(|()| Geometry::get().random_cube(&mut rng));
+        let portable = Backend::Portable.run([a, b]);
+        assert_eq!(portable, Backend::detect().run([a, b]));
+        assert_eq!(portable.0.perm(), a.perm().then(&b.perm()));
+        assert_eq!(a.inverse().perm(), a.perm().inverse());
+        assert_eq!(Cube::from_perm(&a.perm()), a);
+    }
+}
+
+#[test]
+fn every_rung_is_addressed_as_its_index_ranks() {
+    for rung in LADDER {
+        let index = Blueprint::new(rung, Metric::Htm).unwrap().index().unwrap();
+        assert!(Address::probe(Geometry::get(), rung, &index).is_some(), "{rung:?}");
+    }
+    assert!(LADDER.is_sorted_by_key(|rung| rung.bytes()));
+}
+
+#[test]
+fn an_index_with_another_layout_is_refused() {
+    let blueprint = Blueprint::new(LADDER[1], Metric::Htm).unwrap();
+    let mut features = LADDER[1].features();
+    features.rest.swap(1, 2);
+    let index = crate::index::Index::with_features(blueprint.key().space, features).unwrap();
+    assert_eq!(index.entries(), LADDER[1].entries());
+    assert!(Address::probe(Geometry::get(), LADDER[1], &index).is_none());
+}
+
+#[test]
+fn the_search_reads_the_bounds_that_the_table_gives() {
+    let folder = tempfile::tempdir().unwrap();
+    let (cache, geometry) = (Cache::new(folder.path()), Geometry::get());
+    let blueprint = Blueprint::new(LADDER[0], Metric::Htm).unwrap();
+    let database = blueprint.load(&cache, &Silent).unwrap();
+    let table = Table::open(&cache.path(&blueprint.key())).unwrap();
+    let mut rng = fastrand::Rng::with_seed(2);
+    let mut codes = BTreeSet::new();
+    for _ in 0..3000 {
+        let (cube, axis) = (geometry.random_cube(&mut rng), rng.usize(..AXES));
+        let view = cube.conjugate(&geometry.rotations()[axis]).perm();
+        let code = table.code(table.index().entry(&view).unwrap()).unwrap();
+        let above = database.bound(&cube, axis).saturating_sub(LADDER[0].base(Metric::Htm));
+        assert_eq!(above, code);
+        codes.insert(code);
+    }
+    assert_eq!(codes.len(), 4);
+}
+
+#[test]
+fn every_heuristic_is_admissible_in_every_metric() {
+    let folder = tempfile::tempdir().unwrap();
+    let (cache, mut rng) = (Cache::new(folder.path()), fastrand::Rng::with_seed(3));
+    for metric in METRICS {
+        let task = task(metric, None, &[]);
+        let (problem, oracle) = (Problem::new(&task).unwrap(), Oracle::new(&task, 4));
+        assert_eq!(problem.metric, metric);
+        let korf = supply::korf(metric, &cache, Some(korf::bytes(4)), &Silent).unwrap();
+        let manhattan = Manhattan::new(problem.moves.cubes());
+        let heuristics: [&dyn Estimate; 3] = [database(metric), &korf, &manhattan];
+        let near = oracle.near.iter().step_by(97).map(|(s, &d)| (s.clone(), d));
+        let far = (0..30).map(|_| scrambled(&task, 7, &mut rng));
+        let far = far.map(|state| (state.clone(), oracle.distance(&state, 7)));
+        let mut highest = [0; 3];
+        for (state, distance) in near.chain(far) {
+            for (heuristic, highest) in heuristics.iter().zip(&mut highest) {
+                let estimate = heuristic.estimate(&problem.roots(&state)[0]);
+                assert!(usize::from(estimate) <= distance, "{metric} {state:?}");
+                *highest = estimate.max(*highest);
+            }
+        }
+        assert!(highest[0] >= 5 && highest[1] >= 6 && highest[2] >= 3, "{metric} {highest:?}");
+        // Past the oracle's reach, the scramble's length still bounds the distance.
+        for length in (8..13).cycle().take(2000) {
+            let cube = problem.roots(&scrambled(&task, length, &mut rng))[0];
+            assert!(heuristics.iter().all(|h| usize::from(h.estimate(&cube)) <= length));
+        }
+    }
+}
+
+#[test]
+fn every_search_lists_the_solutions_of_a_two_sided_search() {
+    let mut rng = fastrand::Rng::with_seed(4);
+    let tasks = [
+        (task(Metric::Htm, None, &[]), 6),
+        (task(Metric::Qtm, None, &[]), 7),
+        (task(Metric::Stm, None, &[]), 5),
+        (task(Metric::Qstm, None, &[]), 6),
+        (task(Metric::Htm, Some("U,D,R2,L2,F2,B2"), &[]), 7),
+        (task(Metric::Qtm, Some("U,R,L2"), &[]), 8),
+        (task(Metric::Listed, Some("U,R',F,D2"), &[]), 8),
+        (task(Metric::Htm, Some("U,R,F"), &["R U F'"]), 7),
+        (task(Metric::Qtm, None, &["R U", "F", "L2 D B'"]), 6),
+    ];
+    for (task, most) in &tasks {
+        let (problem, oracle) = (Problem::new(task).unwrap(), Oracle::new(task, most / 2 + 1));
+        let manhattan = Manhattan::new(problem.moves.cubes());
+        for length in (0..=*most).chain([*most; 4]) {
+            let state = scrambled(task, length, &mut rng).inverse();
+            let distance = oracle.distance(&state, length);
+            // The solver sorts each run of moves on one axis.
+            let axis = |turn: usize| "UDERLMFBS".find(&task.move_name(turn)[..1]).unwrap() / 3;
+            let is_sorted =
+                |s: &Vec<usize>| s.windows(2).all(|w| w[0] <= w[1] || axis(w[0]) != axis(w[1]));
+            let mut expected = oracle.solutions(&state, distance);
+            expected.retain(is_sorted);
+            let roots = problem.roots(&state);
+            let best_first = |heuristic: &dyn Estimate| {
+                astar::search(heuristic, &problem.moves, &roots, 1 << 28, &everything(), &Silent)
+            };
+            let classic = [best_first(database(problem.metric)), best_first(&manhattan)];
+            let classic = classic.into_iter().map(Result::unwrap);
+            for outcome in deepened(task, &state, &everything()).into_iter().chain(classic) {
+                assert_eq!(outcome.solutions, expected, "{:?}", task.options());
+                assert!(outcome.is_optimal() && !outcome.cut_short);
+            }
+        }
+    }
+}
+
+/// Here the bounds are tight, so that axes close and solutions grow at both ends.
+#[test]
+fn the_pipeline_finds_what_the_plain_search_finds() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    for (metric, length) in METRICS.into_iter().zip([13, 14, 11, 12]) {
+        let task = task(metric, None, &[]);
+        for _ in 0..8 {
+            let state = scrambled(&task, length, &mut rng);
+            let [vector, portable, plain] = deepened(&task, &state, &everything());
+            assert_eq!(vector.solutions, plain.solutions);
+            assert_eq!(portable.solutions, plain.solutions);
+            assert!(plain.solutions.iter().all(|s| solves(&task, &state, s)));
+            assert!(plain.is_optimal() && plain.solutions[0].len() <= length);
+        }
+    }
+}
+
+#[test]
+fn a_symmetric_position_is_searched_once_for_all_its_images() {
+    let task = task(Metric::Htm, None, &[]);
+    let text = "R2 U2 R2 U2 R2 U2 F2 D2 F2 D2 F2 D2";
+    let state = task.state(&task.read(text).unwrap()).unwrap();
+    let problem = Problem::new(&task).unwrap();
+    assert!(problem.symmetries(&problem.roots(&state)).len() > 1);
+    let [all, ..] = deepened(&task, &state, &everything());
+    for one in deepened(&task, &state, &Limits::none()) {
+        assert_eq!(one.lower_bound, all.lower_bound);
+        assert!(solves(&task, &state, &one.solutions[0]));
+    }
+}
+
+#[test]
+fn a_search_that_is_stopped_or_out_of_room_reports_a_true_lower_bound() {
+    let task = task(Metric::Htm, None, &[]);
+    let state = task.state(&task.read("R U F' L2 D B R' U2 F D'").unwrap()).unwrap();
+    let stop = AtomicBool::new(true);
+    for outcome in deepened(&task, &state, &Limits { stop: &stop, ..Limits::none() }) {
+        assert!(outcome.solutions.is_empty() && (1..=10).contains(&outcome.lower_bound));
+    }
+    let problem = Problem::new(&task).unwrap();
+    let (moves, roots) = (&problem.moves, problem.roots(&state));
+    let manhattan = Manhattan::new(moves.cubes());
+    let full = astar::search(&manhattan, moves, &roots, 1 << 16, &Limits::none(), &Silent);
+    assert!(matches!(full, Err(Error::OpenListFull { lower_bound: 5..=10, .. })), "{full:?}");
+}
+
+#[test]
+fn only_the_whole_cube_with_still_centres_is_taken() {
+    assert!(Solver::suits(&task(Metric::Stm, None, &["R U"])));
+    assert!(Solver::suits(&task(Metric::Htm, Some("U,R,F"), &[])));
+    assert!(!Solver::suits(&task(Metric::Htm, Some("U,R"), &[])));
+    assert!(Problem::new(&task(Metric::Htm, Some("U,R,F,M"), &[])).is_none());
+    for (name, track) in [("2x2x2", None), (PUZZLE, Some("edges".into()))] {
+        let options = Options { track, ..Options::default() };
+        assert!(Problem::new(&Recipe::new(name, None, options).unwrap().task().unwrap()).is_none());
+    }
+}

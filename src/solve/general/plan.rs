@@ -1,0 +1,216 @@
+//! Choosing pattern databases for a budget of entries.
+//!
+//! Each pattern takes as many pieces of one orbit as its share of the budget holds, and goes on to
+//! other orbits if that one is used up. Patterns are added until every piece is tracked by some
+//! view. Views through symmetries cost no memory, so they are taken first.
+
+use super::freedom::{Freedom, Tracked};
+use super::pattern::{Pattern, View};
+use super::shapes::Shapes;
+use crate::group::{Perm, Point};
+use crate::space::{Pieces, Space};
+
+/// More views than this cost more in look-ups than they prune. Only the biggest puzzles have more
+/// orbits, and those with the most classes go first.
+const MAX_VIEWS: usize = 96;
+/// Up to this many views, those that add no new piece are still worth their look-ups.
+const AMPLE_VIEWS: usize = 16;
+/// A smaller table than this holds hardly more than one piece.
+const LEAST_SHARE: f64 = 1024.0;
+
+/// Tables to generate, and how to use them.
+#[derive(Default)]
+pub struct Plan {
+    /// Each table's space, and at most how many entries it has.
+    pub tables: Vec<(Space, f64)>,
+    /// Each view, with the number of its table.
+    pub views: Vec<(usize, View)>,
+    /// Whether one table holds the whole space, so that no plan can be better.
+    pub exact: bool,
+}
+
+impl Plan {
+    fn entries(&self) -> f64 {
+        self.tables.iter().map(|(_, entries)| entries).sum()
+    }
+}
+
+pub struct Planner<'a> {
+    space: &'a Space,
+    pieces: &'a Pieces,
+    free: Freedom,
+    /// The number of shapes, and where the loops of the solved shape take each piece.
+    blocked: Option<(f64, Freedom)>,
+}
+
+/// A plan in the making.
+struct Draft {
+    plan: Plan,
+    /// For each class, whether a view tracks it or none can.
+    covered: Vec<bool>,
+    /// The classes that each view tracks, ascending.
+    seen: Vec<Vec<usize>>,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(space: &'a Space, pieces: &'a Pieces, shapes: Option<&Shapes>) -> Self {
+        let blocked = shapes.map(|shapes| {
+            let count = shapes.graph.shapes().len() as f64;
+            (count, Freedom::new(space, pieces, &shapes.generators()))
+        });
+        Self { space, pieces, free: Freedom::new(space, pieces, &space.moves), blocked }
+    }
+
+    /// A plan whose tables have at most `budget` entries together.
+    pub fn plan(&self, budget: f64) -> Plan {
+        let mut share = budget;
+        loop {
+            let last = share <= LEAST_SHARE;
+            let (plan, complete) = self.cover(share, budget);
+            if complete || last {
+                return plan;
+            }
+            share /= 2.0;
+        }
+    }
+
+    /// Patterns of at most `share` entries each, and whether the budget held all that were wanted.
+    fn cover(&self, share: f64, budget: f64) -> (Plan, bool) {
+        let pieces = self.pieces;
+        // The shape takes its part of each table, and is worth it if pieces fit beside it.
+        let blocked = (self.blocked.as_ref()).filter(|(shapes, _)| shapes * 16.0 <= share);
+        let size = |tracked: &[Tracked]| match blocked {
+            Some((shapes, freedom)) => shapes * freedom.placements(pieces, tracked),
+            None => self.free.placements(pieces, tracked),
+        };
+        let mut draft = Draft {
+            plan: Plan::default(),
+            covered: vec![false; pieces.classes.len()],
+            seen: Vec::new(),
+        };
+        let mut patterns = Vec::new();
+        while draft.seen.len() < MAX_VIEWS {
+            let wanted = self.wanted(&draft.covered);
+            let Some(&first) = wanted.first().filter(|&&class| !draft.covered[class]) else {
+                break;
+            };
+            draft.covered[first] = true;
+            let tracked = self.fill(&wanted, |tracked| size(tracked) <= share);
+            let pattern = Pattern::new(self.space, pieces, &tracked, blocked.is_some());
+            let Some(pattern) = pattern else { continue };
+            let known = draft.plan.tables.iter().position(|t| t.0 == pattern.space);
+            let table = known.unwrap_or(draft.plan.tables.len());
+            if known.is_none() {
+                if draft.plan.entries() + size(&tracked) > budget {
+                    return (draft.plan, false);
+                }
+                (draft.plan.tables).push((pattern.space.clone(), size(&tracked)));
+            }
+            draft.plan.exact |= tracked.len() == pieces.classes.len()
+                && tracked.iter().all(|tracked| tracked.turned)
+                && blocked.is_some() == self.space.blocking.is_some();
+            let identity = [Perm::identity(self.space.degree())];
+            self.add_views(&mut draft, table, &pattern, &tracked, &identity, 0);
+            if blocked.is_none() {
+                // A view that is mostly old pieces is not worth its place yet.
+                let symmetries = &self.space.symmetries;
+                let fresh = tracked.len().div_ceil(3);
+                self.add_views(&mut draft, table, &pattern, &tracked, symmetries, fresh);
+                patterns.push((table, pattern, tracked));
+            }
+        }
+        self.add_spare_views(&mut draft, &patterns);
+        (draft.plan, true)
+    }
+
+    /// Every class, in the order in which the next pattern should take them: orbit by orbit from
+    /// the least covered, and in each the uncovered first.
+    fn wanted(&self, covered: &[bool]) -> Vec<usize> {
+        let mut orbits: Vec<&Vec<usize>> = self.pieces.orbits.iter().collect();
+        orbits.sort_by_cached_key(|classes| {
+            let done = classes.iter().filter(|&&class| covered[class]).count();
+            (done * 4096 / classes.len(), usize::MAX - classes.len())
+        });
+        let in_order = |classes: &Vec<usize>| {
+            let mut classes = classes.clone();
+            classes.sort_by_key(|&class| covered[class]);
+            classes
+        };
+        orbits.into_iter().flat_map(in_order).collect()
+    }
+
+    /// As many of `wanted` as fit, from the first on.
+    fn fill(&self, wanted: &[usize], fits: impl Fn(&[Tracked]) -> bool) -> Vec<Tracked> {
+        let mut tracked = Vec::new();
+        for &class in wanted {
+            // Where there is no room for a piece's turn, there may be for its place.
+            let added = [true, false].into_iter().any(|turned| {
+                tracked.push(Tracked { class, turned });
+                fits(&tracked) || tracked.pop().is_none()
+            });
+            if !added {
+                break;
+            }
+        }
+        tracked
+    }
+
+    /// Adds views of `pattern`, those with the most uncovered classes first, while they have `fresh`.
+    fn add_views(
+        &self,
+        draft: &mut Draft,
+        table: usize,
+        pattern: &Pattern,
+        tracked: &[Tracked],
+        symmetries: &[Perm],
+        fresh: usize,
+    ) {
+        let mut images: Vec<_> = (symmetries.iter().map(|s| (s, self.image(tracked, s)))).collect();
+        while draft.seen.len() < MAX_VIEWS {
+            let gain = |classes: &[usize]| classes.iter().filter(|&&c| !draft.covered[c]).count();
+            let best = (0..images.len()).max_by_key(|&i| gain(&images[i].1));
+            let Some(best) = best.filter(|&best| gain(&images[best].1) >= fresh) else {
+                return;
+            };
+            let (symmetry, classes) = images.swap_remove(best);
+            if let Some(view) = pattern.view(self.space, self.pieces, symmetry) {
+                draft.add(table, view, classes);
+            }
+        }
+    }
+
+    /// Adds further views of the same tables, a table at a time in turn.
+    fn add_spare_views(&self, draft: &mut Draft, patterns: &[(usize, Pattern, Vec<Tracked>)]) {
+        for symmetry in &self.space.symmetries {
+            for (table, pattern, tracked) in patterns {
+                let classes = self.image(tracked, symmetry);
+                if draft.seen.len() < AMPLE_VIEWS
+                    && !draft.seen.contains(&classes)
+                    && let Some(view) = pattern.view(self.space, self.pieces, symmetry)
+                {
+                    draft.add(*table, view, classes);
+                }
+            }
+        }
+    }
+
+    /// The classes that `symmetry` takes the tracked ones to, ascending.
+    fn image(&self, tracked: &[Tracked], symmetry: &Perm) -> Vec<usize> {
+        let pieces = self.pieces;
+        let image = |tracked: &Tracked| {
+            let point = pieces.ranges[pieces.classes[tracked.class].slots[0]].start;
+            pieces.class_of[self.space.slot_of(symmetry.at(point as Point))]
+        };
+        let mut classes: Vec<usize> = tracked.iter().map(image).collect();
+        classes.sort_unstable();
+        classes
+    }
+}
+
+impl Draft {
+    fn add(&mut self, table: usize, view: View, classes: Vec<usize>) {
+        classes.iter().for_each(|&class| self.covered[class] = true);
+        self.plan.views.push((table, view));
+        self.seen.push(classes);
+    }
+}
