@@ -1,5 +1,5 @@
 //! The `twistbase` command.
 
 fn main() -> std::process::ExitCode {
-    twistbase::cli::main()
+    twistbase::cli_main()
 }

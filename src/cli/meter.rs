@@ -107,11 +107,7 @@ impl Shared {
 
 impl Meter {
     pub fn new(quiet: bool) -> Self {
-        Self {
-            quiet,
-            shared: Arc::default(),
-            drawer: Once::new(),
-        }
+        Self { quiet, shared: Arc::default(), drawer: Once::new() }
     }
 
     /// Runs `print` while the bar is off the screen.
@@ -126,13 +122,6 @@ impl Meter {
     pub fn line(&self, line: &str) {
         let _ = self.without_bar(|| io::stderr().write_all(format!("{line}\n").as_bytes()));
     }
-
-    /// Ends the stage and clears its bar.
-    pub fn end(&self) {
-        let mut view = self.shared.view();
-        view.stage = None;
-        view.bar.take().inspect(|bar| bar.finish_and_clear());
-    }
 }
 
 impl Progress for Meter {
@@ -142,12 +131,8 @@ impl Progress for Meter {
         }
         let mut view = self.shared.view();
         self.shared.done.store(0, Ordering::Relaxed);
-        view.stage = Some(Stage {
-            name: stage.into(),
-            total,
-            unit: unit.into(),
-            start: Instant::now(),
-        });
+        view.stage =
+            Some(Stage { name: stage.into(), total, unit: unit.into(), start: Instant::now() });
         self.drawer.call_once(|| {
             let shared = Arc::clone(&self.shared);
             // Work goes on without a display if the thread cannot be had.
@@ -157,6 +142,12 @@ impl Progress for Meter {
 
     fn advance(&self, units: u64) {
         self.shared.done.fetch_add(units, Ordering::Relaxed);
+    }
+
+    fn end(&self) {
+        let mut view = self.shared.view();
+        view.stage = None;
+        view.bar.take().inspect(|bar| bar.finish_and_clear());
     }
 
     fn note(&self, message: &str) {

@@ -8,7 +8,23 @@ mod interrupt;
 mod meter;
 mod ui;
 
+mod answer;
+mod arguments;
+mod report;
+
 mod completions;
+mod describe;
+mod export;
+mod generate;
+mod info;
+mod lookup;
+mod pack;
+mod scramble;
+mod shapes;
+mod show;
+mod solve;
+mod tables;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -38,6 +54,32 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Count a puzzle's states, and list its pieces and moves
+    Describe(describe::Args),
+    /// Find the depth of every state, and store the table
+    Generate(generate::Args),
+    /// Find shortest solutions
+    Solve(solve::Args),
+    /// Make random scrambles
+    Scramble(scramble::Args),
+    /// Draw a position
+    Show(show::Args),
+    /// Explore the shapes of a bandaged cube
+    Shapes(shapes::Args),
+    /// Show what a table holds
+    Info(info::Args),
+    /// Look up one state's rank and depth in a table
+    Lookup(lookup::Args),
+    /// Check every byte of a table, or prove its depths
+    Verify(verify::Args),
+    /// Compress a table with zstd
+    Pack(pack::PackArgs),
+    /// Restore a packed table
+    Unpack(pack::Args),
+    /// Write a puzzle or a table in another program's format
+    Export(export::Args),
+    /// Manage the tables that are kept between runs
+    Tables(tables::Args),
     /// Print a script that completes twistbase's arguments in a shell
     Completions(completions::Args),
 }
@@ -45,6 +87,19 @@ enum Command {
 impl Command {
     fn run(self, ui: &Ui) -> Result {
         match self {
+            Self::Describe(args) => describe::run(args, ui),
+            Self::Generate(args) => generate::run(args, ui),
+            Self::Solve(args) => solve::run(args, ui),
+            Self::Scramble(args) => scramble::run(args, ui),
+            Self::Show(args) => show::run(args, ui),
+            Self::Shapes(args) => shapes::run(args, ui),
+            Self::Info(args) => info::run(args, ui),
+            Self::Lookup(args) => lookup::run(args, ui),
+            Self::Verify(args) => verify::run(args, ui),
+            Self::Pack(args) => pack::pack(args, ui),
+            Self::Unpack(args) => pack::unpack(args, ui),
+            Self::Export(args) => export::run(args, ui),
+            Self::Tables(args) => tables::run(args, ui),
             Self::Completions(args) => completions::run(args, ui),
         }
     }
@@ -61,8 +116,6 @@ pub fn main() -> ExitCode {
         .num_threads(cli.threads.map_or(0, usize::from))
         .use_current_thread()
         .build_global();
-    let result = pool
-        .map_err(Failure::from)
-        .and_then(|()| cli.command.run(&ui));
+    let result = pool.map_err(Failure::from).and_then(|()| cli.command.run(&ui));
     ui.finish(result)
 }

@@ -35,6 +35,11 @@ impl Ui {
         self.print(object)
     }
 
+    /// Prints `object` under `--json`, and otherwise `text`.
+    pub fn report(&self, object: serde_json::Value, text: impl Display) -> Result {
+        if self.json { self.object(object) } else { self.print(text) }
+    }
+
     /// Prints results that have their line ends.
     pub fn write(&self, bytes: &[u8]) -> Result {
         let written = self.meter.without_bar(|| {

@@ -1,0 +1,33 @@
+#!/usr/bin/env python3
+"""Generates the tables whose depth counts are published, and compares the counts."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from common import generate, heading, known_tables, parser, row
+
+
+def main() -> int:
+    arguments = parser(__doc__)
+    arguments.add_argument("--max-states", type=float, default=2.3e9, help="skip larger tables")
+    arguments.add_argument("--symmetry", nargs="+", default=["none", "full"])
+    options = arguments.parse_args()
+    failures = 0
+    heading("Table", "Symmetry", "States", "Entries", "Word", "Seconds", "Counts")
+    with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
+        for known in known_tables():
+            for symmetry in options.symmetry if known["states"] <= options.max_states else []:
+                flags = [*known["args"], "--symmetry", symmetry]
+                done = generate(options.twistbase, flags, Path(folder))
+                table = done.object()
+                agrees = table["depths"] == known["depths"]
+                failures += not agrees
+                sizes = f"{table['states']:,}", f"{table['entries']:,}", table["word_bits"]
+                verdict = "match" if agrees else "DIFFER"
+                row(known["name"], symmetry, *sizes, f"{done.seconds:.3f}", verdict)
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,62 @@
+//! `twistbase verify`: every byte of a table, and with `--deep` what the bytes mean.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::report::number;
+use super::{Result, Ui, text};
+use crate::table::{Coverage, Table};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A table, plain or packed
+    file: PathBuf,
+    /// Also prove that each entry is the true distance. A table of over 2^30 entries is sampled
+    #[arg(long)]
+    deep: bool,
+    /// Prove only this many entries, drawn at random
+    #[arg(long, value_name = "N", requires = "deep", value_parser = clap::value_parser!(u64).range(1..))]
+    sample: Option<u64>,
+    /// Prove every entry, however many there are
+    #[arg(long, requires = "deep", conflicts_with = "sample")]
+    all: bool,
+    /// The same seed draws the same sample [default: a random one]
+    #[arg(long, value_name = "N", requires = "deep")]
+    seed: Option<u64>,
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result {
+    let mut table = Table::open(&args.file)?;
+    table.task()?;
+    table.recount(ui.progress())?;
+    let entries = table.index().entries();
+    let mut object = json!({
+        "ok": true,
+        "path": args.file.to_string_lossy(),
+        "digest": table.header().digest(),
+        "entries": number(entries),
+        "deep": args.deep,
+    });
+    let mut text = format!(
+        "{}: every byte matches its digest, and the depth counts are right.",
+        args.file.display()
+    );
+    if args.deep {
+        let coverage = args
+            .sample
+            .map_or(if args.all { Coverage::All } else { Coverage::Usual }, Coverage::Sample);
+        let proof =
+            table.prove(coverage, args.seed.unwrap_or_else(|| fastrand::u64(..)), ui.progress())?;
+        (object["proven"], object["sampled"]) = (number(proof.entries), proof.sampled.into());
+        let (proven, entries) = (text::count(proof.entries), text::count(entries));
+        text += &match proof.sampled {
+            true => format!(
+                "\nOnly a sample was proven: {proven} of {entries} entries. --all proves every one."
+            ),
+            false => format!("\nAll {entries} entries are proven."),
+        };
+    }
+    ui.progress().end();
+    ui.report(object, text)
+}
