@@ -79,9 +79,7 @@ impl Table {
 
     /// Writes it to `path`, packed with zstd.
     pub fn pack(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.inner
-            .pack(path.as_ref(), table::usual_level(&self.inner), &Silent)
-            .map_err(Cause::public)
+        self.inner.pack(path.as_ref(), table::USUAL_LEVEL, &Silent).map_err(Cause::public)
     }
 
     /// Writes it to `path` as a plain table.

@@ -20,9 +20,9 @@ pub struct Args {
 pub struct PackArgs {
     #[command(flatten)]
     files: Args,
-    /// zstd's level [default: 19 up to 16 MiB, and 1 for larger tables]
-    #[arg(long, value_parser = clap::value_parser!(i32).range(1..=22))]
-    level: Option<i32>,
+    /// zstd's level
+    #[arg(long, default_value_t = table::USUAL_LEVEL, value_parser = clap::value_parser!(i32).range(1..=22))]
+    level: i32,
 }
 
 fn report(table: &Table, output: &Path, ui: &Ui) -> Result {
@@ -46,7 +46,7 @@ pub fn pack(PackArgs { files, level }: PackArgs, ui: &Ui) -> Result {
             .collect::<std::ffi::OsString>()
             .into(),
     };
-    table.pack(&output, level.unwrap_or(table::usual_level(&table)), ui.progress())?;
+    table.pack(&output, level, ui.progress())?;
     report(&table, &output, ui)
 }
 

@@ -104,7 +104,9 @@ impl Names {
             work += 64 * steps.len();
             match steps.iter().find(|(used, _)| waiting.contains_key(used)) {
                 _ if work > MAX_WORK => {
-                    return Err(about(format!("it is past the limit of {MAX_WORK} moved stickers")));
+                    return Err(about(format!(
+                        "it is past the limit of {MAX_WORK} moved stickers"
+                    )));
                 }
                 Some((used, _)) if stack.contains(used) => {
                     return Err(about("it is defined by itself, in a cycle".into()));

@@ -16,6 +16,9 @@ use crate::space::{Pieces, Space};
 /// The most states in a word.
 pub const WORD_BITS: u64 = 128;
 
+/// A word of this many states is not worth trying to better.
+const GOOD_WORD: u64 = 108;
+
 /// The most prefixes that are sorted into classes.
 const MAX_PREFIX: u64 = 1 << 23;
 
@@ -34,34 +37,77 @@ pub(super) fn word_cost(bits: u64) -> f64 {
 }
 
 /// The largest product of last digits that fits a word.
-pub(super) fn word_bits(digits: &[Digit]) -> u64 {
+fn word_bits(digits: &[Digit]) -> u64 {
     let spans = (0..digits.len()).map(|cut| span(&digits[cut..]));
     spans.into_iter().find(|&b| b <= WORD_BITS).unwrap_or(1)
 }
 
 /// A chain of the positions and orientations of the classes of pieces.
 pub(super) fn plain<'a>(start: &Builder<'a>, pieces: &Pieces) -> Result<Builder<'a>, IndexError> {
-    let mut runs: Vec<Run> = Vec::new();
-    let mut builder = start.clone();
-    let mut classes: Vec<_> = pieces.classes.iter().collect();
-    classes.sort_by_key(|class| (class.orbit, class.slots.len()));
-    for orientations in [false, true] {
-        for classes in classes.chunk_by(|a, b| a.orbit == b.orbit) {
-            let mut features = Vec::new();
-            for class in classes {
-                let feature = match orientations {
-                    false => Some(Feature::position(pieces, class)),
-                    true => Feature::orientation(pieces, class),
-                };
-                if let Some(feature) = feature {
-                    let radix = builder.push(&feature)?;
-                    features.extend(radix.map(|radix| (feature, radix as u64)));
-                }
+    let mut best = by_pieces(start, pieces, None)?;
+    let mut orbits: Vec<&Vec<usize>> = pieces.orbits.iter().collect();
+    orbits.sort_by_key(|classes| std::cmp::Reverse(classes.len()));
+    for (prelude, held) in orbits.into_iter().take(3).flat_map(|classes| preludes(pieces, classes))
+    {
+        if word_bits(&best.digits) >= GOOD_WORD || best.span().bits() < 22 {
+            break;
+        }
+        let mut start = start.clone();
+        if start.push(&prelude)?.is_some_and(|radix| radix > 1) {
+            let other = by_pieces(&start, pieces, held)?;
+            if cost(&other) < cost(&best) && other.span() >= best.span() {
+                best = other;
             }
-            runs.push(Run { orbit: classes[0].orbit, orientations, features });
+        }
+    }
+    Ok(best)
+}
+
+/// Coarse features of one orbit that make room for a larger word if they come first. How all its
+/// pieces are turned leaves their positions free to end the chain. Where two of its pieces lie
+/// leaves a factor of 2, which is which: the class that tells it comes with the feature.
+fn preludes(pieces: &Pieces, classes: &[usize]) -> Vec<(Feature, Option<usize>)> {
+    let joined =
+        |parts: Vec<Feature>| Feature::set(parts.iter().flat_map(Feature::points).collect());
+    let turned =
+        classes.iter().filter_map(|&class| Feature::orientation(pieces, &pieces.classes[class]));
+    let pair =
+        classes.iter().take(2).map(|&class| Feature::position(pieces, &pieces.classes[class]));
+    vec![(joined(turned.collect()), None), (joined(pair.collect()), Some(classes[0]))]
+}
+
+/// Completes `start` with each class's features. The position of class `apart` is a run of its own.
+fn by_pieces<'a>(
+    start: &Builder<'a>,
+    pieces: &Pieces,
+    apart: Option<usize>,
+) -> Result<Builder<'a>, IndexError> {
+    let (mut runs, mut builder) = (Vec::new(), start.clone());
+    for orientations in [false, true] {
+        for (orbit, classes) in pieces.orbits.iter().enumerate() {
+            let is_apart = !orientations && classes.first() == apart.as_ref();
+            let (first, rest) = classes.split_at(if is_apart { 2 } else { 0 });
+            for classes in [first, rest] {
+                let mut features = Vec::new();
+                for class in classes.iter().map(|&class| &pieces.classes[class]) {
+                    let feature = match orientations {
+                        false => Some(Feature::position(pieces, class)),
+                        true => Feature::orientation(pieces, class),
+                    };
+                    if let Some(feature) = feature {
+                        let radix = builder.push(&feature)?;
+                        features.extend(radix.map(|radix| (feature, radix as u64)));
+                    }
+                }
+                runs.push(Run { orbit, orientations, features });
+            }
         }
     }
     arrange(start, builder, runs, pieces)
+}
+
+fn cost(builder: &Builder) -> f64 {
+    word_cost(word_bits(&builder.digits))
 }
 
 /// A chain of subgroups that `symmetries` keep, in the smallest steps that can be found.
@@ -138,7 +184,6 @@ fn arrange<'a>(
     list_words(&runs, &mut Vec::new(), 1, &mut choices);
     choices.sort_by(|a, b| word_cost(a.0).total_cmp(&word_cost(b.0)));
 
-    let cost = |builder: &Builder| word_cost(word_bits(&builder.digits));
     let mut best = first;
     // Radices shift a little with the order, as parities do, so a choice has to be tried.
     for (bits, cuts) in choices.iter().take(4) {
@@ -165,7 +210,8 @@ fn list_words(runs: &[Run], cuts: &mut Vec<usize>, bits: u64, out: &mut Vec<(u64
     };
     // A piece's orientation tells its position, so it cannot come before it.
     let mut earlier = runs.iter().zip(cuts.iter());
-    let whole = earlier.any(|(r, &cut)| r.orbit == run.orbit && cut < r.features.len());
+    let whole =
+        run.orientations && earlier.any(|(r, &cut)| r.orbit == run.orbit && cut < r.features.len());
     let mut bits = bits;
     for cut in (0..=run.features.len()).rev() {
         let radix = run.features.get(cut).map(|&(_, radix)| radix);

@@ -33,6 +33,12 @@ impl<W: Word, const VECTORS: usize> Shuffle for Avx2<W, VECTORS> {
     type Sum = [__m256i; VECTORS];
     const CONTROL: usize = 64 * VECTORS;
 
+    #[inline(never)]
+    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
+    unsafe fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline(always)]
     unsafe fn zero() -> Self::Sum {
         // SAFETY: the caller has AVX2.

@@ -34,6 +34,12 @@ impl Shuffle for Short {
         control[..from.len()].copy_from_slice(from);
     }
 
+    #[inline(never)]
+    #[target_feature(enable = "avx512bw,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")]
+    unsafe fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
+
     #[inline(always)]
     unsafe fn zero() -> u64 {
         0
@@ -61,6 +67,12 @@ impl Shuffle for Long {
     /// A byte for each bit, which is set if the byte is not 0.
     type Sum = [__m512i; 2];
     const CONTROL: usize = 256;
+
+    #[inline(never)]
+    #[target_feature(enable = "avx512bw,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")]
+    unsafe fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
+    }
 
     #[inline(always)]
     unsafe fn zero() -> Self::Sum {

@@ -41,19 +41,21 @@ impl RowShape {
 
     /// Whether a 32-bit link can name a byte of the row and one of so many controls.
     pub fn can_link(self, controls: usize) -> bool {
-        self.bytes() < 1 << 24 && (controls as u64) << self.link_shift() <= 1 << 32
+        self.bytes() < 1 << 24 && (controls as u64 * 256 / 8) << self.link_shift() <= 1 << 32
     }
 
-    pub(super) fn link_shift(self) -> u32 {
+    fn link_shift(self) -> u32 {
         self.bytes().next_power_of_two().ilog2()
     }
 }
 
-/// The ways in which a move takes one row to another. A *link* is a control's number, shifted,
-/// and a place in a row.
+/// The ways in which a move takes one row to another. A *link* is a control's offset in units of
+/// 8 bytes, shifted, and a place in a row.
 pub struct Maps {
     kernel: Kernel,
     pub(super) shape: RowShape,
+    pub(super) shift: u32,
+    pub(super) words_per_line: usize,
     pub(super) controls: Pages,
     /// For each map and each word of the target, a link to a byte of the source.
     pub(super) pulls: Vec<u32>,
@@ -85,6 +87,8 @@ impl Maps {
         list: impl Fn(usize, &mut Vec<(u32, u32)>) + Sync,
     ) -> io::Result<Self> {
         assert!((1..=128).contains(&shape.bits) && shape.can_link(shuffles.len()));
+        let (controls, shift) = (kernel.run(shape.bits, Encode(shuffles))?, shape.link_shift());
+        let units = (controls.len() / shuffles.len().max(1) / 8) as u32;
         let (mut pulls, mut pushes) = (vec![0; count * shape.words], vec![0; count * shape.words]);
         let maps = pulls.par_chunks_mut(shape.words).zip(pushes.par_chunks_mut(shape.words));
         let maps = maps.enumerate().with_min_len(1 + 8192 / shape.words);
@@ -93,14 +97,16 @@ impl Maps {
             for ((pull, target), &(source, shuffle)) in pulls.iter_mut().zip(0..).zip(&*links) {
                 // The steps follow links unchecked, and rely on this check and the indexing below.
                 assert!((shuffle as usize) < shuffles.len());
-                pushes[source as usize] = shuffle << shape.link_shift() | target;
-                *pull = shuffle << shape.link_shift() | (source * shape.stride() as u32);
+                pushes[source as usize] = (shuffle * units) << shift | target;
+                *pull = (shuffle * units) << shift | (source * shape.stride() as u32);
             }
         });
         Ok(Self {
             kernel,
             shape,
-            controls: kernel.run(shape.bits, Encode(shuffles))?,
+            shift,
+            words_per_line: 64 / shape.stride(),
+            controls,
             pulls,
             pushes,
         })

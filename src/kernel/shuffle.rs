@@ -14,6 +14,10 @@ pub trait Word:
     /// The word at byte `at`, with zeros for what lies past the end.
     fn load(bytes: &[u8], at: usize) -> Self;
 
+    /// # Safety
+    /// 16 bytes must be readable at `bytes`.
+    unsafe fn read(bytes: *const u8) -> Self;
+
     /// Stores as much of the word as fits at byte `at`.
     fn store(self, bytes: &mut [u8], at: usize);
 }
@@ -42,6 +46,12 @@ macro_rules! word {
                     Some(&whole) => Self::from_le_bytes(whole),
                     None => load_end(&bytes[at..]) as Self,
                 }
+            }
+
+            #[inline(always)]
+            unsafe fn read(bytes: *const u8) -> Self {
+                // SAFETY: the caller vouches for it.
+                Self::from_le(unsafe { bytes.cast::<Self>().read_unaligned() })
             }
 
             #[inline(always)]
@@ -74,7 +84,7 @@ pub trait Shuffle {
     type Word: Word;
     /// Shuffled words ORed together, in whatever form is cheapest to add to.
     type Sum: Copy;
-    /// The bytes of one control: a multiple of 64.
+    /// The bytes of one control: a multiple of 64, and at most 256.
     const CONTROL: usize;
 
     /// Fills the zeroed `control` so that bit `i` of the result is bit `from[i]` of the source.
@@ -85,6 +95,16 @@ pub trait Shuffle {
         for ((byte, mask), from) in bytes.iter_mut().zip(masks).zip(from) {
             (*byte, *mask) = (from / 8, 1 << (from % 8));
         }
+    }
+
+    /// Does `work`, which must be inlined, in a function of its own that has the instructions. A
+    /// loop that shares its function with others loses registers to them.
+    ///
+    /// # Safety
+    /// See the trait.
+    #[inline(never)]
+    unsafe fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
     }
 
     /// # Safety

@@ -6,6 +6,7 @@ use super::rows::{Found, Maps, PADDING, Rows};
 use super::shuffle::{Job, Shuffle, Word};
 use crate::sys::prefetch;
 
+/// The most words in a batch.
 const BATCH: usize = 128;
 /// How many sources ahead the marks are prefetched.
 const AHEAD: usize = 8;
@@ -28,30 +29,45 @@ impl Job for Step<'_> {
     unsafe fn run<S: Shuffle>(mut self) {
         let (maps, marks, sources) = (self.0, self.1.marks, self.1.sources);
         let (shape, plane) = (maps.shape, self.1.frontier.as_ptr());
-        let (mut hits, mut count) = ([Hit::default(); BATCH + 32], 0);
+        let (bytes, stride, groups) = (shape.bytes(), shape.stride(), shape.marks());
+        let (mut hits, mut count) = ([Hit::default(); BATCH], 0);
         for (place, source) in sources.iter().enumerate() {
             if let Some(coming) = sources.get(place + AHEAD) {
-                prefetch(marks.as_ptr().wrapping_add(coming.row * shape.marks()));
+                prefetch(marks.as_ptr().wrapping_add(coming.row * groups));
+                prefetch(marks.as_ptr().wrapping_add(coming.row * groups + groups - 1));
             }
             let links = &maps.pushes[source.map as usize * shape.words..][..shape.words];
-            let marks = &marks[source.row * shape.marks()..][..shape.marks()];
-            for (group, &(mut mark)) in marks.iter().enumerate() {
+            // Two marks at a time halve the loops whose ends cannot be predicted.
+            for (group, pair) in marks[source.row * groups..][..groups].chunks(2).enumerate() {
+                let mut mark =
+                    u64::from(pair[0]) | pair.get(1).map_or(0, |&high| u64::from(high) << 32);
                 while mark != 0 {
-                    let word = 32 * group + mark.trailing_zeros() as usize;
+                    let word = 64 * group + mark.trailing_zeros() as usize;
                     mark &= mark - 1;
-                    let at = source.row * shape.bytes() + word * shape.stride();
+                    let at = source.row * bytes + word * stride;
                     prefetch(plane.wrapping_add(at));
-                    hits[count] = Hit { at, link: links[word], target: source.target };
+                    hits[count % BATCH] = Hit { at, link: links[word], target: source.target };
                     count += 1;
                 }
-                if count >= BATCH {
-                    // SAFETY: the caller has the instructions.
-                    unsafe { self.settle::<S>(&hits[..std::mem::take(&mut count)]) };
+                if count > BATCH - 64 {
+                    let hits = &hits[..std::mem::take(&mut count)];
+                    // SAFETY: the caller has the instructions, for which the maps were made.
+                    unsafe {
+                        S::apart(
+                            #[inline(always)]
+                            || self.settle::<S>(hits),
+                        )
+                    };
                 }
             }
         }
         // SAFETY: likewise.
-        unsafe { self.settle::<S>(&hits[..count]) };
+        unsafe {
+            S::apart(
+                #[inline(always)]
+                || self.settle::<S>(&hits[..count]),
+            )
+        };
     }
 }
 
@@ -61,24 +77,34 @@ impl Step<'_> {
     #[inline(always)]
     unsafe fn settle<S: Shuffle>(&mut self, hits: &[Hit]) {
         let Self(maps, rows, found) = self;
-        let (shape, controls) = (maps.shape, maps.controls.as_ptr());
-        let (shift, mask) = (shape.link_shift(), S::Word::narrow(shape.mask()));
-        let start = rows.first * shape.bytes();
-        let (frontier, older) = (&rows.frontier[start..], &rows.older[start..]);
+        let (shape, controls, shift) = (maps.shape, maps.controls.as_ptr(), maps.shift);
+        let (bytes, stride, mask) = (shape.bytes(), shape.stride(), S::Word::narrow(shape.mask()));
+        let (plane, next, marks) = (rows.frontier, &mut *rows.next, &mut *rows.next_marks);
+        let [frontier, older] = [plane, rows.older]
+            .map(|plane| plane[rows.first * bytes..][..next.len() + PADDING].as_ptr());
+        let place = |hit: &Hit| (hit.target as usize, hit.link as usize & ((1 << shift) - 1));
+        for (row, word) in hits.iter().map(place) {
+            [frontier, older, next.as_ptr()]
+                .iter()
+                .for_each(|p| prefetch(p.wrapping_add(row * bytes + word * stride)));
+        }
         for hit in hits {
-            let (row, word) = (hit.target as usize, hit.link as usize & ((1 << shift) - 1));
-            let source = rows.frontier[hit.at..][..PADDING].as_ptr();
-            // SAFETY: the slice above has 16 bytes, and `Maps::new` has checked every link.
-            let reached = unsafe {
-                let control = controls.add((hit.link >> shift) as usize * S::CONTROL);
-                S::finish(S::add(S::zero(), source, control))
+            let ((row, word), source) = (place(hit), plane[hit.at..][..PADDING].as_ptr());
+            let at = row * bytes + word * stride;
+            let held = S::Word::load(next, at);
+            // SAFETY: the source has 16 bytes, `Maps::new` has checked every link, and the load
+            // above has checked that `at` is in the run, after which the other planes are padded.
+            let new = unsafe {
+                let reached = S::finish(S::add(
+                    S::zero(),
+                    source,
+                    controls.add((hit.link >> shift) as usize * 8),
+                ));
+                reached & mask & !(held | Word::read(frontier.add(at)) | Word::read(older.add(at)))
             };
-            let at = row * shape.bytes() + word * shape.stride();
-            let held = S::Word::load(rows.next, at);
-            let new = reached & mask & !(held | Word::load(frontier, at) | Word::load(older, at));
-            (held | new).store(rows.next, at);
+            (held | new).store(next, at);
             let is_new = new != S::Word::default();
-            rows.next_marks[row * shape.marks() + word / 32] |= u32::from(is_new) << (word % 32);
+            marks[row * shape.marks() + word / 32] |= u32::from(is_new) << (word % 32);
             found.counts[row] += new.ones();
             if let Some(log) = &mut found.log
                 && is_new

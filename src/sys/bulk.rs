@@ -19,6 +19,9 @@ pub const ALIGNMENT: usize = 4096;
 /// How many writes may be under way at once.
 const WRITERS: std::ops::RangeInclusive<usize> = 2..=8;
 
+/// The fewest blocks that are stored between two syncs.
+const DRAIN_AFTER: usize = 4;
+
 /// A run of equal blocks in a file. The last may be short, and ends the file.
 #[derive(Clone, Copy, Debug)]
 pub struct Blocks {
@@ -52,19 +55,32 @@ pub fn write_blocks<E: Send + Sync>(
         let _ = give_back.send(buffer);
     }
     let (empty, full, next) = (Mutex::new(empty), Mutex::new(full), AtomicU64::new(0));
-    let write = || {
+    let write = |stored: mpsc::Sender<()>| {
         while let Some((offset, length, buffer)) = receive(&full) {
             if let Err(error) = store(file, blocks.start + offset, &buffer[..length], &direct) {
                 let _ = write_fault.set(error);
             }
-            let _ = give_back.send(buffer);
+            let _ = (give_back.send(buffer), stored.send(()));
+        }
+    };
+    let (stored, written) = mpsc::channel();
+    // A disk with a cache of its own is told to drain it while later blocks are still being made.
+    let drain = |written: Receiver<()>| {
+        while written.iter().take(DRAIN_AFTER).count() == DRAIN_AFTER {
+            written.try_iter().for_each(drop);
+            if let Err(error) = file.sync_data() {
+                let _ = write_fault.set(error);
+            }
         }
     };
     std::thread::scope(|threads| -> io::Result<()> {
         // Owned here, so that the writers end when the workers have.
-        let submit = submit;
-        for _ in 0..writers {
-            std::thread::Builder::new().spawn_scoped(threads, write)?;
+        let (submit, stored) = (submit, stored);
+        for stored in std::iter::repeat_n(stored, writers) {
+            std::thread::Builder::new().spawn_scoped(threads, || write(stored))?;
+        }
+        if count > 2 * DRAIN_AFTER {
+            std::thread::Builder::new().spawn_scoped(threads, || drain(written))?;
         }
         let work = |_: &rayon::Scope| {
             while write_fault.get().is_none() && fill_fault.get().is_none() {

@@ -23,6 +23,9 @@ const FRAME_MAGIC: u32 = 0xFD2F_B528;
 const LIST_MAGIC: u32 = 0x184D_2A5E;
 const END_MAGIC: u32 = 0x8F92_EAB1;
 
+/// Depths have few repeats to find, so a higher level takes far longer and gains next to nothing.
+pub const USUAL_LEVEL: i32 = 1;
+
 pub enum Packed {
     /// The header, and where each chunk's frame is.
     Framed(Box<Header>, Vec<Range<usize>>),
@@ -112,12 +115,6 @@ fn compressor(level: i32) -> io::Result<Compressor<'static>> {
     // Our own reader has the digests. This is for `zstd -d`.
     compressor.set_parameter(CParameter::ChecksumFlag(true))?;
     Ok(compressor)
-}
-
-/// The zstd level for `table` where none is chosen. The highest levels gain a few percent and take
-/// a hundred times as long, which only a small table can afford.
-pub fn usual_level(table: &Table) -> i32 {
-    if table.header().layout.payload <= 16 << 20 { 19 } else { 1 }
 }
 
 impl Table {

@@ -17,7 +17,7 @@ mod reader;
 mod recount;
 mod walk;
 
-pub use artifact::usual_level;
+pub use artifact::USUAL_LEVEL;
 pub use cache::{Cache, Key};
 pub use code::Depth;
 pub use error::TableError;

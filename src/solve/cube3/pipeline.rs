@@ -175,19 +175,10 @@ impl Pipeline {
 fn order(end: End, axis: usize, closed: usize) -> u16 {
     let inherited = closers(end) + axis % AXES;
     let mut views: Vec<usize> = (0..VIEWS).filter(|&view| view != inherited).collect();
-    let mode: usize = std::env::var("ORD").map_or(0, |s| s.parse().unwrap());
-    views.sort_by_key(|&view| {
-        let fresh = view / AXES == inherited / AXES;
-        let tight = closed >> view & 1 == 1;
-        let (f, t, o) = [(1, 0, 2), (0, 1, 2), (2, 0, 1), (0, 2, 1), (2, 1, 0)][mode];
-        if fresh {
-            f
-        } else if tight {
-            t
-        } else {
-            o
-        }
-    });
+    // A view that had no slack fails unless the move brings it nearer. After those come the two
+    // that the move changes at their own end, which are as good as new.
+    let is_fresh = |view: usize| view / AXES == inherited / AXES;
+    views.sort_by_key(|&view| (is_fresh(view) || closed >> view & 1 == 0, !is_fresh(view)));
     (views.iter().rev()).fold(0, |order, &view| order << 3 | view as u16)
 }
 
@@ -225,7 +216,6 @@ impl Job for (Search<'_>, &Round<'_>) {
             children: Box::new([Child::default(); BATCH * MAX_MOVES]),
         };
         let mut nodes = 0;
-        let mut looks = 0;
         for number in 0u64.. {
             if number.is_multiple_of(BATCHES_PER_CHECK) {
                 round.count(std::mem::take(&mut nodes));
@@ -249,18 +239,15 @@ impl Job for (Search<'_>, &Round<'_>) {
             }
             let mut alive = search.expand(lanes, &mut batch, round);
             for pass in 0..VIEWS - 1 {
-                looks += alive as u64;
                 alive = search.sift(lanes, &batch.views, &mut batch.children[..alive], pass);
             }
             for &child in &batch.children[..alive] {
                 stack.push(search.grow(lanes, &batch.parents[child.parent()], child));
             }
         }
-        LOOKS.fetch_add(looks, std::sync::atomic::Ordering::Relaxed);
         round.count(nodes);
     }
 }
-pub static LOOKS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(0);
 
 impl Node {
     fn new(seed: &Seed, number: usize, length: u8) -> Self {
