@@ -60,7 +60,6 @@ mod table;
 
 mod solve;
 
-#[cfg(feature = "cli")]
 mod draw;
 
 mod api;
@@ -68,6 +67,8 @@ mod api;
 #[cfg(feature = "cli")]
 mod cli;
 
+#[cfg(test)]
+mod fuzz;
 #[cfg(test)]
 mod testing;
 

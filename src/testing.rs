@@ -1,1 +1,119 @@
+//! What the property tests share: random spaces, and a plain search to hold everything against.
 
+use fastrand::Rng;
+use rustc_hash::FxHashMap;
+
+use crate::catalog::Recipe;
+use crate::group::{Perm, Point, closure};
+use crate::puzzle::{Options, Task};
+use crate::space::Space;
+
+/// A built-in's task. Empty lists are left out.
+pub fn task(name: &str, moves: &str, track: &str, goals: &[&str]) -> Task {
+    recipe(name, moves, track, goals).task().unwrap()
+}
+
+pub fn recipe(name: &str, moves: &str, track: &str, goals: &[&str]) -> Recipe {
+    let given = |list: &str| (!list.is_empty()).then(|| list.into());
+    let goals = goals.iter().map(|&goal| goal.into()).collect();
+    let options = Options { moves: given(moves), track: given(track), goals, ..Options::default() };
+    Recipe::new(name, None, options).unwrap()
+}
+
+/// Every state with its distance to a goal, by a search on colourings that uses no index. `None`
+/// if there are more than `limit`.
+pub fn plain_search(space: &Space, limit: usize) -> Option<Vec<(Perm, usize)>> {
+    let key = |g: &Perm| (space.colouring(g), space.blocking.as_ref().map(|rule| rule.shape(g)));
+    let (mut states, mut seen) = (Vec::new(), FxHashMap::default());
+    let mut visit = |states: &mut Vec<_>, state: Perm, depth: usize| {
+        seen.entry(key(&state)).or_insert_with(|| states.push((state, depth)));
+    };
+    space.goals.iter().for_each(|goal| visit(&mut states, goal.clone(), 0));
+    let inverses: Vec<Perm> = space.moves.iter().map(Perm::inverse).collect();
+    let mut next = 0;
+    while let Some((state, depth)) = states.get(next).cloned() {
+        for (turn, inverse) in inverses.iter().enumerate() {
+            let before = state.then(inverse);
+            if space.allows(&before, turn) {
+                visit(&mut states, before, depth + 1);
+            }
+        }
+        (states.len() <= limit).then_some(())?;
+        next += 1;
+    }
+    Some(states)
+}
+
+/// The number of states at each depth.
+pub fn histogram(states: &[(Perm, usize)]) -> Vec<u64> {
+    states.chunk_by(|a, b| a.1 == b.1).map(|level| level.len() as u64).collect()
+}
+
+/// The product of `length` random moves, of which the blocked ones are left out.
+pub fn scrambled(space: &Space, length: usize, rng: &mut Rng) -> Perm {
+    let mut state = Perm::identity(space.degree());
+    for turn in std::iter::repeat_with(|| rng.usize(..space.moves.len())).take(length) {
+        if space.allows(&state, turn) {
+            state.apply(&space.moves[turn]);
+        }
+    }
+    state
+}
+
+/// A permutation of some of the slots of each set, which turns some pieces and may mirror them.
+fn random_move(sets: &[(usize, usize)], mirror: bool, rng: &mut Rng) -> Perm {
+    let mut images = Vec::new();
+    for &(slots, sides) in sets {
+        let (first, mut order) = (images.len(), Vec::from_iter(0..slots));
+        for _ in 0..rng.usize(..4) {
+            order.swap(rng.usize(..slots), rng.usize(..slots));
+        }
+        for slot in order {
+            let turn = if rng.u8(..3) == 0 { rng.usize(..sides) } else { 0 };
+            let side = |side: usize| (turn + if mirror { sides - side } else { side }) % sides;
+            images.extend((0..sides).map(|k| (first + slot * sides + side(k)) as Point));
+        }
+    }
+    Perm::new(images).unwrap()
+}
+
+/// A shrunken space with identical and unoriented pieces, one-way moves, several goals and
+/// symmetries, each by chance. It comes with its plain search.
+pub fn random_space(limit: usize, rng: &mut Rng) -> (Space, Vec<(Perm, usize)>) {
+    loop {
+        let sets: Vec<_> = (0..rng.usize(1..4)).map(|_| (rng.usize(1..9), rng.usize(1..4))).collect();
+        let (mut slots, mut colours) = (Vec::new(), Vec::new());
+        for (set, &(count, sides)) in sets.iter().enumerate() {
+            let (labels, blind) = (if rng.bool() { 8 } else { rng.u32(1..5) }, rng.u32(..6));
+            for label in (0..count as u32).map(|slot| slot % labels) {
+                let slot = slots.last().map_or(0, |last| last + 1);
+                slots.extend(vec![slot; sides]);
+                let first = 100 * set as u32 + 4 * label;
+                colours.extend((0..sides as u32).map(|side| first + side * u32::from(label != blind)));
+            }
+        }
+        let generators = [random_move(&sets, rng.bool(), rng).pow(rng.i64(1..4))];
+        let symmetries = closure(slots.len(), &generators[..rng.usize(..2)], 6).unwrap_or_default();
+        let mut moves: Vec<Perm> = (0..rng.usize(1..4)).map(|_| random_move(&sets, false, rng)).collect();
+        if rng.u8(..3) > 0 {
+            moves.extend(moves.clone().iter().map(Perm::inverse));
+        }
+        moves.extend(moves.clone().iter().flat_map(|m| symmetries.iter().skip(1).map(|s| m.conjugate(s))));
+        let goals = vec![Perm::identity(slots.len())];
+        let mut space = Space { slots, colours, moves, goals, symmetries, blocking: None };
+        for _ in 0..rng.usize(..5).saturating_sub(2) {
+            space.goals.push(scrambled(&space, 9, rng));
+        }
+        let (space, _) = space.shrink().unwrap();
+        if let Some(states) = plain_search(&space, limit) {
+            return (space, states);
+        }
+    }
+}
+
+/// A bandaged cube with random blocks.
+pub fn random_bandaging(bonds: usize, track: Option<&str>, metric: crate::Metric, rng: &mut Rng) -> Task {
+    let signature = (0..bonds).fold(0u64, |signature, _| signature | 1 << rng.u32(..54));
+    let options = Options { track: track.map(Into::into), metric, ..Options::default() };
+    Recipe::new("bandaged", Some(&format!("{signature:X}")), options).unwrap().task().unwrap()
+}

@@ -94,15 +94,18 @@ pub struct Depths {
 
 /// Finds the depth of every entry of `index`.
 pub fn run(index: &Index, options: &Options, progress: &dyn Progress) -> Result<Depths, BfsError> {
+    run_within(index, options, &Budget::new(index, options), progress)
+}
+
+fn run_within(index: &Index, options: &Options, budget: &Budget, progress: &dyn Progress) -> Result<Depths, BfsError> {
     let mut clock = Instant::now();
     let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
-    let budget = Budget::new(index, options);
     if budget.encoding == Encoding::TwoBit && !index.space().has_inverses() {
         return Err(BfsError::NoInverses);
     }
     let kernel = Kernel::new(options.kernel).ok_or(BfsError::Kernel(options.kernel))?;
     progress.begin("preparing", 0, "entries");
-    let (stepper, layout) = stepper(index, kernel, &budget)?;
+    let (stepper, layout) = stepper(index, kernel, budget)?;
     let mut phases = vec![("maps", lap())];
 
     let (word_bits, fixed) = match &stepper {
@@ -147,10 +150,9 @@ fn stepper<'a>(
     kernel: Kernel,
     budget: &Budget,
 ) -> Result<(Stepper<'a>, Layout), BfsError> {
-    let room = budget.for_wiring(index.entries());
     let wired = needs::word_cut(index).and_then(|cut| {
         let layout = needs::word_layout(index, cut);
-        Some((Wiring::new(Transducer::new(index, cut, room)?, layout.bits, kernel, room)?, layout))
+        Some((Wiring::new(Transducer::new(index, cut, budget.for_stages)?, layout.bits, kernel, budget.for_maps)?, layout))
     });
     Ok(match wired {
         Some((wiring, layout)) => {

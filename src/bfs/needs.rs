@@ -39,6 +39,9 @@ pub fn word_layout(index: &Index, cut: usize) -> Layout {
 /// The memory that a search may use, and the planes that it must find room for.
 pub struct Budget {
     pub encoding: Encoding,
+    /// The most bytes for the tables of the digits, and for the maps inside rows.
+    pub for_stages: usize,
+    pub for_maps: usize,
     bytes: u64,
     planes: u64,
 }
@@ -50,16 +53,9 @@ impl Budget {
         let encoding = options.encoding.unwrap_or(narrowest);
         let thirds = encoding.deepest().map_or(0, |deepest| (deepest / 3).ilog2() + 1);
         let machine = crate::sys::memory::available() / 16 * 15;
-        Self {
-            encoding,
-            bytes: options.memory.map_or(machine, |asked| asked.min(machine)),
-            planes: 3 + u64::from(thirds),
-        }
-    }
-
-    /// The most bytes for the tables that wire rows together.
-    pub fn for_wiring(&self, entries: u64) -> usize {
-        (RESERVE + (entries / 10).min(self.bytes / 2)) as usize
+        let bytes = options.memory.map_or(machine, |asked| asked.min(machine));
+        let room = (RESERVE + (index.entries() / 10).min(bytes / 2)) as usize;
+        Self { encoding, for_stages: room, for_maps: room, bytes, planes: 3 + u64::from(thirds) }
     }
 
     fn beside_planes(&self, layout: Layout, stepper: u64) -> u64 {

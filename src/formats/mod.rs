@@ -8,6 +8,8 @@ mod kpuzzle;
 mod names;
 mod roles;
 mod scr;
+#[cfg(test)]
+mod tests;
 mod tws;
 mod write;
 

@@ -1,1 +1,88 @@
+//! Seeded comparisons of the index with a plain search.
 
+use fastrand::Rng;
+
+use super::*;
+use crate::testing::{plain_search, random_space, scrambled, task};
+
+fn assert_perfect(index: &Index, states: &[(Perm, usize)]) {
+    let space = index.space();
+    let mut ranks: Vec<u64> = states.iter().map(|(state, _)| index.rank(state).unwrap()).collect();
+    for (&rank, (state, _)) in ranks.iter().zip(states) {
+        assert!(space.same_state(&index.unrank(rank), state), "{space:?}");
+    }
+    ranks.sort_unstable();
+    assert!(ranks.into_iter().eq(0..index.states()), "{space:?}");
+}
+
+#[test]
+fn rank_and_unrank_are_inverse_bijections() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..150 {
+        let (space, states) = random_space(4000, &mut rng);
+        assert_eq!(count(&space), Count::Exact(states.len().into()), "{space:?}");
+        for symmetry in [Symmetry::None, Symmetry::Full] {
+            let planned = Index::plan(&space, symmetry).unwrap();
+            let read = Index::from_description(space.clone(), planned.description()).unwrap();
+            assert_perfect(&read, &states);
+            assert!(states.iter().all(|(state, _)| read.entry(state) == planned.entry(state)));
+            assert_eq!((0..read.entries()).map(|entry| read.weight(entry)).sum::<u64>(), read.states());
+        }
+    }
+}
+
+#[test]
+fn a_tail_ranks_what_no_digit_can() {
+    let task = task("4x4x4", "", "U+D", &[]);
+    let (index, mut rng) = (Index::plan(task.space(), Symmetry::None).unwrap(), Rng::with_seed(2));
+    assert!(index.has_tail() && index.states() == 735_471);
+    for rank in (0..2000).map(|_| rng.u64(..index.states())) {
+        assert_eq!(index.rank(&index.unrank(rank)), Some(rank));
+    }
+}
+
+#[test]
+fn a_state_out_of_reach_has_no_rank() {
+    let (few, all) = (task("2x2x2", "U2,R2,F2", "", &[]), task("2x2x2", "U,R,F", "", &[]));
+    let (index, mut rng) = (Index::plan(few.space(), Symmetry::None).unwrap(), Rng::with_seed(3));
+    let reachable = plain_search(few.space(), 100).unwrap();
+    for length in (0..6).cycle().take(500) {
+        let state = scrambled(all.space(), length, &mut rng);
+        assert_eq!(index.rank(&state).is_some(), reachable.iter().any(|(known, _)| *known == state));
+    }
+}
+
+#[test]
+fn symmetry_reduces_the_classic_tables() {
+    let phase_1 = "corners:orientation,edges:orientation,FR+FL+BR+BL";
+    for (track, factor) in [("corners", 30), ("edges:position", 30), (phase_1, 14)] {
+        let index = Index::plan(task("3x3x3", "", track, &[]).space(), Symmetry::Full).unwrap();
+        assert!(index.entries() * factor <= index.states(), "{track}");
+    }
+}
+
+#[test]
+fn a_space_past_the_ranks_is_refused() {
+    for name in ["3x3x3", "7x7x7", "minx3"] {
+        assert_eq!(Index::plan(task(name, "", "", &[]).space(), Symmetry::Auto).unwrap_err(), IndexError::TooLarge);
+    }
+}
+
+#[test]
+fn the_formulas_for_whole_puzzles_agree_with_the_chain() {
+    for name in ["2x2x2", "3x3x3", "4x4x4", "5x5x5", "minx2", "minx3"] {
+        let task = task(name, "", "", &[]);
+        assert_eq!(count(task.space()), Count::Exact(task.puzzle().states.clone().unwrap()), "{name}");
+    }
+    // Larger ones have too many identical pieces to count, so these are told apart and divided out.
+    for (name, faces) in [("6x6x6", 6), ("7x7x7", 6), ("minx4", 12), ("minx5", 12)] {
+        let task = task(name, "", "", &[]);
+        let space = task.space();
+        let order = crate::group::Chain::new(space.degree(), &space.moves).order();
+        let pieces = Pieces::new(space);
+        let alike = pieces.classes.iter().filter(|class| class.slots.len() > 1);
+        let swaps: num_bigint::BigUint = alike.clone().flat_map(|class| 1..=class.slots.len()).product();
+        let even = swaps >> (alike.count() / faces);
+        assert_eq!(Some(order / even), task.puzzle().states, "{name}");
+    }
+}

@@ -86,6 +86,11 @@ impl Kernel {
         Self::all().find(|kernel| choice == Choice::Auto || kernel.0 == choice)
     }
 
+    #[cfg(test)]
+    pub fn choice(self) -> Choice {
+        self.0
+    }
+
     /// Does `job` with the shuffle for words of this many bits.
     fn run<J: shuffle::Job>(self, bits: usize, job: J) -> J::Output {
         match self.0 {

@@ -96,3 +96,16 @@ impl Vocabulary {
         Some(position)
     }
 }
+
+#[test]
+fn the_fast_reader_agrees_with_the_full_grammar() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for name in ["dino", "2x2x2", "3x3x3", "6x6x6", "minx3", "pyraminx", "skewb"] {
+        let task = crate::testing::task(name, "", "", &[]);
+        for length in 0..40 {
+            let words = (0..length).map(|_| task.move_name(rng.usize(..task.space().moves.len())));
+            let text = Vec::from_iter(words).join(" ");
+            assert_eq!(task.read_scramble(&text), task.setting.read_scramble(&text), "{text}");
+        }
+    }
+}

@@ -11,6 +11,8 @@ mod lottery;
 mod outcome;
 mod rules;
 mod solver;
+#[cfg(test)]
+mod tests;
 
 pub use descent::all_solutions;
 pub use lottery::Lottery;

@@ -2,4 +2,16 @@
 
 mod support;
 
+mod bandaged;
+mod cube3;
+mod dino;
+mod faults;
+mod fixtures;
+mod input;
+mod library;
+mod pictures;
+mod recipes;
+mod resuming;
+mod solving;
+mod tables;
 mod usage;

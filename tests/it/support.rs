@@ -118,3 +118,45 @@ impl From<Output> for Run {
         run
     }
 }
+
+/// The path of one of the benchmark puzzles.
+pub fn puzzle(name: &str) -> String {
+    repository(&format!("benches/puzzles/{name}.tws"))
+}
+
+/// The list in a JSON file of the repository.
+pub fn cases(path: &str) -> Vec<Value> {
+    serde_json::from_slice(&std::fs::read(repository(path)).unwrap()).unwrap()
+}
+
+/// The strings in a JSON list, if there is one.
+pub fn strings(list: &Value) -> Vec<&str> {
+    list.as_array().into_iter().flatten().map(text).collect()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+/// Splits a command line at its blanks, except between double quotes.
+pub fn words(line: &str) -> Vec<&str> {
+    let parts = line.split('"').enumerate();
+    parts.flat_map(|(i, part)| if i % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }).collect()
+}
+
+impl Sandbox {
+    /// The facelets after `moves`.
+    #[track_caller]
+    pub fn facelets(&self, puzzle: &str, moves: &str) -> String {
+        text(&self.json(&["show", puzzle, moves, "--format", "facelets"])["facelets"]).into()
+    }
+
+    /// Whether `moves` leave each face of a built-in in one colour.
+    #[track_caller]
+    pub fn ends_solved(&self, puzzle: &str, moves: &str) -> bool {
+        let shown = self.json(&["show", puzzle, moves, "--format", "spiral"]);
+        let mut faces = shown["faces"].as_object().unwrap().values().map(strings);
+        faces.all(|face| face.iter().all(|name| *name == face[0]))
+    }
+}

@@ -171,10 +171,10 @@ fn the_search_reads_the_bounds_that_the_table_gives() {
     for _ in 0..3000 {
         let (cube, axis) = (geometry.random_cube(&mut rng), rng.usize(..AXES));
         let view = cube.conjugate(&geometry.rotations()[axis]).perm();
-        let code = table.code(table.index().entry(&view).unwrap()).unwrap();
-        let above = database.bound(&cube, axis).saturating_sub(LADDER[0].base(Metric::Htm));
-        assert_eq!(above, code);
-        codes.insert(code);
+        let (crate::Depth::Exact(depth) | crate::Depth::AtLeast(depth)) = table.depth(&view).unwrap();
+        let above = |depth: u8| depth.saturating_sub(LADDER[0].base(Metric::Htm));
+        assert_eq!(above(database.bound(&cube, axis)), above(depth as u8));
+        codes.insert(above(depth as u8));
     }
     assert_eq!(codes.len(), 4);
 }

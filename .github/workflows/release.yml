@@ -1,0 +1,57 @@
+name: Release
+
+on:
+  push:
+    tags: ["v*"]
+
+permissions:
+  contents: read
+
+jobs:
+  binaries:
+    strategy:
+      matrix:
+        include:
+          - { runner: ubuntu-22.04, name: linux-x86_64, binary: twistbase }
+          - { runner: ubuntu-22.04-arm, name: linux-aarch64, binary: twistbase }
+          - { runner: macos-latest, name: macos-aarch64, binary: twistbase }
+          - { runner: windows-latest, name: windows-x86_64, binary: twistbase.exe }
+    runs-on: ${{ matrix.runner }}
+    defaults:
+      run:
+        shell: bash
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo build --release --locked
+      - name: Prove a shipped table with this binary
+        run: target/release/${{ matrix.binary }} verify --deep tables/2x2x2.depth.zst
+      - name: Archive
+        run: |
+          mkdir dist
+          cp target/release/${{ matrix.binary }} .
+          tar -czf dist/twistbase-${{ matrix.name }}.tar.gz ${{ matrix.binary }} README.md LICENSE-*
+      - uses: actions/upload-artifact@v4
+        with:
+          name: ${{ matrix.name }}
+          path: dist
+
+  release:
+    needs: binaries
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+    steps:
+      - uses: actions/checkout@v4
+      - run: cargo build --release --locked
+      - run: scripts/build_tables.py all --out dist
+      - uses: actions/download-artifact@v4
+        with:
+          path: dist
+          merge-multiple: true
+      - name: Publish
+        env:
+          GH_TOKEN: ${{ github.token }}
+        run: |
+          cp tables/manifest.json dist
+          (cd dist && sha256sum twistbase-*.tar.gz manifest.json >> SHA256SUMS)
+          gh release create "$GITHUB_REF_NAME" --generate-notes dist/*

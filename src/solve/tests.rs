@@ -1,0 +1,62 @@
+//! Seeded comparisons of the general search and the factoriser with a plain search.
+
+use std::time::Instant;
+
+use fastrand::Rng;
+
+use super::cube3::Method;
+use super::*;
+use crate::group::Perm;
+use crate::progress::Silent;
+use crate::puzzle::Metric;
+use crate::space::Space;
+use crate::table::Cache;
+use crate::testing::{plain_search, random_bandaging, random_space, scrambled};
+
+/// Makes the moves one by one. Each must be legal when it is made.
+fn solves(space: &Space, state: &Perm, moves: &[usize]) -> bool {
+    let step = |state: Perm, &turn: &usize| space.allows(&state, turn).then(|| state.then(&space.moves[turn]));
+    moves.iter().try_fold(state.clone(), step).is_some_and(|end| space.is_goal(&end))
+}
+
+fn assert_optimal(space: &Space, states: &[(Perm, usize)], rng: &mut Rng) {
+    let mut solver = general::Solver::new(space);
+    let limits = Limits { memory: Some(1 << rng.u32(10..20)), ..Limits::none() };
+    let near = states.partition_point(|&(_, depth)| depth <= 9);
+    for (state, depth) in (0..6).map(|_| &states[rng.usize(..near)]) {
+        let outcome = solver.solve(state, usize::MAX, &limits, &Silent).unwrap();
+        assert!(outcome.is_optimal() && outcome.solutions[0].len() == *depth, "{space:?}");
+        assert!(solves(space, state, &outcome.solutions[0]));
+    }
+}
+
+#[test]
+fn the_general_search_finds_the_plain_depth() {
+    let mut rng = Rng::with_seed(1);
+    for _ in 0..150 {
+        let (space, states) = random_space(20_000, &mut rng);
+        assert_optimal(&space, &states, &mut rng);
+    }
+    for metric in [Metric::Htm, Metric::Qtm].into_iter().cycle().take(40) {
+        let task = random_bandaging(rng.usize(5..12), None, metric, &mut rng);
+        plain_search(task.space(), 20_000).inspect(|states| assert_optimal(task.space(), states, &mut rng));
+    }
+}
+
+#[test]
+fn every_state_of_a_bandaging_gets_a_legal_solution() {
+    let (mut rng, mut not_optimal) = (Rng::with_seed(2), 0);
+    for bonds in (1..7).cycle().take(18) {
+        let task = random_bandaging(bonds, None, [Metric::Htm, Metric::Qtm][rng.usize(..2)], &mut rng);
+        let mut searcher = Searcher::new(&task, &Cache::new("unused"), Method::default(), None, &Silent).unwrap();
+        for _ in 0..3 {
+            let state = scrambled(task.space(), 400, &mut rng);
+            let limits = Limits { deadline: Some(Instant::now()), ..Limits::none() };
+            let outcome = searcher.solve(&state, &limits, &Silent).unwrap();
+            assert!(solves(task.space(), &state, &outcome.solutions[0]), "{}", task.puzzle().name);
+            task.spell(&task.position(&state).into(), &outcome.solutions[0]).unwrap();
+            not_optimal += usize::from(!outcome.is_optimal());
+        }
+    }
+    assert!(not_optimal > 20);
+}
