@@ -34,7 +34,13 @@ fn plain_search(puzzle: &Puzzle) -> Vec<u64> {
         };
         let frontier = depths.par_iter().positions(|found| found.load(Relaxed) == depth - 1);
         let states = frontier.filter_map(|rank| ranking.unrank(rank as u64));
-        counts.push(states.map(|state| (0..moves).filter_map(|turn| state.after(turn)).filter(visit).count() as u64).sum());
+        counts.push(
+            states
+                .map(|state| {
+                    (0..moves).filter_map(|turn| state.after(turn)).filter(visit).count() as u64
+                })
+                .sum(),
+        );
     }
     counts
 }
@@ -48,10 +54,15 @@ fn main() {
     let ranks: Vec<u64> = (0..100_000).map(|_| rng.u64(..ranking.states())).collect();
     let unrank = || Vec::from_iter(ranks.iter().filter_map(|&rank| ranking.unrank(rank)));
     let states = unrank();
-    let each = |name: &str, seconds: f64| println!("{name:24}{:9.0} ns a state", seconds * 1e9 / ranks.len() as f64);
+    let each = |name: &str, seconds: f64| {
+        println!("{name:24}{:9.0} ns a state", seconds * 1e9 / ranks.len() as f64)
+    };
     each("unrank", time(5, unrank));
     each("rank", time(5, || states.iter().map(|state| ranking.rank(state).unwrap()).max()));
-    each("descent and replay", time(5, || states.iter().map(|state| table.solve(state).unwrap().length).max()));
+    each(
+        "descent and replay",
+        time(5, || states.iter().map(|state| table.solve(state).unwrap().length).max()),
+    );
 
     let whole = |name: &str, seconds: f64| println!("{name:24}{:9.1} ms", seconds * 1e3);
     whole("pack", time(5, || table.pack(&packed).unwrap()));
@@ -62,7 +73,12 @@ fn main() {
         let generate = || puzzle.generate(&path, &settings.clone().kernel(kernel));
         if generate().is_ok() {
             let seconds = time(7, generate);
-            println!("generate, {:14}{:9.1} ms, {:.0} times faster", kernel.to_string(), seconds * 1e3, baseline / seconds);
+            println!(
+                "generate, {:14}{:9.1} ms, {:.0} times faster",
+                kernel.to_string(),
+                seconds * 1e3,
+                baseline / seconds
+            );
         }
     }
 }

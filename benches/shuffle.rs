@@ -32,11 +32,20 @@ fn main() {
         });
         // An empty frontier fills no word, so every shuffle is made.
         let (maps, plane) = (maps.unwrap(), vec![0; MOVES * shape.bytes() + PADDING]);
-        let sources = Vec::from_iter((0..MOVES).map(|row| Source { row, map: row as u32, target: 0 }));
+        let sources =
+            Vec::from_iter((0..MOVES).map(|row| Source { row, map: row as u32, target: 0 }));
         let (next, next_marks) = (&mut vec![0; shape.bytes()], &mut vec![0; shape.marks()]);
         let (mut found, start) = (Found { counts: vec![0], ..Found::default() }, Instant::now());
         for _ in 0..STEPS {
-            let rows = Rows { first: 0, sources: &sources, frontier: &plane, marks: &[], older: &plane, next, next_marks };
+            let rows = Rows {
+                first: 0,
+                sources: &sources,
+                frontier: &plane,
+                marks: &[],
+                older: &plane,
+                next,
+                next_marks,
+            };
             maps.step_dense(rows, &mut found);
         }
         let nanoseconds = start.elapsed().as_nanos() as f64 / (STEPS * MOVES * shape.words) as f64;

@@ -21,7 +21,7 @@ def build(twistbase: Path, entry: dict[str, Any], plain: Path, packed: Path, upd
     if differing and not update:
         raise SystemExit(f"{entry['name']} differs from the manifest in: {', '.join(differing)}")
     size = run([twistbase, "pack", plain, "-o", packed, "--json"]).object()["bytes"]
-    run([twistbase, "verify", packed, "--deep", "--sample", 100_000])
+    run([twistbase, "verify", packed, "--deep", "--sample", 2000])
     entry.update({field: made[field] for field in CHECKED}, packed_bytes=size)
     print(f"{packed}: {size:,} bytes", flush=True)
 

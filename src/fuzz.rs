@@ -17,7 +17,8 @@ const SPLINTERS: &str = "0 1 2 9 12 255 65535 65536 4294967296 99999999999999999
     / \n \r \t \u{feff} \0 é 𝄞 x w v i M U UFR 2-3 0x End Set Move Solved Illegal MoveSequence CPOS Scramble null :=";
 
 fn mutated(text: &str, rng: &mut Rng) -> String {
-    let (mut text, splinters): (Vec<char>, Vec<&str>) = (text.chars().collect(), SPLINTERS.split(' ').chain([" "]).collect());
+    let (mut text, splinters): (Vec<char>, Vec<&str>) =
+        (text.chars().collect(), SPLINTERS.split(' ').chain([" "]).collect());
     for _ in 0..rng.usize(1..4) {
         let start = rng.usize(..=text.len());
         let part = start..text.len().min(start + [0, 1, 1, 2, 5, 40][rng.usize(..6)]);
@@ -45,11 +46,18 @@ fn fuzz(usual: u64, samples: &[String], work: impl Fn(&str, &mut Rng) -> bool) {
 }
 
 fn definitions() -> [String; 3] {
-    [include_str!("../tests/cases/features.tws"), include_str!("../tests/cases/features.kpuzzle.json"), include_str!("../tests/cases/features.gap")].map(Into::into)
+    [
+        include_str!("../tests/cases/features.tws"),
+        include_str!("../tests/cases/features.kpuzzle.json"),
+        include_str!("../tests/cases/features.gap"),
+    ]
+    .map(Into::into)
 }
 
 fn defined(text: &str, options: Options) -> Option<Task> {
-    Recipe { puzzle: Source::Definition { name: "fuzz".into(), text: text.into() }, options }.task().ok()
+    Recipe { puzzle: Source::Definition { name: "fuzz".into(), text: text.into() }, options }
+        .task()
+        .ok()
 }
 
 /// Reads `text` as a position. If that works, what is written for it reads as the same state.
@@ -77,16 +85,30 @@ fn fuzzed_definitions() {
 
 #[test]
 fn fuzzed_scrambles_and_states() {
-    let mut tasks = Vec::from(["dino", "2x2x2", "3x3x3", "5x5x5", "minx2", "minx3", "pyraminx", "skewb"].map(|name| task(name, "", "", &[])));
+    let mut tasks = Vec::from(
+        ["dino", "2x2x2", "3x3x3", "5x5x5", "minx2", "minx3", "pyraminx", "skewb"]
+            .map(|name| task(name, "", "", &[])),
+    );
     tasks.extend(definitions().iter().map(|text| defined(text, Options::default()).unwrap()));
-    tasks.push(Recipe::new("bandaged", Some("bicube"), Options::default()).unwrap().task().unwrap());
+    tasks
+        .push(Recipe::new("bandaged", Some("bicube"), Options::default()).unwrap().task().unwrap());
     for task in tasks {
         let scramble = task.random_moves(6, &mut Rng::with_seed(1));
         let (model, held) = (&task.puzzle().model, task.read(&scramble).unwrap());
-        let mut samples = vec![format!("3. [{scramble}: ({scramble})2'] x // end"), scramble, model.write_state(&held)];
-        samples.extend(["0x123456789abc", "0 1 2 3 4 5 6 7 8 9 10", "R++ D-- U' (1,-3)/ 2-3Rw2 (21f)"].map(Into::into));
+        let mut samples = vec![
+            format!("3. [{scramble}: ({scramble})2'] x // end"),
+            scramble,
+            model.write_state(&held),
+        ];
+        samples.extend(
+            ["0x123456789abc", "0 1 2 3 4 5 6 7 8 9 10", "R++ D-- U' (1,-3)/ 2-3Rw2 (21f)"]
+                .map(Into::into),
+        );
         samples.push("UF UR UB UL DF DR DB DL FR FL BR BL UFR URB UBL ULF DRF DFL DLB DBR".into());
-        samples.extend(["Scramble a\nA\n2 1 3 3\n0 0 ? ?\nEnd", "ScrambleAlg a\nP Q\nEnd", "CPOS 0366012"].map(Into::into));
+        samples.extend(
+            ["Scramble a\nA\n2 1 3 3\n0 0 ? ?\nEnd", "ScrambleAlg a\nP Q\nEnd", "CPOS 0366012"]
+                .map(Into::into),
+        );
         samples.extend(model.net().map(|net| crate::draw::net::text(net, &held, false)));
         fuzz(3000, &samples, |text, _| reads(&task, text));
     }
@@ -94,7 +116,14 @@ fn fuzzed_scrambles_and_states() {
 
 #[test]
 fn fuzzed_options() {
-    let lists = ["U,R2,F'", "<Rw, M, x>", "UF+UR:position,corners:orientation,DFR", "edges.1-3, centres", "R U R'"].map(Into::into);
+    let lists = [
+        "U,R2,F'",
+        "<Rw, M, x>",
+        "UF+UR:position,corners:orientation,DFR",
+        "edges.1-3, centres",
+        "R U R'",
+    ]
+    .map(Into::into);
     fuzz(1500, &lists, |text, rng| {
         let mut options = Options::default();
         match rng.u8(..3) {
@@ -108,7 +137,12 @@ fn fuzzed_options() {
 
 #[test]
 fn fuzzed_shapes() {
-    let samples = ["33EC01800846", "1.1.0.1.1.0.0.0.0.2.2.3.2.2.4.5.6.7.2.2.3.2.2.4.5.6.7", "UBL+UB, B+BD+D+C", "s = [1, 1, 0]"];
+    let samples = [
+        "33EC01800846",
+        "1.1.0.1.1.0.0.0.0.2.2.3.2.2.4.5.6.7.2.2.3.2.2.4.5.6.7",
+        "UBL+UB, B+BD+D+C",
+        "s = [1, 1, 0]",
+    ];
     fuzz(5000, &samples.map(Into::into), |text, _| {
         text.parse::<Shape>().is_ok_and(|shape| {
             let written = [shape.to_string(), shape.cubelist(), shape.block_list()];

@@ -81,7 +81,8 @@ fn random_move(sets: &[(usize, usize)], mirror: bool, rng: &mut Rng) -> Perm {
 /// symmetries, each by chance. It comes with its plain search.
 pub fn random_space(limit: usize, rng: &mut Rng) -> (Space, Vec<(Perm, usize)>) {
     loop {
-        let sets: Vec<_> = (0..rng.usize(1..4)).map(|_| (rng.usize(1..9), rng.usize(1..4))).collect();
+        let sets: Vec<_> =
+            (0..rng.usize(1..4)).map(|_| (rng.usize(1..9), rng.usize(1..4))).collect();
         let (mut slots, mut colours) = (Vec::new(), Vec::new());
         for (set, &(count, sides)) in sets.iter().enumerate() {
             let (labels, blind) = (if rng.bool() { 8 } else { rng.u32(1..5) }, rng.u32(..6));
@@ -89,16 +90,20 @@ pub fn random_space(limit: usize, rng: &mut Rng) -> (Space, Vec<(Perm, usize)>) 
                 let slot = slots.last().map_or(0, |last| last + 1);
                 slots.extend(vec![slot; sides]);
                 let first = 100 * set as u32 + 4 * label;
-                colours.extend((0..sides as u32).map(|side| first + side * u32::from(label != blind)));
+                colours
+                    .extend((0..sides as u32).map(|side| first + side * u32::from(label != blind)));
             }
         }
         let generators = [random_move(&sets, rng.bool(), rng).pow(rng.i64(1..4))];
         let symmetries = closure(slots.len(), &generators[..rng.usize(..2)], 6).unwrap_or_default();
-        let mut moves: Vec<Perm> = (0..rng.usize(1..4)).map(|_| random_move(&sets, false, rng)).collect();
+        let mut moves: Vec<Perm> =
+            (0..rng.usize(1..4)).map(|_| random_move(&sets, false, rng)).collect();
         if rng.u8(..3) > 0 {
             moves.extend(moves.clone().iter().map(Perm::inverse));
         }
-        moves.extend(moves.clone().iter().flat_map(|m| symmetries.iter().skip(1).map(|s| m.conjugate(s))));
+        moves.extend(
+            moves.clone().iter().flat_map(|m| symmetries.iter().skip(1).map(|s| m.conjugate(s))),
+        );
         let goals = vec![Perm::identity(slots.len())];
         let mut space = Space { slots, colours, moves, goals, symmetries, blocking: None };
         for _ in 0..rng.usize(..5).saturating_sub(2) {
@@ -112,7 +117,12 @@ pub fn random_space(limit: usize, rng: &mut Rng) -> (Space, Vec<(Perm, usize)>) 
 }
 
 /// A bandaged cube with random blocks.
-pub fn random_bandaging(bonds: usize, track: Option<&str>, metric: crate::Metric, rng: &mut Rng) -> Task {
+pub fn random_bandaging(
+    bonds: usize,
+    track: Option<&str>,
+    metric: crate::Metric,
+    rng: &mut Rng,
+) -> Task {
     let signature = (0..bonds).fold(0u64, |signature, _| signature | 1 << rng.u32(..54));
     let options = Options { track: track.map(Into::into), metric, ..Options::default() };
     Recipe::new("bandaged", Some(&format!("{signature:X}")), options).unwrap().task().unwrap()

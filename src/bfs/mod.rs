@@ -97,7 +97,12 @@ pub fn run(index: &Index, options: &Options, progress: &dyn Progress) -> Result<
     run_within(index, options, &Budget::new(index, options), progress)
 }
 
-fn run_within(index: &Index, options: &Options, budget: &Budget, progress: &dyn Progress) -> Result<Depths, BfsError> {
+fn run_within(
+    index: &Index,
+    options: &Options,
+    budget: &Budget,
+    progress: &dyn Progress,
+) -> Result<Depths, BfsError> {
     let mut clock = Instant::now();
     let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
     if budget.encoding == Encoding::TwoBit && !index.space().has_inverses() {
@@ -152,7 +157,15 @@ fn stepper<'a>(
 ) -> Result<(Stepper<'a>, Layout), BfsError> {
     let wired = needs::word_cut(index).and_then(|cut| {
         let layout = needs::word_layout(index, cut);
-        Some((Wiring::new(Transducer::new(index, cut, budget.for_stages)?, layout.bits, kernel, budget.for_maps)?, layout))
+        Some((
+            Wiring::new(
+                Transducer::new(index, cut, budget.for_stages)?,
+                layout.bits,
+                kernel,
+                budget.for_maps,
+            )?,
+            layout,
+        ))
     });
     Ok(match wired {
         Some((wiring, layout)) => {

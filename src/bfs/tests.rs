@@ -39,7 +39,8 @@ fn expected(index: &Index, states: &[(Perm, usize)], encoding: Encoding) -> Vec<
             codes.resize(per_line, 3);
             codes.extend([minimum % 4, minimum / 4]);
         }
-        let byte = |codes: &[usize]| codes.iter().rev().fold(0, |byte, code| byte << width | code) as u8;
+        let byte =
+            |codes: &[usize]| codes.iter().rev().fold(0, |byte, code| byte << width | code) as u8;
         payload.extend(codes.chunks(8 / width).map(byte));
     }
     payload
@@ -66,12 +67,27 @@ fn check(index: &Index, states: &[(Perm, usize)], rng: &mut Rng) -> usize {
         budget.for_maps = 1 << rng.u32(10..20);
         budget.for_stages *= usize::from(kernel.is_some());
         let depths = run_within(index, &options, &budget, &Silent).unwrap();
-        let levels = if let Encoding::Bound { base } = encoding { usize::from(base) + 3 } else { usize::MAX };
-        assert_eq!(depths.counts, counts[..counts.len().min(levels)], "{options:?} {:?}", index.space());
-        assert!(payload(index, &depths) == expected(index, states, encoding), "{options:?} {:?}", index.space());
+        let levels = if let Encoding::Bound { base } = encoding {
+            usize::from(base) + 3
+        } else {
+            usize::MAX
+        };
+        assert_eq!(
+            depths.counts,
+            counts[..counts.len().min(levels)],
+            "{options:?} {:?}",
+            index.space()
+        );
+        assert!(
+            payload(index, &depths) == expected(index, states, encoding),
+            "{options:?} {:?}",
+            index.space()
+        );
         for (listed, depth) in depths.deepest.iter().zip((0..counts.len()).rev()) {
             let level = states.iter().filter(|state| state.1 == depth);
-            let entries = std::collections::BTreeSet::from_iter(level.flat_map(|(state, _)| index.images(state)));
+            let entries = std::collections::BTreeSet::from_iter(
+                level.flat_map(|(state, _)| index.images(state)),
+            );
             assert!(entries.iter().take(listed.len()).eq(listed));
         }
         with_words += usize::from(depths.word_bits > 1);
@@ -114,14 +130,19 @@ fn a_reduced_table_gives_every_state_its_unreduced_depth() {
     let mut rng = Rng::with_seed(2);
     for task in tasks {
         let Some(states) = plain_search(task.space(), 200_000) else {
-            let [plain, reduced] = [Symmetry::None, Symmetry::Full].map(|s| Index::plan(task.space(), s).unwrap());
-            let [all, few] = [&plain, &reduced].map(|index| payload(index, &run(index, &bytes(), &Silent).unwrap()));
+            let [plain, reduced] =
+                [Symmetry::None, Symmetry::Full].map(|s| Index::plan(task.space(), s).unwrap());
+            let [all, few] = [&plain, &reduced]
+                .map(|index| payload(index, &run(index, &bytes(), &Silent).unwrap()));
             let depth = |rank| few[reduced.entry(&plain.unrank(rank)).unwrap() as usize];
             assert!((0..plain.states()).step_by(31).all(|rank| depth(rank) == all[rank as usize]));
             continue;
         };
         let index = Index::plan(task.space(), Symmetry::Full).unwrap();
-        let sizes = index.reduction().map(|reduction| reduction.sizes()).unwrap_or_else(|| panic!("{:?}", task.options()));
+        let sizes = index
+            .reduction()
+            .map(|reduction| reduction.sizes())
+            .unwrap_or_else(|| panic!("{:?}", task.options()));
         assert!(sizes.iter().any(|&size| usize::from(size) < index.symmetries().len()));
         check(&index, &states, &mut rng);
     }
@@ -177,7 +198,8 @@ fn a_search_resumes_from_any_level_and_only_from_its_own_sound_checkpoint() {
         let options = Options { encoding: Some(encoding), checkpoint, ..Options::default() };
         let attempt = |index: &Index, levels: usize| {
             let watcher = Watcher { levels_left: levels.into(), ..Watcher::default() };
-            let found = run(index, &options, &watcher).map(|d| (payload(index, &d), d.counts, d.deepest));
+            let found =
+                run(index, &options, &watcher).map(|d| (payload(index, &d), d.counts, d.deepest));
             (found.ok(), watcher.notes.into_inner().unwrap())
         };
         let (whole, _) = attempt(&cross, 99);
@@ -185,7 +207,10 @@ fn a_search_resumes_from_any_level_and_only_from_its_own_sound_checkpoint() {
             std::fs::remove_file(&path).unwrap();
             assert_eq!(attempt(&cross, levels).0, None);
             let (found, notes) = attempt(&cross, 99);
-            assert!(found == whole && notes.contains(&format!("after level {}", levels - 1)), "{notes}");
+            assert!(
+                found == whole && notes.contains(&format!("after level {}", levels - 1)),
+                "{notes}"
+            );
         }
         let sound = std::fs::read(&path).unwrap();
         for place in [0, 5000, sound.len() - 50, sound.len() - 35, sound.len() - 1] {

@@ -12,7 +12,7 @@ use crate::table::{Coverage, Table};
 pub struct Args {
     /// A table, plain or packed
     file: PathBuf,
-    /// Also prove that each entry is the true distance. A table of over 2^30 entries is sampled
+    /// Also prove that each entry is the true distance. A table of over 2^28 entries is sampled
     #[arg(long)]
     deep: bool,
     /// Prove only this many entries, drawn at random

@@ -269,6 +269,14 @@ impl Index {
         Some(leading * self.tail.radix() + self.tail.value(&self.space.colours, g)?)
     }
 
+    /// Gets ready for about this many calls of [`Index::entry`]. A reduction that was read from a
+    /// file tries every symmetry for each, unless so many make it worth finding the classes again.
+    pub fn expect(&mut self, calls: u64) {
+        if let Some(reduction) = &mut self.reduction {
+            reduction.expect(&self.digits, calls);
+        }
+    }
+
     /// The entry that holds the depth of `state`, or `None` if the moves cannot reach it.
     pub fn entry(&self, state: &[Point]) -> Option<u64> {
         let Some(reduction) = &self.reduction else {

@@ -76,6 +76,16 @@ impl Reduction {
         })
     }
 
+    pub(super) fn expect(&mut self, digits: &[Digit], calls: u64) {
+        let digits = &digits[..self.prefix];
+        if self.fold.is_empty()
+            && calls.saturating_mul(self.symmetries.len() as u64) > 4 * span(digits)
+        {
+            self.fold =
+                Self::find(self.symmetries.clone(), digits).map_or(Vec::new(), |found| found.fold);
+        }
+    }
+
     /// The number that `digits` spell for the image of `g` under symmetry `s`, or any number of at
     /// least `bound` if it is one.
     #[inline]

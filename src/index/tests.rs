@@ -26,7 +26,10 @@ fn rank_and_unrank_are_inverse_bijections() {
             let read = Index::from_description(space.clone(), planned.description()).unwrap();
             assert_perfect(&read, &states);
             assert!(states.iter().all(|(state, _)| read.entry(state) == planned.entry(state)));
-            assert_eq!((0..read.entries()).map(|entry| read.weight(entry)).sum::<u64>(), read.states());
+            assert_eq!(
+                (0..read.entries()).map(|entry| read.weight(entry)).sum::<u64>(),
+                read.states()
+            );
         }
     }
 }
@@ -48,7 +51,10 @@ fn a_state_out_of_reach_has_no_rank() {
     let reachable = plain_search(few.space(), 100).unwrap();
     for length in (0..6).cycle().take(500) {
         let state = scrambled(all.space(), length, &mut rng);
-        assert_eq!(index.rank(&state).is_some(), reachable.iter().any(|(known, _)| *known == state));
+        assert_eq!(
+            index.rank(&state).is_some(),
+            reachable.iter().any(|(known, _)| *known == state)
+        );
     }
 }
 
@@ -64,7 +70,10 @@ fn symmetry_reduces_the_classic_tables() {
 #[test]
 fn a_space_past_the_ranks_is_refused() {
     for name in ["3x3x3", "7x7x7", "minx3"] {
-        assert_eq!(Index::plan(task(name, "", "", &[]).space(), Symmetry::Auto).unwrap_err(), IndexError::TooLarge);
+        assert_eq!(
+            Index::plan(task(name, "", "", &[]).space(), Symmetry::Auto).unwrap_err(),
+            IndexError::TooLarge
+        );
     }
 }
 
@@ -72,7 +81,11 @@ fn a_space_past_the_ranks_is_refused() {
 fn the_formulas_for_whole_puzzles_agree_with_the_chain() {
     for name in ["2x2x2", "3x3x3", "4x4x4", "5x5x5", "minx2", "minx3"] {
         let task = task(name, "", "", &[]);
-        assert_eq!(count(task.space()), Count::Exact(task.puzzle().states.clone().unwrap()), "{name}");
+        assert_eq!(
+            count(task.space()),
+            Count::Exact(task.puzzle().states.clone().unwrap()),
+            "{name}"
+        );
     }
     // Larger ones have too many identical pieces to count, so these are told apart and divided out.
     for (name, faces) in [("6x6x6", 6), ("7x7x7", 6), ("minx4", 12), ("minx5", 12)] {
@@ -81,7 +94,8 @@ fn the_formulas_for_whole_puzzles_agree_with_the_chain() {
         let order = crate::group::Chain::new(space.degree(), &space.moves).order();
         let pieces = Pieces::new(space);
         let alike = pieces.classes.iter().filter(|class| class.slots.len() > 1);
-        let swaps: num_bigint::BigUint = alike.clone().flat_map(|class| 1..=class.slots.len()).product();
+        let swaps: num_bigint::BigUint =
+            alike.clone().flat_map(|class| 1..=class.slots.len()).product();
         let even = swaps >> (alike.count() / faces);
         assert_eq!(Some(order / even), task.puzzle().states, "{name}");
     }

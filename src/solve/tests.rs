@@ -15,7 +15,9 @@ use crate::testing::{plain_search, random_bandaging, random_space, scrambled};
 
 /// Makes the moves one by one. Each must be legal when it is made.
 fn solves(space: &Space, state: &Perm, moves: &[usize]) -> bool {
-    let step = |state: Perm, &turn: &usize| space.allows(&state, turn).then(|| state.then(&space.moves[turn]));
+    let step = |state: Perm, &turn: &usize| {
+        space.allows(&state, turn).then(|| state.then(&space.moves[turn]))
+    };
     moves.iter().try_fold(state.clone(), step).is_some_and(|end| space.is_goal(&end))
 }
 
@@ -39,7 +41,8 @@ fn the_general_search_finds_the_plain_depth() {
     }
     for metric in [Metric::Htm, Metric::Qtm].into_iter().cycle().take(40) {
         let task = random_bandaging(rng.usize(5..12), None, metric, &mut rng);
-        plain_search(task.space(), 20_000).inspect(|states| assert_optimal(task.space(), states, &mut rng));
+        plain_search(task.space(), 20_000)
+            .inspect(|states| assert_optimal(task.space(), states, &mut rng));
     }
 }
 
@@ -47,8 +50,10 @@ fn the_general_search_finds_the_plain_depth() {
 fn every_state_of_a_bandaging_gets_a_legal_solution() {
     let (mut rng, mut not_optimal) = (Rng::with_seed(2), 0);
     for bonds in (1..7).cycle().take(18) {
-        let task = random_bandaging(bonds, None, [Metric::Htm, Metric::Qtm][rng.usize(..2)], &mut rng);
-        let mut searcher = Searcher::new(&task, &Cache::new("unused"), Method::default(), None, &Silent).unwrap();
+        let task =
+            random_bandaging(bonds, None, [Metric::Htm, Metric::Qtm][rng.usize(..2)], &mut rng);
+        let mut searcher =
+            Searcher::new(&task, &Cache::new("unused"), Method::default(), None, &Silent).unwrap();
         for _ in 0..3 {
             let state = scrambled(task.space(), 400, &mut rng);
             let limits = Limits { deadline: Some(Instant::now()), ..Limits::none() };

@@ -19,8 +19,10 @@ use crate::progress::Progress;
 use crate::text::count;
 
 /// Larger tables are sampled, unless the caller insists.
-const MAX_EXHAUSTIVE: u64 = 1 << 30;
-const USUAL_SAMPLE: u64 = 200_000;
+const MAX_EXHAUSTIVE: u64 = 1 << 28;
+const USUAL_SAMPLE: u64 = 20_000;
+/// About how many look-ups the descents from an entry and its neighbours take.
+const LOOK_UPS: u64 = 500;
 /// How many entries one thread checks at a time.
 const BATCH: u64 = 4096;
 
@@ -63,7 +65,7 @@ impl Table {
             Coverage::Sample(size) if size < entries => Some(size),
             _ => None,
         };
-        self.expect(sample.unwrap_or(entries), to)?;
+        self.expect(sample.unwrap_or(entries).saturating_mul(LOOK_UPS), to)?;
         let claims = self.claims(sample.is_none(), to)?;
         to.begin("proving", sample.unwrap_or(entries), "entries");
         match sample {

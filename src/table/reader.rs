@@ -208,6 +208,7 @@ impl Table {
     /// Gets ready for about `look_ups` look-ups. If they would touch most of the table anyway, and
     /// there is room, it is read in order into huge pages.
     pub fn expect(&mut self, look_ups: u64, progress: &dyn Progress) -> Result<()> {
+        self.index.expect(look_ups);
         let layout = self.header.layout;
         let worthwhile = !matches!(self.payload, Payload::Resident(_))
             && look_ups > layout.payload / 256

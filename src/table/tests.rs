@@ -16,7 +16,8 @@ use crate::testing::recipe;
 fn made(track: &str, encoding: Encoding, symmetry: Symmetry) -> Vec<u8> {
     let (folder, recipe) = (tempfile::tempdir().unwrap(), recipe("3x3x3", "", track, &[]));
     let index = Index::plan(recipe.task().unwrap().space(), symmetry).unwrap();
-    let (options, path) = (Options { encoding: Some(encoding), ..Options::default() }, folder.path().join("t"));
+    let (options, path) =
+        (Options { encoding: Some(encoding), ..Options::default() }, folder.path().join("t"));
     generate(&recipe, "", &index, &options, &path, &Silent).unwrap();
     std::fs::read(path).unwrap()
 }
@@ -27,7 +28,10 @@ fn forged(file: &[u8], codes: &[(u64, u8)]) -> Table {
     let mut payload = file[header.layout.header_len()..].to_vec();
     for &(entry, code) in codes {
         let field = Field::code(header.contents.encoding, entry);
-        let (byte, shift) = (&mut payload[field.byte as usize], (0..8).find(|shift| field.of(1 << shift) == 1).unwrap());
+        let (byte, shift) = (
+            &mut payload[field.byte as usize],
+            (0..8).find(|shift| field.of(1 << shift) == 1).unwrap(),
+        );
         *byte ^= (field.of(*byte) ^ code) << shift;
     }
     header.seal(payload.chunks(header.layout.chunk_len()).map(|chunk| blake3::hash(chunk).into()));
@@ -37,7 +41,9 @@ fn forged(file: &[u8], codes: &[(u64, u8)]) -> Table {
 #[test]
 fn a_proof_finds_swapped_entries_that_keep_every_count() {
     let mut rng = Rng::with_seed(1);
-    for encoding in [Encoding::TwoBit, Encoding::Nibble, Encoding::Byte, Encoding::Bound { base: 3 }] {
+    for encoding in
+        [Encoding::TwoBit, Encoding::Nibble, Encoding::Byte, Encoding::Bound { base: 3 }]
+    {
         for symmetry in [Symmetry::None, Symmetry::Full] {
             let file = made("DF,DB,UF", encoding, symmetry);
             let mut sound = forged(&file, &[]);
@@ -48,7 +54,9 @@ fn a_proof_finds_swapped_entries_that_keep_every_count() {
                 let [own, other] = [a, b].map(|entry| sound.code(entry).unwrap());
                 if own != other {
                     assert!(forged(&file, &[(a, other)]).recount(&Silent).is_err());
-                    let fault = forged(&file, &[(a, other), (b, own)]).prove(Coverage::All, 0, &Silent).unwrap_err();
+                    let fault = forged(&file, &[(a, other), (b, own)])
+                        .prove(Coverage::All, 0, &Silent)
+                        .unwrap_err();
                     assert!(fault.to_string().contains("is wrong"), "{fault}");
                 }
             }
@@ -65,9 +73,13 @@ fn residues_that_lead_elsewhere_fail_the_proof_and_the_descent() {
     let mut elsewhere = task.space().clone();
     elsewhere.goals = vec![task.state(&task.read("F R D").unwrap()).unwrap()];
     let states = crate::testing::plain_search(&elsewhere, 20_000).unwrap();
-    let codes = Vec::from_iter(states.iter().map(|(state, depth)| (index.entry(state).unwrap(), (depth % 3) as u8)));
+    let codes = Vec::from_iter(
+        states.iter().map(|(state, depth)| (index.entry(state).unwrap(), (depth % 3) as u8)),
+    );
     let mut wrong = forged(&file, &codes);
-    assert!(wrong.descend(&elsewhere.goals[0]).unwrap_err().to_string().contains("reaches no goal"));
+    assert!(
+        wrong.descend(&elsewhere.goals[0]).unwrap_err().to_string().contains("reaches no goal")
+    );
     for coverage in [Coverage::All, Coverage::Sample(200)] {
         assert!(wrong.prove(coverage, 0, &Silent).is_err());
     }
@@ -97,7 +109,11 @@ fn mutate(value: &mut Value, rng: &mut Rng) {
             *text = String::from_utf8(bytes).unwrap();
         }
         Value::Bool(flag) => *flag ^= true,
-        _ => *value = [0, 1, 2, 7, 255, 65_535, 1 << 32, u64::MAX, value.as_u64().unwrap_or(0) ^ 1][rng.usize(..9)].into(),
+        _ => {
+            *value = [0, 1, 2, 7, 255, 65_535, 1 << 32, u64::MAX, value.as_u64().unwrap_or(0) ^ 1]
+                [rng.usize(..9)]
+            .into()
+        }
     }
 }
 
@@ -108,7 +124,8 @@ fn redescribed(file: &[u8], change: impl FnOnce(&mut Value)) -> Vec<u8> {
     let mut description = serde_json::from_slice(&file[PREAMBLE..end]).unwrap();
     change(&mut description);
     let description = description.to_string();
-    let mut header = [&file[..PREAMBLE], description.as_bytes(), &file[end..][..32 * layout.chunks()]].concat();
+    let mut header =
+        [&file[..PREAMBLE], description.as_bytes(), &file[end..][..32 * layout.chunks()]].concat();
     header[16..24].copy_from_slice(&(description.len() as u64).to_le_bytes());
     header.resize(header.len().next_multiple_of(4096), 0);
     let checksum = header::checksum(&header);
@@ -119,13 +136,16 @@ fn redescribed(file: &[u8], change: impl FnOnce(&mut Value)) -> Vec<u8> {
 #[test]
 fn fuzzed_headers_with_valid_checksums_never_panic() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
-    let files = ["plain", "masked", "one-way", "reduced", "bandaged", "tail", "bound"].map(|name| std::fs::read(folder.join(name).with_extension("depth")).unwrap());
+    let files = ["plain", "masked", "one-way", "reduced", "bandaged", "tail", "bound"]
+        .map(|name| std::fs::read(folder.join(name).with_extension("depth")).unwrap());
     let (mut opened, mut refused) = (0, 0);
     for seed in 0..crate::fuzz::rounds(1500) {
         let mut rng = Rng::with_seed(seed);
         let file = redescribed(&files[rng.usize(..files.len())], |description| {
             for _ in 0..rng.usize(1..3) {
-                let part = ["space", "index", "index", "depths", "deepest", "recipe", "encoding", "entries"][rng.usize(..8)];
+                let part = [
+                    "space", "index", "index", "depths", "deepest", "recipe", "encoding", "entries",
+                ][rng.usize(..8)];
                 mutate(&mut description[part], &mut rng);
             }
         });
@@ -137,7 +157,10 @@ fn fuzzed_headers_with_valid_checksums_never_panic() {
         let state = table.index().unrank(rng.u64(..table.index().states()));
         let _ = (table.depth(&state), table.recount(&Silent), table.antipodes(2, &Silent));
         if let Ok(task) = table.task() {
-            let _ = (task.write_state(&state), table.descend(&state).map(|moves| task.scramble(&state, &moves)));
+            let _ = (
+                task.write_state(&state),
+                table.descend(&state).map(|moves| task.scramble(&state, &moves)),
+            );
             let _ = table.prove(Coverage::Sample(5), seed, &Silent);
         }
     }

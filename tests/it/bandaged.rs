@@ -17,11 +17,17 @@ fn named_shapes_have_their_known_graphs() {
         assert_eq!(report(text(&bicube[written]))["signature"], "33EC01800846");
     }
     for moves in strings(&bicube["loops"]) {
-        assert_eq!(sandbox.ok(&["solve", "bandaged", "--shape", "bicube", "--track", "shape", moves]), "\n");
+        assert_eq!(
+            sandbox.ok(&["solve", "bandaged", "--shape", "bicube", "--track", "shape", moves]),
+            "\n"
+        );
     }
     let farthest = strings(&bicube["farthest"])[0];
     let way = sandbox.json(&["shapes", "--shape", "bicube", "--to", farthest, "--dot", "g.dot"]);
-    assert_eq!(text(&way["way"]).split(' ').count() + 1, bicube["depths"].as_array().unwrap().len());
+    assert_eq!(
+        text(&way["way"]).split(' ').count() + 1,
+        bicube["depths"].as_array().unwrap().len()
+    );
     assert!(String::from_utf8(sandbox.read("g.dot")).unwrap().contains(farthest));
 }
 
@@ -30,7 +36,10 @@ fn bad_shapes_and_blocked_turns_are_named() {
     let sandbox = Sandbox::new();
     sandbox.fails(&words("shapes --shape 1,1,0"), "27");
     sandbox.fails(&words("shapes --shape UBL+UFR"), "separate parts");
-    sandbox.fails(&words("solve bandaged --shape UF+UFR \"F U R\""), "`U` is blocked: it would cut the block UF+UFR");
+    sandbox.fails(
+        &words("solve bandaged --shape UF+UFR \"F U R\""),
+        "`U` is blocked: it would cut the block UF+UFR",
+    );
     let solid = ["1"; 27].join(".");
     assert_eq!(sandbox.json(&["generate", "bandaged", "--shape", &solid])["depths"], json!([1]));
     assert_eq!(sandbox.json(&["shapes", "--shape", &solid])["group_order"], 1);
@@ -39,12 +48,17 @@ fn bad_shapes_and_blocked_turns_are_named() {
 #[test]
 fn a_scrambled_cube_can_be_given_by_its_present_shape() {
     let sandbox = Sandbox::new();
-    let farthest = strings(&sandbox.json(&words("shapes --shape bicube"))["farthest"])[0].to_owned();
+    let farthest =
+        strings(&sandbox.json(&words("shapes --shape bicube"))["farthest"])[0].to_owned();
     let way = sandbox.json(&["shapes", "--shape", "bicube", "--to", &farthest]);
     let facelets = sandbox.facelets("3x3x3", text(&way["way"]));
     let by_moves = sandbox.json(&["solve", "bandaged", "--shape", "bicube", text(&way["way"])]);
     for shape in [&["bicube"][..], &[&farthest], &[&farthest, "--present"]] {
-        assert_eq!(sandbox.json(&[&["solve", "bandaged", "--state", &facelets, "--shape"], shape].concat()), by_moves);
+        assert_eq!(
+            sandbox
+                .json(&[&["solve", "bandaged", "--state", &facelets, "--shape"], shape].concat()),
+            by_moves
+        );
     }
 }
 
@@ -52,7 +66,8 @@ fn a_scrambled_cube_can_be_given_by_its_present_shape() {
 fn a_single_fused_pair_gets_a_solution_that_is_marked() {
     let sandbox = Sandbox::new();
     let scramble = sandbox.ok(&words("scramble bandaged --shape UF+UFR --seed 1 --length 60"));
-    let answer = sandbox.json(&["solve", "bandaged", "--shape", "UF+UFR", &scramble, "--time-limit", "0.2"]);
+    let answer =
+        sandbox.json(&["solve", "bandaged", "--shape", "UF+UFR", &scramble, "--time-limit", "0.2"]);
     assert_eq!(answer["optimal"], false);
     let all = format!("{scramble} {}", text(&answer["solution"]));
     assert_eq!(sandbox.ok(&["solve", "bandaged", "--shape", "UF+UFR", &all]), "\n");
@@ -61,7 +76,8 @@ fn a_single_fused_pair_gets_a_solution_that_is_marked() {
 #[test]
 fn illegal_lines_forbid_destinations() {
     let sandbox = Sandbox::new();
-    let ring = "Set A 4 1\nSolved\nEnd\nMove L\nA\n2 3 4 1\nEnd\nMove X\nA\n2 1 3 4\nEnd\nIllegal A 3 1\n";
+    let ring =
+        "Set A 4 1\nSolved\nEnd\nMove L\nA\n2 3 4 1\nEnd\nMove X\nA\n2 1 3 4\nEnd\nIllegal A 3 1\n";
     sandbox.write("ring.tws", ring);
     assert_eq!(sandbox.json(&words("generate ring.tws"))["states"], 18);
     sandbox.fails(&words("solve ring.tws L2"), "illegal");

@@ -8,12 +8,18 @@ use crate::support::{Sandbox, puzzle, text, words};
 fn solutions_continue_from_the_puzzle_as_it_is_held() {
     let (sandbox, mut rng) = (Sandbox::new(), fastrand::Rng::with_seed(1));
     let moves = words("UFR UFL' UBL UBR' DFR DFL DBL' DBR x y' z2");
-    let scrambles = Vec::from_iter((0..12).map(|_| Vec::from_iter((0..30).map(|_| moves[rng.usize(..moves.len())])).join(" ")));
+    let scrambles = Vec::from_iter(
+        (0..12).map(|_| Vec::from_iter((0..30).map(|_| moves[rng.usize(..moves.len())])).join(" ")),
+    );
     for name in ["dino", "dino-either"] {
-        let answers = sandbox.feed(&["solve", name, "--input", "-", "--json"], scrambles.join("\n")).objects();
+        let answers = sandbox
+            .feed(&["solve", name, "--input", "-", "--json"], scrambles.join("\n"))
+            .objects();
         assert_eq!(answers.len(), scrambles.len());
         for (scramble, answer) in scrambles.iter().zip(answers) {
-            assert!(sandbox.ends_solved(name, &format!("{scramble} {}", text(&answer["solution"]))));
+            assert!(
+                sandbox.ends_solved(name, &format!("{scramble} {}", text(&answer["solution"])))
+            );
             assert!(answer["optimal"] == true && answer["length"].as_u64() <= Some(11));
         }
     }

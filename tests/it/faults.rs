@@ -15,7 +15,8 @@ fn truncated_extended_and_flipped_files_are_refused() {
     let (sandbox, mut rng) = (stocked(), fastrand::Rng::with_seed(1));
     for name in ["t.depth", "t.depth.zst"] {
         let sound = sandbox.read(name);
-        let cuts = [0, 3, 40, 5000, sound.len() / 2, sound.len() - 1].map(|length| sound[..length].to_vec());
+        let cuts = [0, 3, 40, 5000, sound.len() / 2, sound.len() - 1]
+            .map(|length| sound[..length].to_vec());
         let extended = [[&sound[..], &[0]].concat(), sound.repeat(2)];
         let places = [0, 9, 13, 17, 26, 40, 100, sound.len() - 1, sound.len() - 12].into_iter();
         let flipped = places.chain((0..12).map(|_| rng.usize(..sound.len()))).map(|place| {
@@ -36,8 +37,12 @@ fn truncated_extended_and_flipped_files_are_refused() {
 fn lying_headers_and_endless_artifacts_are_refused() {
     let sandbox = stocked();
     let sound = sandbox.read("t.depth");
-    let patched = |at: usize, bytes: &[u8]| [&sound[..at], bytes, &sound[at + bytes.len()..]].concat();
-    let endless = zstd::encode_all(std::io::Read::chain(&sound[..], std::io::Read::take(std::io::repeat(0), 1 << 30)), 1);
+    let patched =
+        |at: usize, bytes: &[u8]| [&sound[..at], bytes, &sound[at + bytes.len()..]].concat();
+    let endless = zstd::encode_all(
+        std::io::Read::chain(&sound[..], std::io::Read::take(std::io::repeat(0), 1 << 30)),
+        1,
+    );
     for (bytes, cause) in [
         (patched(8, &[2]), "newer twistbase"),
         (patched(16, &[255; 8]), "claims a size"),
@@ -48,7 +53,10 @@ fn lying_headers_and_endless_artifacts_are_refused() {
         sandbox.fails(&words("info bad"), cause);
     }
     sandbox.fails(&words("solve skewb R --table t.depth"), "is a table for pyraminx");
-    sandbox.fails(&words("solve pyraminx R --metric listed --table t.depth"), "other pieces, moves or goals");
+    sandbox.fails(
+        &words("solve pyraminx R --metric listed --table t.depth"),
+        "other pieces, moves or goals",
+    );
 }
 
 #[test]
@@ -60,7 +68,10 @@ fn a_damaged_table_in_the_cache_is_named_and_rebuilt() {
     for bytes in [sound[..100].to_vec(), [&sound[..payload], &vec![0; 933_120 / 4]].concat()] {
         std::fs::write(path, bytes).unwrap();
         let run = sandbox.run(&["solve", "pyraminx", "R U"]);
-        assert!(run.stdout == "U' R'\n" && run.stderr.contains(&format!("{path} is damaged")), "{run:?}");
+        assert!(
+            run.stdout == "U' R'\n" && run.stderr.contains(&format!("{path} is damaged")),
+            "{run:?}"
+        );
         assert!(std::fs::read(path).unwrap() == sound);
     }
 }
@@ -68,7 +79,10 @@ fn a_damaged_table_in_the_cache_is_named_and_rebuilt() {
 #[test]
 fn a_table_too_big_for_the_machine_is_refused_at_once() {
     let sandbox = Sandbox::new();
-    sandbox.fails(&words("generate 3x3x3 --moves U,R,F,L --track edges,UFR,UFL,UBL,UBR --symmetry none"), "not enough disk space");
+    sandbox.fails(
+        &words("generate 3x3x3 --moves U,R,F,L --track edges,UFR,UFL,UBL,UBR --symmetry none"),
+        "not enough disk space",
+    );
     sandbox.fails(&words("generate 4x4x4"), "too many");
 }
 
@@ -88,9 +102,12 @@ fn a_cache_that_cannot_be_written_is_named() {
 fn a_full_disk_leaves_the_old_table_and_nothing_else() {
     let sandbox = stocked();
     let before = sandbox.read("t.depth");
-    for command in ["generate skewb -o t.depth", "pack t.depth.zst -o t.depth", "unpack t.depth.zst"] {
+    for command in
+        ["generate skewb -o t.depth", "pack t.depth.zst -o t.depth", "unpack t.depth.zst"]
+    {
         let script = format!("ulimit -f 64; exec \"$0\" {command}");
-        let output = sandbox.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_twistbase")]).output();
+        let output =
+            sandbox.program("sh").args(["-c", &script, env!("CARGO_BIN_EXE_twistbase")]).output();
         let run = crate::support::Run::from(output.unwrap());
         assert!(run.status == 1 && run.stderr.contains("cannot write t.depth"), "{run:?}");
         assert!(sandbox.read("t.depth") == before);
@@ -101,7 +118,8 @@ fn a_full_disk_leaves_the_old_table_and_nothing_else() {
 #[test]
 fn a_closed_output_ends_the_command_quietly() {
     let sandbox = Sandbox::new();
-    let mut child = sandbox.command(&words("scramble pyraminx -n 100000000 --quiet")).spawn().unwrap();
+    let mut child =
+        sandbox.command(&words("scramble pyraminx -n 100000000 --quiet")).spawn().unwrap();
     drop(child.stdout.take());
     let run = crate::support::Run::from(child.wait_with_output().unwrap());
     assert!(run.status == 0 && run.stderr.is_empty(), "{run:?}");
@@ -110,7 +128,10 @@ fn a_closed_output_ends_the_command_quietly() {
 #[test]
 fn names_from_a_file_stay_text() {
     let sandbox = Sandbox::new();
-    sandbox.write("a&b.tws", "Name ../../up\nSet <S> 3 1\nSolved\nEnd\nMove ../<m>\n<S>\n2 3 1\nEnd\n");
+    sandbox.write(
+        "a&b.tws",
+        "Name ../../up\nSet <S> 3 1\nSolved\nEnd\nMove ../<m>\n<S>\n2 3 1\nEnd\n",
+    );
     let made = sandbox.json(&words("generate a&b.tws --moves ../<m> --track <S>"));
     assert_eq!(std::path::Path::new(text(&made["path"])).parent(), Some(&*sandbox.cache()));
     sandbox.ok(&["info", text(&made["path"]), "--svg", "h.svg", "--csv", "h.csv"]);

@@ -1,6 +1,6 @@
 //! Tables that earlier releases wrote. Every release must open them, so they are never rewritten.
 
-use crate::support::{Run, Sandbox, cases, repository, strings, text};
+use crate::support::{Run, Sandbox, cases, repository, text};
 
 fn path(fixture: &serde_json::Value) -> String {
     repository(&format!("tests/fixtures/{}", text(&fixture["file"])))
@@ -22,21 +22,32 @@ fn every_fixture_opens_whole_and_keeps_its_ranks() {
 #[test]
 fn the_python_reader_agrees_with_the_library() {
     let (sandbox, mut rng, mut compared) = (Sandbox::new(), fastrand::Rng::with_seed(1), 0);
-    for fixture in cases("tests/fixtures/fixtures.json").iter().filter(|fixture| fixture["plain"] == true) {
+    for fixture in
+        cases("tests/fixtures/fixtures.json").iter().filter(|fixture| fixture["plain"] == true)
+    {
         let (file, table) = (path(fixture), twistbase::Table::open(path(fixture)).unwrap());
         let (puzzle, ranking) = (table.puzzle(), table.ranking());
-        let (mut state, mut walk, mut expected) = (puzzle.read("").unwrap(), Vec::new(), String::new());
+        let (mut state, mut walk, mut expected) =
+            (puzzle.read("").unwrap(), Vec::new(), String::new());
         while walk.len() < 25 {
             let turn = rng.usize(..puzzle.moves().count());
             if let Some(next) = state.after(turn) {
                 state = next;
                 walk.push(turn.to_string());
-                expected += &format!("{} {}\n", ranking.rank(&state).unwrap(), table.depth(&state).unwrap());
+                expected += &format!(
+                    "{} {}\n",
+                    ranking.rank(&state).unwrap(),
+                    table.depth(&state).unwrap()
+                );
             }
         }
-        let output = sandbox.program("python3").args([repository("scripts/read_table.py"), file]).args(walk).output();
+        let output = sandbox
+            .program("python3")
+            .args([repository("scripts/read_table.py"), file])
+            .args(walk)
+            .output();
         let run = Run::from(output.unwrap());
-        assert_eq!(run.stdout, expected, "{:?} {run:?}", strings(&fixture["args"]));
+        assert_eq!(run.stdout, expected, "{} {run:?}", fixture["file"]);
         compared += 1;
     }
     assert_eq!(compared, 5);

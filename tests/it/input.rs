@@ -7,7 +7,9 @@ fn every_typed_case_is_read_or_refused() {
     let sandbox = Sandbox::new();
     for case in cases("tests/cases/typed-input.json") {
         let name = text(&case["puzzle"]);
-        let position = case["state"].as_str().map_or_else(|| vec![text(&case["scramble"])], |state| vec!["--state", state]);
+        let position = case["state"]
+            .as_str()
+            .map_or_else(|| vec![text(&case["scramble"])], |state| vec!["--state", state]);
         let arguments = [&["solve", name], &position[..], &strings(&case["args"])].concat();
         let Some(plain) = case["same_as"].as_str() else {
             sandbox.fails(&arguments, text(&case["error_names"]));
@@ -15,7 +17,10 @@ fn every_typed_case_is_read_or_refused() {
         };
         let answer = sandbox.json(&arguments);
         assert!(answer["length"] == case["optimal"] && answer["optimal"] == true, "{case}");
-        assert!(sandbox.ends_solved(name, &format!("{plain} {}", text(&answer["solution"]))), "{case}");
+        assert!(
+            sandbox.ends_solved(name, &format!("{plain} {}", text(&answer["solution"]))),
+            "{case}"
+        );
     }
 }
 
@@ -37,7 +42,10 @@ fn a_bad_line_is_reported_and_the_others_are_solved() {
 fn a_definition_survives_other_line_ends_and_comments() {
     let (sandbox, original) = (Sandbox::new(), std::fs::read_to_string(puzzle("lrx-10")).unwrap());
     for end in ["\r\n", "\r", "\t # note\n\n  "] {
-        sandbox.write("ring.tws", format!("\u{feff}{}", original.replace(' ', "\t").replace('\n', end)));
+        sandbox.write(
+            "ring.tws",
+            format!("\u{feff}{}", original.replace(' ', "\t").replace('\n', end)),
+        );
         assert_eq!(sandbox.json(&words("describe ring.tws"))["states"], 3_628_800);
     }
 }

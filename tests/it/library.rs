@@ -7,8 +7,10 @@ use crate::support::Sandbox;
 #[test]
 fn a_table_is_generated_packed_and_used_from_bytes() {
     let sandbox = Sandbox::new();
-    let puzzle = Spec::builtin("3x3x3").moves("U,R").track("corners").metric(Metric::Qtm).build().unwrap();
-    let table = puzzle.generate(sandbox.path("t"), &Settings::default().encoding(Encoding::Byte)).unwrap();
+    let puzzle =
+        Spec::builtin("3x3x3").moves("U,R").track("corners").metric(Metric::Qtm).build().unwrap();
+    let table =
+        puzzle.generate(sandbox.path("t"), &Settings::default().encoding(Encoding::Byte)).unwrap();
     table.pack(sandbox.path("t.zst")).unwrap();
     let mut packed = Table::from_bytes(sandbox.read("t.zst")).unwrap();
     packed.prove().unwrap();
@@ -29,7 +31,8 @@ fn solving_takes_a_table_or_a_search() {
     for name in ["skewb", "4x4x4"] {
         let puzzle = Spec::builtin(name).build().unwrap();
         let states = ["R U", ""].map(|scramble| puzzle.read(scramble).unwrap());
-        let solutions = puzzle.solve(&states, &Settings::default().folder(sandbox.cache())).unwrap();
+        let solutions =
+            puzzle.solve(&states, &Settings::default().folder(sandbox.cache())).unwrap();
         assert_eq!([&solutions[0].moves, &solutions[1].moves], ["U' R'", ""]);
     }
 }
@@ -39,8 +42,14 @@ fn errors_have_kinds() {
     let [few, all] = ["U", "U,R"].map(|moves| Spec::builtin("2x2x2").moves(moves).build().unwrap());
     assert_eq!(few.read("Q").unwrap_err().kind(), ErrorKind::Input);
     assert_eq!(few.read("R").unwrap_err().kind(), ErrorKind::Unreachable);
-    assert_eq!(few.ranking().unwrap().rank(&all.read("R").unwrap()).unwrap_err().kind(), ErrorKind::Input);
+    assert_eq!(
+        few.ranking().unwrap().rank(&all.read("R").unwrap()).unwrap_err().kind(),
+        ErrorKind::Input
+    );
     assert_eq!(Table::from_bytes(b"nothing").unwrap_err().kind(), ErrorKind::BadTable);
     assert_eq!(Spec::file("missing.tws").build().unwrap_err().kind(), ErrorKind::Io);
-    assert_eq!(Spec::builtin("3x3x3").build().unwrap().ranking().err().unwrap().kind(), ErrorKind::TooLarge);
+    assert_eq!(
+        Spec::builtin("3x3x3").build().unwrap().ranking().err().unwrap().kind(),
+        ErrorKind::TooLarge
+    );
 }

@@ -8,7 +8,12 @@ fn random_sequences_give_the_stickers_of_an_independent_model() {
     let sandbox = Sandbox::new();
     for case in cases("tests/cases/stickers.json") {
         let expected = text(&case["stickers"]).replace('\n', " ");
-        assert_eq!(sandbox.facelets(text(&case["puzzle"]), text(&case["moves"])), expected, "{}", case["puzzle"]);
+        assert_eq!(
+            sandbox.facelets(text(&case["puzzle"]), text(&case["moves"])),
+            expected,
+            "{}",
+            case["puzzle"]
+        );
     }
 }
 
@@ -21,7 +26,10 @@ fn whatever_is_shown_is_read_back() {
         for format in ["net", "facelets", "spiral"] {
             let shown = sandbox.ok(&["show", name, &scramble, "--format", format]);
             let again = sandbox.run(&["show", name, "--state", &shown, "--format", "facelets"]);
-            assert!(again.stdout.trim_end() == facelets && again.stderr.is_empty(), "{name} {format} {again:?}");
+            assert!(
+                again.stdout.trim_end() == facelets && again.stderr.is_empty(),
+                "{name} {format} {again:?}"
+            );
         }
     }
 }

@@ -11,14 +11,23 @@ fn a_sub_goal_is_solved_in_the_frame_that_the_scramble_leaves() {
     assert_eq!(sandbox.ok(&["solve", "3x3x3", "x2 D U", "--track", "DF,DR,DB,DL"]), "U'\n");
     assert_eq!(sandbox.ok(&["solve", "2x2x2", "R2", "--metric", "qtm"]).split(' ').count(), 2);
     assert_eq!(sandbox.ok(&["solve", "3x3x3", "R", "--moves", "U,R", "--goal", "R U"]), "U\n");
-    assert_eq!(sandbox.ok(&["solve", "3x3x3", "R", "--moves", "U,R", "--metric", "listed"]), "R R R\n");
+    assert_eq!(
+        sandbox.ok(&["solve", "3x3x3", "R", "--moves", "U,R", "--metric", "listed"]),
+        "R R R\n"
+    );
 }
 
 #[test]
 fn a_table_and_a_search_list_the_same_solutions_once() {
     let sandbox = Sandbox::new();
-    for position in ["3x3x3 --track corners \"R L U D' F2\"", "3x3x3 --moves U2,R2,F2,D2 \"R2 U2 R2 U2 R2 U2 D2\"", "2x2x2 \"R U F\""] {
-        let searched = Sandbox::new().json(&words(&format!("solve {position} --all --memory 1K --search ida --time-limit 100")));
+    for position in [
+        "3x3x3 --track corners \"R L U D' F2\"",
+        "3x3x3 --moves U2,R2,F2,D2 \"R2 U2 R2 U2 R2 U2 D2\"",
+        "2x2x2 \"R U F\"",
+    ] {
+        let searched = Sandbox::new().json(&words(&format!(
+            "solve {position} --all --memory 1K --search ida --time-limit 100"
+        )));
         let descended = sandbox.json(&words(&format!("solve {position} --all")));
         let solutions = strings(&descended["solutions"]);
         assert_eq!(BTreeSet::from_iter(&solutions).len(), solutions.len());
@@ -47,11 +56,19 @@ fn short_scrambles_of_big_puzzles_are_solved_optimally() {
 #[test]
 fn a_search_within_little_memory_matches_the_table() {
     let (sandbox, pancakes) = (Sandbox::new(), puzzle("burnt-pancake-9"));
-    let scrambles = sandbox.run(&["scramble", &pancakes, "-n", "6", "--seed", "1", "--json"]).objects();
+    let scrambles =
+        sandbox.run(&["scramble", &pancakes, "-n", "6", "--seed", "1", "--json"]).objects();
     let input = Vec::from_iter(scrambles.iter().map(|made| text(&made["scramble"]))).join("\n");
     let fresh = Sandbox::new();
-    let answers = fresh.feed(&["solve", &pancakes, "--input", "-", "--memory", "8M", "--json"], input).objects();
-    assert!(scrambles.iter().map(|made| &made["depth"]).eq(answers.iter().map(|answer| &answer["length"])));
+    let answers = fresh
+        .feed(&["solve", &pancakes, "--input", "-", "--memory", "8M", "--json"], input)
+        .objects();
+    assert!(
+        scrambles
+            .iter()
+            .map(|made| &made["depth"])
+            .eq(answers.iter().map(|answer| &answer["length"]))
+    );
     assert!(!fresh.cache().exists());
 }
 
@@ -62,6 +79,11 @@ fn a_search_out_of_time_reports_its_bound() {
         let scramble = sandbox.ok(&["scramble", name, "--seed", "1"]);
         let run = sandbox.run(&["solve", name, &scramble, "--time-limit", "0.3", "--json"]);
         let answer = &run.objects()[0];
-        assert!(run.status == 1 && answer["optimal"] == false && answer["lower_bound"].as_u64() >= Some(1), "{run:?}");
+        assert!(
+            run.status == 1
+                && answer["optimal"] == false
+                && answer["lower_bound"].as_u64() >= Some(1),
+            "{run:?}"
+        );
     }
 }

@@ -142,7 +142,11 @@ pub fn text(value: &Value) -> &str {
 /// Splits a command line at its blanks, except between double quotes.
 pub fn words(line: &str) -> Vec<&str> {
     let parts = line.split('"').enumerate();
-    parts.flat_map(|(i, part)| if i % 2 == 1 { vec![part] } else { part.split_whitespace().collect() }).collect()
+    parts
+        .flat_map(
+            |(i, part)| if i % 2 == 1 { vec![part] } else { part.split_whitespace().collect() },
+        )
+        .collect()
 }
 
 impl Sandbox {

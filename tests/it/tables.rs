@@ -10,12 +10,25 @@ use crate::support::{Sandbox, cases, puzzle, repository, strings, text, words};
 fn the_quick_known_tables_have_their_published_counts() {
     let (sandbox, mut checked) = (Sandbox::new(), 0);
     for known in cases("tests/cases/known-tables.json") {
-        let located = |word: &str| if word.ends_with(".tws") { repository(&format!("benches/{word}")) } else { word.into() };
+        let located = |word: &str| {
+            if word.ends_with(".tws") {
+                repository(&format!("benches/{word}"))
+            } else {
+                word.into()
+            }
+        };
         let arguments = Vec::from_iter(strings(&known["args"]).into_iter().map(located));
         let arguments = Vec::from_iter(arguments.iter().map(String::as_str));
-        assert_eq!(sandbox.json(&[&["describe"], &arguments[..]].concat())["states"], known["states"]);
-        for symmetry in ["none", "full"].into_iter().filter(|_| known["states"].as_u64() < Some(600_000_000)) {
-            let table = sandbox.json(&[&["generate", "-o", "t.depth", "--symmetry", symmetry], &arguments[..]].concat());
+        assert_eq!(
+            sandbox.json(&[&["describe"], &arguments[..]].concat())["states"],
+            known["states"]
+        );
+        for symmetry in
+            ["none", "full"].into_iter().filter(|_| known["states"].as_u64() < Some(600_000_000))
+        {
+            let table = sandbox.json(
+                &[&["generate", "-o", "t.depth", "--symmetry", symmetry], &arguments[..]].concat(),
+            );
             assert_eq!(table["depths"], known["depths"], "{arguments:?} {symmetry}");
             sandbox.ok(&["verify", "t.depth", "--deep", "--sample", "300"]);
             checked += 1;
@@ -29,7 +42,11 @@ fn the_file_is_the_same_for_any_threads_kernel_and_memory() {
     let (sandbox, corners) = (Sandbox::new(), puzzle("cube-corners"));
     for encoding in ["2bit", "nibble"] {
         let file = |flags: &str| {
-            sandbox.ok(&[&["generate", &corners, "-o", "t.depth", "--encoding", encoding], &words(flags)[..]].concat());
+            sandbox.ok(&[
+                &["generate", &corners, "-o", "t.depth", "--encoding", encoding],
+                &words(flags)[..],
+            ]
+            .concat());
             sandbox.read("t.depth")
         };
         let usual = file("");
@@ -65,16 +82,30 @@ fn an_artifact_serves_in_place_and_plain_zstd_restores_it() {
 fn ranks_states_and_antipodes_agree_with_each_other() {
     let sandbox = Sandbox::new();
     let ring = format!("\"{}\" --metric qtm", puzzle("lrx-10"));
-    for table in ["pyraminx --symmetry full", "skewb", "dino-either", "3x3x3 --track DF,DR,DB,DL --symmetry full", "bandaged --shape bicube", &ring] {
-        let depths = sandbox.json(&words(&format!("generate {table} -o t.depth")))["depths"].clone();
+    for table in [
+        "pyraminx --symmetry full",
+        "skewb",
+        "dino-either",
+        "3x3x3 --track DF,DR,DB,DL --symmetry full",
+        "bandaged --shape bicube",
+        &ring,
+    ] {
+        let depths =
+            sandbox.json(&words(&format!("generate {table} -o t.depth")))["depths"].clone();
         let depths = depths.as_array().unwrap();
         let info = sandbox.json(&words("info t.depth --antipodes 5"));
         let mut ranks = BTreeSet::new();
         for scramble in strings(&info["antipodes"]) {
             let found = sandbox.json(&["lookup", "t.depth", scramble]);
             assert_eq!(found["depth"], depths.len() - 1, "{table}");
-            assert_eq!(sandbox.json(&["lookup", "t.depth", "--state", text(&found["state"])]), found);
-            assert_eq!(sandbox.json(&["lookup", "t.depth", "--rank", &found["rank"].to_string()]), found);
+            assert_eq!(
+                sandbox.json(&["lookup", "t.depth", "--state", text(&found["state"])]),
+                found
+            );
+            assert_eq!(
+                sandbox.json(&["lookup", "t.depth", "--rank", &found["rank"].to_string()]),
+                found
+            );
             ranks.insert(found["rank"].as_u64());
         }
         assert_eq!(ranks.len() as u64, depths.last().unwrap().as_u64().unwrap().min(5));
@@ -90,30 +121,49 @@ fn scrambles_are_seeded_uniform_and_deep_enough() {
     assert_eq!(make("skewb -n 9 --seed 4"), make("skewb -n 9 --seed 4 --threads 1"));
     assert_ne!(make("skewb -n 9 --seed 4"), make("skewb -n 9 --seed 5"));
     // Twelve states, and the 13 farthest of 2,048.
-    for (table, states) in [("3x3x3 --track UF:position", 12), ("3x3x3 --track edges:orientation --min-depth 7", 13)] {
+    for (table, states) in
+        [("3x3x3 --track UF:position", 12), ("3x3x3 --track edges:orientation --min-depth 7", 13)]
+    {
         let scrambles = make(&format!("{table} -n {} --seed 1", 200 * states));
         let distinct: BTreeSet<&str> = scrambles.lines().collect();
-        let is_fair = |scramble: &&str| (140..260).contains(&scrambles.lines().filter(|line| line == scramble).count());
+        let is_fair = |scramble: &&str| {
+            (140..260).contains(&scrambles.lines().filter(|line| line == scramble).count())
+        };
         assert!(distinct.len() == states && distinct.iter().all(is_fair), "{table}");
     }
-    let solved = sandbox.feed(&words("solve 2x2x2 --input - --json"), make("2x2x2 -n 20 --min-depth 10"));
-    assert_eq!(solved.objects().iter().filter(|answer| answer["length"].as_u64() >= Some(10)).count(), 20);
+    let solved =
+        sandbox.feed(&words("solve 2x2x2 --input - --json"), make("2x2x2 -n 20 --min-depth 10"));
+    assert_eq!(
+        solved.objects().iter().filter(|answer| answer["length"].as_u64() >= Some(10)).count(),
+        20
+    );
     sandbox.fails(&words("scramble 2x2x2 --min-depth 12"), "11");
     for name in ["3x3x3", "4x4x4", "minx3"] {
         let made = sandbox.json(&["scramble", name]);
-        let layers = Vec::from_iter(text(&made["scramble"]).split(' ').map(|word| word.trim_end_matches(['2', '\''])));
-        assert!(made["kind"] == "random moves" && layers.len() >= 30 && layers.windows(2).all(|pair| pair[0] != pair[1]));
+        let layers = Vec::from_iter(
+            text(&made["scramble"]).split(' ').map(|word| word.trim_end_matches(['2', '\''])),
+        );
+        assert!(
+            made["kind"] == "random moves"
+                && layers.len() >= 30
+                && layers.windows(2).all(|pair| pair[0] != pair[1])
+        );
     }
 }
 
 #[test]
 fn the_shipped_tables_match_the_manifest_and_enter_the_store() {
     let sandbox = Sandbox::new();
-    let shipped = Vec::from_iter(cases("tables/manifest.json").into_iter().filter(|entry| entry["shipped"] == true));
+    let shipped = Vec::from_iter(
+        cases("tables/manifest.json").into_iter().filter(|entry| entry["shipped"] == true),
+    );
     for entry in &shipped {
         let path = repository(&format!("tables/{}.depth.zst", text(&entry["name"])));
         let added = sandbox.json(&["tables", "add", &path]);
-        assert_eq!([&added["digest"], &added["depths"], &added["bytes"]], [&entry["digest"], &entry["depths"], &entry["bytes"]]);
+        assert_eq!(
+            [&added["digest"], &added["depths"], &added["bytes"]],
+            [&entry["digest"], &entry["depths"], &entry["bytes"]]
+        );
         let run = sandbox.run(&[&["solve"], &strings(&entry["args"])[..], &[""]].concat());
         assert!(run.status == 0 && !run.stderr.contains("Generating"), "{run:?}");
     }
@@ -128,11 +178,21 @@ fn the_shipped_tables_match_the_manifest_and_enter_the_store() {
 #[test]
 fn exported_puzzles_have_the_same_depths() {
     let sandbox = Sandbox::new();
-    for table in ["dino-pinned", "pyraminx", "skewb", "3x3x3 --track FR+FL+BR+BL,corners:orientation", "minx2 --moves U,R2 --track corners:position"] {
+    for table in [
+        "dino-pinned",
+        "pyraminx",
+        "skewb",
+        "3x3x3 --track FR+FL+BR+BL,corners:orientation",
+        "minx2 --moves U,R2 --track corners:position",
+    ] {
         let depths = sandbox.json(&words(&format!("generate {table}")))["depths"].clone();
         for format in ["tws", "kpuzzle"] {
             sandbox.ok(&words(&format!("export {table} --format {format} -o puzzle.txt")));
-            assert_eq!(sandbox.json(&words("generate puzzle.txt"))["depths"], depths, "{table} {format}");
+            assert_eq!(
+                sandbox.json(&words("generate puzzle.txt"))["depths"],
+                depths,
+                "{table} {format}"
+            );
         }
     }
     sandbox.ok(&words("export 3x3x3 --format kpuzzle -o cube.json"));

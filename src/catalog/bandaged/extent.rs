@@ -161,11 +161,14 @@ fn the_extent_is_that_of_a_search_from_every_shape() {
     use super::{Graph, Shape};
     let (mut rng, mut largest) = (fastrand::Rng::with_seed(1), 0);
     for _ in 0..200 {
-        let shape = Shape::from_bonds((0..rng.usize(1..10)).fold(0, |bonds, _| bonds | 1 << rng.u32(..54)));
+        let shape =
+            Shape::from_bonds((0..rng.usize(1..10)).fold(0, |bonds, _| bonds | 1 << rng.u32(..54)));
         let graph = Graph::new(shape).unwrap();
         let shapes = graph.0.shapes();
         if shapes.len() < 1000 {
-            let reach = Vec::from_iter(shapes.iter().map(|&from| Graph::new(from).unwrap().0.counts().len() as u32 - 1));
+            let reach = Vec::from_iter(
+                shapes.iter().map(|&from| Graph::new(from).unwrap().0.counts().len() as u32 - 1),
+            );
             let (diameter, radius) = (*reach.iter().max().unwrap(), *reach.iter().min().unwrap());
             assert_eq!(graph.extent(), Extent { diameter, radius }, "{shape}");
             largest = largest.max(shapes.len());

@@ -175,10 +175,15 @@ impl Pipeline {
 fn order(end: End, axis: usize, closed: usize) -> u16 {
     let inherited = closers(end) + axis % AXES;
     let mut views: Vec<usize> = (0..VIEWS).filter(|&view| view != inherited).collect();
-    // A view that had no slack fails unless the move brings it nearer. After those come the two
-    // that the move changes at their own end, which are as good as new.
-    let is_fresh = |view: usize| view / AXES == inherited / AXES;
-    views.sort_by_key(|&view| (is_fresh(view) || closed >> view & 1 == 0, !is_fresh(view)));
+    // The other end's last open axis must stay open, and a view without slack must come nearer.
+    // After those come the two views that the move changes at its own end, which are as good as new.
+    let is_last_open = |view: usize| (closed >> (view / AXES * AXES) & 7) == 7 ^ 1 << (view % AXES);
+    views.sort_by_key(|&view| match view {
+        _ if view / AXES == inherited / AXES => 2,
+        _ if is_last_open(view) => 0,
+        _ if closed >> view & 1 == 1 => 1,
+        _ => 3,
+    });
     (views.iter().rev()).fold(0, |order, &view| order << 3 | view as u16)
 }
 
@@ -250,6 +255,14 @@ impl Job for (Search<'_>, &Round<'_>) {
 }
 
 impl Node {
+    /// About what a child costs that grows at the end other than `end`. The more slack the views
+    /// that close `end` have, the likelier the child is to keep it open, and so to live.
+    #[inline(always)]
+    fn weight(&self, end: End) -> u32 {
+        let slacks = self.marks >> (Child::SLACKS + 2 * closers(end));
+        6 + (slacks & 3) + (slacks >> 2 & 3) + (slacks >> 4 & 3)
+    }
+
     fn new(seed: &Seed, number: usize, length: u8) -> Self {
         Self {
             cube: seed.cube,
@@ -284,7 +297,8 @@ impl Search<'_> {
                 views[AXES + axis] = lanes.product(&lanes.product(undo, &node.inverse), rotation);
             }
             let (end, turns) = select_unpredictable(
-                back.count_ones() < front.count_ones(),
+                back.count_ones() * node.weight(End::Front)
+                    < front.count_ones() * node.weight(End::Back),
                 (End::Back, back),
                 (End::Front, front),
             );

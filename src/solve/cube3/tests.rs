@@ -118,17 +118,18 @@ fn everything() -> Limits<'static> {
     Limits { all: true, ..Limits::none() }
 }
 
+impl Job for [Cube; 2] {
+    type Output = (Cube, u64, [usize; 5]);
+
+    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
+        let (corners, edges) = lanes.halves(&self[0], &self[1]);
+        let bits = [0, 1, 2, 3, 4].map(|bit| lanes.bits(edges, bit));
+        (lanes.product(&self[0], &self[1]), lanes.low_bytes(corners), bits)
+    }
+}
+
 #[test]
 fn cubes_multiply_as_their_permutations_on_every_back_end() {
-    impl Job for [Cube; 2] {
-        type Output = (Cube, u64, [usize; 5]);
-
-        fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-            let (corners, edges) = lanes.halves(&self[0], &self[1]);
-            let bits = [0, 1, 2, 3, 4].map(|bit| lanes.bits(edges, bit));
-            (lanes.product(&self[0], &self[1]), lanes.low_bytes(corners), bits)
-        }
-    }
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..200 {
         let [a, b] = [(); 2].map(|()| Geometry::get().random_cube(&mut rng));
@@ -171,7 +172,8 @@ fn the_search_reads_the_bounds_that_the_table_gives() {
     for _ in 0..3000 {
         let (cube, axis) = (geometry.random_cube(&mut rng), rng.usize(..AXES));
         let view = cube.conjugate(&geometry.rotations()[axis]).perm();
-        let (crate::Depth::Exact(depth) | crate::Depth::AtLeast(depth)) = table.depth(&view).unwrap();
+        let (crate::Depth::Exact(depth) | crate::Depth::AtLeast(depth)) =
+            table.depth(&view).unwrap();
         let above = |depth: u8| depth.saturating_sub(LADDER[0].base(Metric::Htm));
         assert_eq!(above(database.bound(&cube, axis)), above(depth as u8));
         codes.insert(above(depth as u8));
