@@ -2,7 +2,7 @@
 
 use num_bigint::BigUint;
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::diagram::{Diagram, varying};
 use super::tail::Tail;
@@ -187,14 +187,4 @@ impl<'a> Builder<'a> {
         )?;
         Tail::new(self.space, diagram).ok_or(IndexError::TooLarge)
     }
-}
-
-/// Whether each of `features` has blocks that are unions of the classes of `colours`.
-pub(super) fn respect_colours(features: &[Feature], colours: &[usize]) -> bool {
-    features.iter().flat_map(|f| &f.blocks).all(|block| {
-        let inside = block.iter().map(|&p| colours.get(usize::from(p)));
-        let inside: FxHashSet<Option<&usize>> = inside.collect();
-        let members = colours.iter().filter(|&c| inside.contains(&Some(c)));
-        !inside.contains(&None) && members.count() == block.len()
-    })
 }

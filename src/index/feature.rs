@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use crate::group::Point;
 use crate::space::{Class, Pieces};
 
-/// Where some blocks of points lie. Each block must be a union of colour classes, so that the
-/// answer depends on the colouring alone.
+/// Where some blocks of points lie. The answer must depend on the colouring alone, as it does
+/// when each block is a union of colour classes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Feature {
     /// The home points of each block.

@@ -128,9 +128,6 @@ impl Index {
         let (mut builder, pieces) = (Builder::new(space)?, Pieces::new(space));
         let mut prefix = 0;
         for (list, is_prefix) in [(&features.prefix, true), (&features.rest, false)] {
-            if !builder::respect_colours(list, &pieces.colours) {
-                return unsuitable("a block is not a union of colour classes");
-            }
             for feature in list {
                 if builder.push(feature)?.is_none() {
                     return unsuitable("a feature has too many values");
@@ -139,6 +136,9 @@ impl Index {
             }
         }
         builder.push_all(&Feature::atoms(&pieces))?;
+        if Count::Exact(builder.span() * builder.tail()?.radix()) != count(space) {
+            return unsuitable("a feature tells apart what the colours do not");
+        }
         if prefix == 0 {
             return Self::finish(space, builder);
         }

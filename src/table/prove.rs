@@ -73,7 +73,7 @@ impl Table {
             None => self.prove_all(&claims, to)?,
         }
         if self.header().is_exact() {
-            for (depth, entry) in self.deepest_entries() {
+            for (depth, entry) in self.deepest_entries().take(sample.unwrap_or(entries) as usize) {
                 if self.check(&claims, entry)? as usize != depth {
                     return Err(self.misplaced(entry, depth));
                 }

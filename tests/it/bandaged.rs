@@ -37,8 +37,8 @@ fn bad_shapes_and_blocked_turns_are_named() {
     sandbox.fails(&words("shapes --shape 1,1,0"), "27");
     sandbox.fails(&words("shapes --shape UBL+UFR"), "separate parts");
     sandbox.fails(
-        &words("solve bandaged --shape UF+UFR \"F U R\""),
-        "`U` is blocked: it would cut the block UF+UFR",
+        &words("solve bandaged --shape UF+UFR \"D R\""),
+        "`R` is blocked: it would cut the block UF+UFR",
     );
     let solid = ["1"; 27].join(".");
     assert_eq!(sandbox.json(&["generate", "bandaged", "--shape", &solid])["depths"], json!([1]));

@@ -130,12 +130,12 @@ fn names_from_a_file_stay_text() {
     let sandbox = Sandbox::new();
     sandbox.write(
         "a&b.tws",
-        "Name ../../up\nSet <S> 3 1\nSolved\nEnd\nMove ../<m>\n<S>\n2 3 1\nEnd\n",
+        "Name ../../up\nSet <S> 3 1\nSolved\nEnd\nMove m/../<m>\n<S>\n2 3 1\nEnd\n",
     );
-    let made = sandbox.json(&words("generate a&b.tws --moves ../<m> --track <S>"));
+    let made = sandbox.json(&words("generate a&b.tws --moves m/../<m> --track <S>"));
     assert_eq!(std::path::Path::new(text(&made["path"])).parent(), Some(&*sandbox.cache()));
     sandbox.ok(&["info", text(&made["path"]), "--svg", "h.svg", "--csv", "h.csv"]);
     let svg = String::from_utf8(sandbox.read("h.svg")).unwrap();
-    assert!(svg.contains("a&#38;b.tws --moves ../&#60;m&#62;") && !svg.contains("<S>"));
+    assert!(svg.contains("a&#38;b.tws --moves m/../&#60;m&#62;") && !svg.contains("<S>"));
     assert_eq!(sandbox.read("h.csv"), b"depth,states\n0,1\n1,2\n");
 }

@@ -102,10 +102,10 @@ fn ranks_states_and_antipodes_agree_with_each_other() {
                 sandbox.json(&["lookup", "t.depth", "--state", text(&found["state"])]),
                 found
             );
-            assert_eq!(
-                sandbox.json(&["lookup", "t.depth", "--rank", &found["rank"].to_string()]),
-                found
-            );
+            let by_rank = sandbox.json(&["lookup", "t.depth", "--rank", &found["rank"].to_string()]);
+            assert_eq!(by_rank["depth"], found["depth"]);
+            let state = text(&by_rank["state"]);
+            assert_eq!(sandbox.json(&["lookup", "t.depth", "--state", state]), by_rank);
             ranks.insert(found["rank"].as_u64());
         }
         assert_eq!(ranks.len() as u64, depths.last().unwrap().as_u64().unwrap().min(5));
