@@ -102,7 +102,8 @@ fn ranks_states_and_antipodes_agree_with_each_other() {
                 sandbox.json(&["lookup", "t.depth", "--state", text(&found["state"])]),
                 found
             );
-            let by_rank = sandbox.json(&["lookup", "t.depth", "--rank", &found["rank"].to_string()]);
+            let by_rank =
+                sandbox.json(&["lookup", "t.depth", "--rank", &found["rank"].to_string()]);
             assert_eq!(by_rank["depth"], found["depth"]);
             let state = text(&by_rank["state"]);
             assert_eq!(sandbox.json(&["lookup", "t.depth", "--state", state]), by_rank);
