@@ -53,7 +53,8 @@ def compare_solving(twistbase: Path, twsearch: Path, folder: Path) -> None:
     path, scrambles = PUZZLES / "dino-fixed.tws", folder / "scrambles.txt"
     moves = run([twistbase, "describe", path, "--json"]).object()["moves"]
     rng = random.Random(1)
-    scrambles.write_text("".join(" ".join(rng.choices(moves, k=30)) + "\n" for _ in range(SCRAMBLES)))
+    lines = (" ".join(rng.choices(moves, k=30)) + "\n" for _ in range(SCRAMBLES))
+    scrambles.write_text("".join(lines))
     os.environ["TWISTBASE_TABLES"] = str(folder)
     run([twistbase, "generate", path])
     command: list[Word] = [twistbase, "solve", path, "--input", scrambles, "--threads", 2]

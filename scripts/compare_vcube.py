@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times the 3x3x3 solver beside Voltara/vcube, each on two threads with a table of about 2.4 GiB."""
+"""Times the 3x3x3 solver beside Voltara/vcube, each with two threads and a table of 2.4 GiB."""
 
 import os
 import tempfile

@@ -70,7 +70,7 @@ class Table:
 
     def code(self, state: Perm) -> int:
         byte, shift = divmod(self.rank(state) * self.width, 8)
-        return self.data[self.start + byte] >> shift & (1 << self.width) - 1
+        return int(self.data[self.start + byte]) >> shift & (1 << self.width) - 1
 
     def allows(self, state: Perm, move: int) -> bool:
         rule = self.space["blocking"] or {}
