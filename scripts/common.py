@@ -85,10 +85,7 @@ def known_tables() -> list[dict[str, Any]]:
     """The published depth counts, with paths that can be opened from anywhere."""
     rows: list[dict[str, Any]] = json.loads((CASES / "known-tables.json").read_text())
     for row in rows:
-        row["args"] = [
-            str(PUZZLES / Path(word).name) if word.endswith(".tws") else word
-            for word in row["args"]
-        ]
+        row["args"] = [str(ROOT / word) if word.endswith(".tws") else word for word in row["args"]]
     return rows
 
 

@@ -10,13 +10,8 @@ use crate::support::{Sandbox, cases, puzzle, repository, strings, text, words};
 fn the_quick_known_tables_have_their_published_counts() {
     let (sandbox, mut checked) = (Sandbox::new(), 0);
     for known in cases("tests/cases/known-tables.json") {
-        let located = |word: &str| {
-            if word.ends_with(".tws") {
-                repository(&format!("benches/{word}"))
-            } else {
-                word.into()
-            }
-        };
+        let located =
+            |word: &str| if word.ends_with(".tws") { repository(word) } else { word.into() };
         let arguments = Vec::from_iter(strings(&known["args"]).into_iter().map(located));
         let arguments = Vec::from_iter(arguments.iter().map(String::as_str));
         assert_eq!(

@@ -152,12 +152,12 @@ fn every_rung_is_addressed_as_its_index_ranks() {
 
 #[test]
 fn an_index_with_another_layout_is_refused() {
-    let blueprint = Blueprint::new(LADDER[1], Metric::Htm).unwrap();
-    let mut features = LADDER[1].features();
+    let blueprint = Blueprint::new(LADDER[2], Metric::Htm).unwrap();
+    let mut features = LADDER[2].features();
     features.rest.swap(1, 2);
     let index = crate::index::Index::with_features(blueprint.key().space, features).unwrap();
-    assert_eq!(index.entries(), LADDER[1].entries());
-    assert!(Address::probe(Geometry::get(), LADDER[1], &index).is_none());
+    assert_eq!(index.entries(), LADDER[2].entries());
+    assert!(Address::probe(Geometry::get(), LADDER[2], &index).is_none());
 }
 
 #[test]
@@ -272,7 +272,7 @@ fn the_pipeline_finds_what_the_plain_search_finds() {
 #[test]
 fn a_symmetric_position_is_searched_once_for_all_its_images() {
     let task = task(Metric::Htm, None, &[]);
-    let text = "R2 U2 R2 U2 R2 U2 F2 D2 F2 D2 F2 D2";
+    let text = "R L U D F2 B2 R L F B U' D' R L";
     let state = task.state(&task.read(text).unwrap()).unwrap();
     let problem = Problem::new(&task).unwrap();
     assert!(problem.symmetries(&problem.roots(&state)).len() > 1);
