@@ -35,7 +35,7 @@ fn outline(n: u8, cell: Cell, angle: f64) -> Outline {
         (0..5).map(|k| towards(f64::from(k) + 0.5).map(|x| x / (PI / 5.).cos())).collect();
     let mut depths = [half; 5];
     (depths[cell.corner], depths[(cell.corner + 1) % 5]) = (cell.before, cell.after);
-    if n % 2 == 0 {
+    if n.is_multiple_of(2) {
         // Without middles, each fifth of the face is a kite that is cut in equal strips.
         let corner = shape[cell.corner];
         let [before, after] = [0., 1.].map(|k| towards(cell.corner as f64 + k));

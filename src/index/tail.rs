@@ -8,13 +8,16 @@ use super::digit::with_room;
 use crate::group::Point;
 use crate::space::Space;
 
+/// A slot's orbit, and the block that it is in.
+type Kind = (u16, Option<usize>);
+
 #[derive(Clone, Debug)]
 pub(super) struct Tail {
     pub diagram: Diagram,
     /// The number of paths from each node.
     counts: Vec<u64>,
     /// The points of each slot that the diagram reads, and a kind that its stand-ins must share.
-    slots: Vec<(Range<usize>, (u16, Option<usize>))>,
+    slots: Vec<(Range<usize>, Kind)>,
     /// The points of all other slots.
     settled: Vec<usize>,
 }

@@ -181,10 +181,12 @@ impl Task {
     pub fn may_follow(&self, first: usize, second: usize) -> bool {
         let keeps_frame = |number| self.spelled(0, number).is_ok_and(|spelled| spelled.next == 0);
         let moves = &self.setting.moves;
-        first <= second
-            || !self.puzzle().illegal.is_empty()
-            || !(keeps_frame(first) && keeps_frame(second))
-            || !self.setting.commute(&moves[first], &moves[second])
+        let is_reordered = first > second
+            && self.puzzle().illegal.is_empty()
+            && keeps_frame(first)
+            && keeps_frame(second)
+            && self.setting.commute(&moves[first], &moves[second]);
+        !is_reordered
     }
 
     /// A scramble that makes `state`: the goal that `solution` leads to, then `solution` undone.

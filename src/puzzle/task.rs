@@ -126,10 +126,9 @@ impl Setting {
 }
 
 /// The masked colours, the pattern that gave them if one did, and the goals that remain.
-fn masked(
-    puzzle: &Puzzle,
-    options: &Options,
-) -> Result<(Vec<u32>, Option<Pattern>, Vec<String>), PuzzleError> {
+type Masked = (Vec<u32>, Option<Pattern>, Vec<String>);
+
+fn masked(puzzle: &Puzzle, options: &Options) -> Result<Masked, PuzzleError> {
     let pattern = |text: &str| puzzle.model.read_pattern(notation::bare(text));
     let goals = options.goals.clone();
     match (&options.track, goals.as_slice()) {

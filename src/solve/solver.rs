@@ -80,7 +80,7 @@ impl Supply {
 /// A solver for a task that has no complete table.
 pub enum Searcher<'a> {
     Cube(Box<cube3::Solver<'a>>),
-    General(&'a Task, Box<general::Solver<'a>>, Option<Factoriser>),
+    General(&'a Task, Box<general::Solver<'a>>, Option<Box<Factoriser>>),
 }
 
 impl<'a> Searcher<'a> {
@@ -99,7 +99,7 @@ impl<'a> Searcher<'a> {
         }
         let solver = general::Solver::new(task.space());
         let factoriser = (solver.shapes.as_ref())
-            .map(|shapes| Factoriser::new(task.space(), shapes, &solver.rules));
+            .map(|shapes| Factoriser::new(task.space(), shapes, &solver.rules).into());
         Ok(Self::General(task, solver.into(), factoriser))
     }
 
