@@ -272,7 +272,7 @@ fn the_pipeline_finds_what_the_plain_search_finds() {
 #[test]
 fn a_symmetric_position_is_searched_once_for_all_its_images() {
     let task = task(Metric::Htm, None, &[]);
-    let text = "R L U D F2 B2 R L F B U' D' R L";
+    let text = "R L U F B U' R L U2 F' B' D R L";
     let state = task.state(&task.read(text).unwrap()).unwrap();
     let problem = Problem::new(&task).unwrap();
     assert!(problem.symmetries(&problem.roots(&state)).len() > 1);
