@@ -4,6 +4,8 @@
 //! the same on a [`Cube`], with representatives that it reads from the index, and then checks itself
 //! against [`Index::entry`]. The search therefore cannot read a table in a layout that it does not have.
 
+use indexmap::IndexSet;
+
 use super::cube::{Cube, Half};
 use super::geometry::Geometry;
 use super::ladder::{ORDERS, Rung, SLICES};
@@ -11,6 +13,7 @@ use super::lanes::{Lanes, Portable};
 use crate::index::Index;
 
 const TWISTS: usize = 2187;
+const SPLITS: usize = 128;
 /// Each of the 16 symmetries, with and without the swap of two edges that keeps the parity.
 const FRAMES: usize = 32;
 /// How many states are compared with the index.
@@ -31,10 +34,28 @@ struct Digit<const KEYS: usize, const VALUES: usize> {
     undo: [Half; VALUES],
 }
 
+/// For each twist and split of the corners, their class times [`FRAMES`] plus their frame.
+///
+/// A plain table would take 1 MiB, and miss the caches. But the classes of one twist lie together,
+/// and most twists differ only in where theirs begin, so that they can share a row.
+struct Classes {
+    /// Each twist's least value, and where its row begins.
+    twists: Vec<(u32, u32)>,
+    rows: Vec<u16>,
+}
+
+/// An entry that is partly computed. Each step is a short chain of loads, so a loop that takes one
+/// step for many cubes keeps the processor busier than a loop that takes them all.
+#[derive(Clone, Copy, Default)]
+pub struct Draft {
+    edges: Half,
+    class: u32,
+    slice: u16,
+}
+
 /// Computes entries of one database.
 pub struct Address {
-    /// For each corner key, its class times [`FRAMES`] plus its frame.
-    classes: Vec<u32>,
+    classes: Classes,
     frames: [Frame; FRAMES],
     slice: Digit<2048, 512>,
     order: Digit<256, 32>,
@@ -61,12 +82,12 @@ impl Address {
         };
         let edges = |stride, radix| representatives(stride, radix).map(|g| Cube::from_perm(&g));
         let mut address = Box::new(Self {
-            classes: vec![u32::MAX; if rung.split { 128 * TWISTS } else { TWISTS }],
+            classes: Classes::new(&[]),
             frames: [Frame::default(); FRAMES],
             slice: Digit::new(edges(orders * flip_count, SLICES), slice_key),
             order: Digit::new(edges(flip_count, orders), order_key),
             flips: [0; 2048],
-            split_mask: if rung.split { 127 } else { 0 },
+            split_mask: if rung.split { SPLITS - 1 } else { 0 },
             flip_mask: flip_count as usize - 1,
             orders,
             flip_count,
@@ -74,7 +95,7 @@ impl Address {
         for (value, cube) in edges(1, flip_count).enumerate() {
             address.flips[Portable.bits(cube.edges, 4) & address.flip_mask] = value as u16;
         }
-        let mut frames = Vec::new();
+        let (mut frames, mut classes) = (Vec::new(), vec![[None; SPLITS]; TWISTS]);
         let class_size = SLICES * orders * flip_count;
         for (class, least) in representatives(class_size, rung.classes()).enumerate() {
             let undo = Cube::from_perm(&least).inverse();
@@ -90,40 +111,64 @@ impl Address {
                     frames.len() - 1
                 });
                 *address.frames.get_mut(number)? = frame;
-                let key = address.corner_key(Portable, member.corners);
-                address.classes[key] = (class * FRAMES + number) as u32;
+                let (twist, split) = address.corner_key(Portable, member.corners);
+                classes[twist][split] = Some((class * FRAMES + number) as u32);
             }
         }
+        address.classes = Classes::new(&classes);
         address.agrees(geometry, index).then_some(address)
     }
 
     /// The entry of the cube with these corners and edges. Where a symmetry keeps the corners' digits,
     /// it may be another entry than the index gives, of the same depth.
+    pub fn entry(&self, cube: &Cube) -> u64 {
+        let mut draft = self.begin(Portable, cube.corners, cube.edges);
+        self.align(Portable, &mut draft);
+        self.finish(Portable, &draft)
+    }
+
+    /// The first of the three steps of [`Address::entry`]: finds the corners' class.
     #[inline(always)]
-    pub fn entry<L: Lanes>(&self, lanes: L, corners: L::Vector, edges: L::Vector) -> u64 {
-        let class = self.classes[self.corner_key(lanes, corners)] as usize;
-        let frame = &self.frames[class % FRAMES];
-        let edges = lanes.edge_product(edges, lanes.load(&frame.after));
+    pub fn begin<L: Lanes>(&self, lanes: L, corners: L::Vector, edges: L::Vector) -> Draft {
+        Draft {
+            edges: lanes.store(edges),
+            class: self.classes.get(self.corner_key(lanes, corners)),
+            slice: 0,
+        }
+    }
+
+    /// The second step: turns the edges to the class's frame, and finds the slice's place.
+    #[inline(always)]
+    pub fn align<L: Lanes>(&self, lanes: L, draft: &mut Draft) {
+        let frame = &self.frames[draft.class as usize % FRAMES];
+        let edges = lanes.edge_product(lanes.load(&draft.edges), lanes.load(&frame.after));
         let edges = lanes.edge_product(lanes.load(&frame.before), edges);
-        let (slice, mut edges) = self.slice.take(lanes, slice_key(lanes, edges), edges);
-        let mut entry = (class / FRAMES) as u64 * SLICES + slice;
+        draft.edges = lanes.store(edges);
+        draft.slice = self.slice.value(slice_key(lanes, edges));
+    }
+
+    /// The last step: finds the slice's order and the flips.
+    #[inline(always)]
+    pub fn finish<L: Lanes>(&self, lanes: L, draft: &Draft) -> u64 {
+        let mut edges = self.slice.strip(lanes, draft.slice, lanes.load(&draft.edges));
+        let mut entry = u64::from(draft.class / FRAMES as u32) * SLICES + u64::from(draft.slice);
         if self.orders == ORDERS {
-            let order;
-            (order, edges) = self.order.take(lanes, order_key(lanes, edges), edges);
-            entry = entry * ORDERS + order;
+            let order = self.order.value(order_key(lanes, edges));
+            edges = self.order.strip(lanes, order, edges);
+            entry = entry * ORDERS + u64::from(order);
         }
         let flips = self.flips[lanes.bits(edges, 4) & self.flip_mask & 2047];
         entry * self.flip_count + u64::from(flips)
     }
 
-    /// The twists of seven corners in base 3, and above them which of the seven belong to the D face.
+    /// The twists of seven corners in base 3, and which of the seven belong to the D face.
     #[inline(always)]
-    fn corner_key<L: Lanes>(&self, lanes: L, corners: L::Vector) -> usize {
+    fn corner_key<L: Lanes>(&self, lanes: L, corners: L::Vector) -> (usize, usize) {
         // Bytes 3 and 7 of the product are each the value of four digits. No byte passes 80.
         let twists = lanes.low_bytes(corners) >> 4 & 0x0003_0303_0303_0303;
         let sums = twists.wrapping_mul(0x0103_091b);
         let twist = (sums >> 24 & 0xff) + 81 * (sums >> 56);
-        (lanes.bits(corners, 2) & self.split_mask) * TWISTS + twist as usize
+        (twist as usize, lanes.bits(corners, 2) & self.split_mask)
     }
 
     fn agrees(&self, geometry: &Geometry, index: &Index) -> bool {
@@ -131,10 +176,28 @@ impl Address {
         let mut rng = fastrand::Rng::with_seed(0);
         (0..SAMPLES).all(|_| {
             let cube = geometry.random_cube(&mut rng);
-            let ours = self.entry(Portable, cube.corners, cube.edges);
+            let ours = self.entry(&cube);
             let is_symmetric = |entry| ours < index.entries() && index.weight(entry) < symmetries;
             (index.entry(&cube.perm())).is_some_and(|entry| entry == ours || is_symmetric(entry))
         })
+    }
+}
+
+impl Classes {
+    fn new(table: &[[Option<u32>; SPLITS]]) -> Self {
+        let mut rows = IndexSet::new();
+        let twists = table.iter().map(|row| {
+            let least = row.iter().flatten().min().map_or(0, |value| value - value % FRAMES as u32);
+            let row = row.map(|value| value.map_or(0, |value| (value - least) as u16));
+            (least, (rows.insert_full(row).0 * SPLITS) as u32)
+        });
+        Self { twists: twists.collect(), rows: rows.into_iter().flatten().collect() }
+    }
+
+    #[inline(always)]
+    fn get(&self, (twist, split): (usize, usize)) -> u32 {
+        let (least, row) = self.twists[twist];
+        least + u32::from(self.rows[row as usize + split])
     }
 }
 
@@ -148,12 +211,15 @@ impl<const KEYS: usize, const VALUES: usize> Digit<KEYS, VALUES> {
         digit
     }
 
-    /// The digit's value, and the edges without its representative.
     #[inline(always)]
-    fn take<L: Lanes>(&self, lanes: L, key: usize, edges: L::Vector) -> (u64, L::Vector) {
-        let value = self.values[key % KEYS];
-        let undo = lanes.load(&self.undo[usize::from(value) % VALUES]);
-        (u64::from(value), lanes.shuffle(edges, undo))
+    fn value(&self, key: usize) -> u16 {
+        self.values[key % KEYS]
+    }
+
+    /// The edges without the representative of `value`.
+    #[inline(always)]
+    fn strip<L: Lanes>(&self, lanes: L, value: u16, edges: L::Vector) -> L::Vector {
+        lanes.shuffle(edges, lanes.load(&self.undo[usize::from(value) % VALUES]))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::address::Address;
 use super::cube::Cube;
 use super::geometry::{AXES, Geometry};
-use super::lanes::{Lanes, Portable};
+use super::lanes::Lanes;
 use super::plain::Estimate;
 use crate::bfs::{self, LINE_ENTRIES};
 use crate::sys::pages::Pages;
@@ -29,6 +29,13 @@ pub struct Reader<'a> {
 #[derive(Clone, Copy, Default)]
 pub struct Place(u64);
 
+impl Place {
+    #[inline(always)]
+    pub fn of(entry: u64) -> Self {
+        Self(entry + entry / LINE_ENTRIES * (256 - LINE_ENTRIES))
+    }
+}
+
 impl Database {
     pub fn new(geometry: &Geometry, address: Box<Address>, payload: Pages, base: u8) -> Self {
         Self { address, payload, base, rotations: *geometry.rotations() }
@@ -42,8 +49,8 @@ impl Database {
     /// At least this many moves take `cube` into the subgroup of `axis`.
     pub fn bound(&self, cube: &Cube, axis: usize) -> u8 {
         let view = cube.conjugate(&self.rotations[axis]);
-        let entry = self.address.entry(Portable, view.corners, view.edges);
-        self.reader().bound(self.reader().fetch(Portable, entry))
+        let entry = self.address.entry(&view);
+        self.reader().bound(Place::of(entry))
     }
 }
 
@@ -59,12 +66,10 @@ impl Estimate for Database {
 }
 
 impl Reader<'_> {
-    /// Finds `entry`, and starts to bring it into the cache.
+    /// Starts to bring `place` into the cache.
     #[inline(always)]
-    pub fn fetch<L: Lanes>(self, lanes: L, entry: u64) -> Place {
-        let line = entry / LINE_ENTRIES;
-        lanes.prefetch(self.lines.as_ptr().wrapping_add(line as usize).cast());
-        Place(entry + line * (256 - LINE_ENTRIES))
+    pub fn fetch<L: Lanes>(self, lanes: L, Place(place): Place) {
+        lanes.prefetch(self.lines.as_ptr().wrapping_add((place / 256) as usize).cast());
     }
 
     /// A lower bound on the depth of the entry at `place`.

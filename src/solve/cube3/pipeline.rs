@@ -12,6 +12,7 @@
 
 use std::hint::select_unpredictable;
 
+use super::address::Draft;
 use super::cube::Cube;
 use super::database::{Database, Place};
 use super::geometry::{AXES, Geometry};
@@ -22,9 +23,9 @@ use super::moves::{End, MAX_MOVES, Moves, Tail, members};
 /// Views 0 to 2 are of the cube and close the back. Views 3 to 5 are of its inverse.
 const VIEWS: usize = 2 * AXES;
 /// How many nodes are expanded together.
-const BATCH: usize = 128;
-/// How many look-ups are started before the first is read.
-const IN_FLIGHT: usize = 32;
+const BATCH: usize = 256;
+/// How many look-ups are started together. They are read once the next ones have been started.
+const IN_FLIGHT: usize = 20;
 /// The clock is read, and progress reported, once in this many batches.
 const BATCHES_PER_CHECK: u64 = 32;
 /// A slack is by how much a view's bound is below the moves left. This one stands for any larger.
@@ -344,31 +345,59 @@ impl Search<'_> {
         pass: usize,
     ) -> usize {
         let reader = self.database.reader();
-        let (address, turns) = (&*self.database.address, &self.pipeline.turns);
-        let mut places = [Place::default(); IN_FLIGHT];
-        let mut alive = 0;
-        let lag = IN_FLIGHT.min(children.len());
-        for step in 0..children.len() + lag {
-            if step >= lag {
-                let child = children[step - lag];
-                let bound = reader.bound(places[(step - lag) % IN_FLIGHT]);
+        let (mut places, mut fetched) =
+            ([Place::default(); IN_FLIGHT], [Place::default(); IN_FLIGHT]);
+        let (mut alive, mut waiting) = (0, 0..0);
+        loop {
+            let next = waiting.end..children.len().min(waiting.end + IN_FLIGHT);
+            self.locate(lanes, views, &children[next.clone()], pass, &mut places);
+            // A prefetch that misses the TLB holds up all that follows it, so only those that stand
+            // close together walk the page tables at the same time.
+            for &place in &places[..next.len()] {
+                reader.fetch(lanes, place);
+            }
+            for (number, &place) in waiting.zip(&fetched) {
+                let (child, bound) = (children[number], reader.bound(place));
                 let slack = u64::from(child.left().wrapping_sub(bound)).min(LOOSE);
                 let child = Child(child.0 | Child::marks(child.view(pass), slack));
                 children[alive] = child;
                 alive += usize::from((bound <= child.left()) & child.is_open());
             }
-            if let Some(&child) = children.get(step) {
-                let view = child.view(pass);
-                let (parent, turn) = (&views[child.parent()][view], &turns[view][child.turn()]);
-                let turn_first = child.is_back() != (view >= AXES);
-                let first = select_unpredictable(turn_first, turn, parent);
-                let second = select_unpredictable(turn_first, parent, turn);
-                let (corners, edges) = lanes.halves(first, second);
-                places[step % IN_FLIGHT] =
-                    reader.fetch(lanes, address.entry(lanes, corners, edges));
+            if next.is_empty() {
+                return alive;
             }
+            (waiting, fetched) = (next, places);
         }
-        alive
+    }
+
+    /// Finds where the database has the view of each child that `pass` looks up.
+    #[inline(always)]
+    fn locate<L: Lanes>(
+        &self,
+        lanes: L,
+        views: &[[Cube; 8]; BATCH],
+        children: &[Child],
+        pass: usize,
+        places: &mut [Place; IN_FLIGHT],
+    ) {
+        let (address, turns) = (&*self.database.address, &self.pipeline.turns);
+        let mut drafts = [Draft::default(); IN_FLIGHT];
+        let drafts = &mut drafts[..children.len()];
+        for (child, draft) in children.iter().zip(drafts.iter_mut()) {
+            let view = child.view(pass);
+            let (parent, turn) = (&views[child.parent()][view], &turns[view][child.turn()]);
+            let turn_first = child.is_back() != (view >= AXES);
+            let first = select_unpredictable(turn_first, turn, parent);
+            let second = select_unpredictable(turn_first, parent, turn);
+            let (corners, edges) = lanes.halves(first, second);
+            *draft = address.begin(lanes, corners, edges);
+        }
+        for draft in drafts.iter_mut() {
+            address.align(lanes, draft);
+        }
+        for (draft, place) in drafts.iter().zip(places) {
+            *place = Place::of(address.finish(lanes, draft));
+        }
     }
 
     /// The node of a child that has passed all its look-ups.
