@@ -2,7 +2,8 @@
 //!
 //! Each is the coset space of a subgroup that holds all turns of U and D and that the 16 symmetries
 //! of the UD axis keep. All know the corners' twists, where the four edges of the middle slice are,
-//! and the flips of the other eight. Three further facts, each known or not, make eight sizes.
+//! and the flips of the other eight. Three further facts, each known or not, make the sizes. The
+//! slice's order alone is left out: it prunes no more than the slice's flips, at three times the size.
 
 use super::cube::{CORNERS, FIRST_EDGE_POINT};
 use crate::bfs::Encoding;
@@ -23,18 +24,17 @@ pub struct Rung {
     order: bool,
     /// Whether it knows the flips of the slice's edges.
     slice_flips: bool,
-    /// The base of the `bound` encoding in `htm`, `qtm`, `stm` and `qstm`. About a tenth of the
+    /// The base of the `bound` encoding in `htm`, `qtm`, `stm` and `qstm`. At most a sixth of the
     /// entries are this near or nearer: with more, too many bounds are lost below the window.
     bases: [u8; 4],
 }
 
 /// The databases, from small to large.
-pub const LADDER: [Rung; 8] = [
+pub const LADDER: [Rung; 7] = [
     Rung::new(false, false, false, [7, 8, 6, 7]),
     Rung::new(false, false, true, [8, 9, 7, 8]),
-    Rung::new(false, true, false, [8, 10, 7, 8]),
     Rung::new(true, false, false, [8, 10, 7, 8]),
-    Rung::new(false, true, true, [9, 11, 8, 9]),
+    Rung::new(false, true, true, [9, 10, 8, 9]),
     Rung::new(true, false, true, [9, 11, 8, 9]),
     Rung::new(true, true, false, [9, 11, 8, 9]),
     Rung::new(true, true, true, [10, 12, 9, 10]),

@@ -152,12 +152,12 @@ fn every_rung_is_addressed_as_its_index_ranks() {
 
 #[test]
 fn an_index_with_another_layout_is_refused() {
-    let blueprint = Blueprint::new(LADDER[2], Metric::Htm).unwrap();
-    let mut features = LADDER[2].features();
+    let blueprint = Blueprint::new(LADDER[3], Metric::Htm).unwrap();
+    let mut features = LADDER[3].features();
     features.rest.swap(1, 2);
     let index = crate::index::Index::with_features(blueprint.key().space, features).unwrap();
-    assert_eq!(index.entries(), LADDER[2].entries());
-    assert!(Address::probe(Geometry::get(), LADDER[2], &index).is_none());
+    assert_eq!(index.entries(), LADDER[3].entries());
+    assert!(Address::probe(Geometry::get(), LADDER[3], &index).is_none());
 }
 
 #[test]
