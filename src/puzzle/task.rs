@@ -299,8 +299,12 @@ impl Task {
         let puzzle = self.puzzle();
         let with_mask_labels = |error| {
             let typed = puzzle.model.read_pattern(notation::bare(text)).and_then(Result::ok);
-            let both = typed.zip(self.pattern.as_ref());
-            both.and_then(|(typed, mask)| typed.position(mask, &puzzle.sets, 0).ok()).ok_or(error)
+            let Some((typed, mask)) = typed.zip(self.pattern.as_ref()) else {
+                return Err(error);
+            };
+            typed.position(mask, &puzzle.sets, 0).map_err(|masked| {
+                PuzzleError::State(format!("{error}; by the mask's labels, from 0, {masked}"))
+            })
         };
         Some(puzzle.try_state(text)?.or_else(with_mask_labels).map(Held::from))
     }
