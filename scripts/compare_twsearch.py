@@ -49,6 +49,12 @@ def compare_generation(twistbase: Path, twsearch: Path, folder: Path) -> None:
         row(name, f"{done.object()['states']:,}", f"{done.seconds:.3f} s", *speed)
 
 
+def first_solutions(output: str) -> list[str]:
+    """One solution for each position: the peer's threads may each print their own."""
+    reports = output.split("\nSolving")[1:]
+    return [next(line for line in r.splitlines()[1:] if line.startswith(" ")) for r in reports]
+
+
 def compare_solving(twistbase: Path, twsearch: Path, folder: Path) -> None:
     path, scrambles = PUZZLES / "dino-fixed.tws", folder / "scrambles.txt"
     moves = run([twistbase, "describe", path, "--json"]).object()["moves"]
@@ -63,7 +69,7 @@ def compare_solving(twistbase: Path, twsearch: Path, folder: Path) -> None:
     peer: list[Word] = [twsearch, "-s", "-t", 2, "--cachedir", folder]
     run([*peer, "--writeprunetables", "always", path], stdin=scrambles)
     theirs = run([*peer, path], stdin=scrambles)
-    solutions = [line for line in theirs.output.splitlines() if line.startswith(" ")]
+    solutions = first_solutions(theirs.output)
     if [len(s.split()) for s in solutions] != [len(s.split()) for s in ours.output.splitlines()]:
         raise SystemExit("the lengths of the solutions differ")
     heading("Work", "twsearch", "twistbase", "Times faster")

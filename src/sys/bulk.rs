@@ -1,8 +1,8 @@
 //! Writing a large file as fast as the disk takes it.
 //!
 //! Workers fill blocks, and a few threads that do nothing but wait for the disk store them. Where
-//! the system allows it, the blocks bypass the page cache. That costs a third of the processor time
-//! of stores into a map, adds nothing to resident memory, and leaves the final sync nothing to do.
+//! the system allows it, the blocks bypass the page cache. That costs less processor time than
+//! stores into a map, adds nothing to resident memory, and leaves the final sync nothing to do.
 #![allow(unsafe_code)]
 
 use std::fs::File;
