@@ -49,17 +49,17 @@ def compare_generation(twistbase: Path, twsearch: Path, folder: Path) -> None:
         row(name, f"{done.object()['states']:,}", f"{done.seconds:.3f} s", *speed)
 
 
-def first_solutions(output: str) -> list[str]:
-    """One solution for each position: the peer's threads may each print their own."""
-    reports = output.split("\nSolving")[1:]
-    return [next(line for line in r.splitlines()[1:] if line.startswith(" ")) for r in reports]
+def peer_lengths(done: Run) -> list[int]:
+    """The length of each position's first solution: the peer's threads may each print their own."""
+    reports = (report.splitlines()[1:] for report in done.output.split("\nSolving")[1:])
+    return [len(next(s for s in lines if s.startswith(" ")).split()) for lines in reports]
 
 
 def compare_solving(twistbase: Path, twsearch: Path, folder: Path) -> None:
     path, scrambles = PUZZLES / "dino-fixed.tws", folder / "scrambles.txt"
     moves = run([twistbase, "describe", path, "--json"]).object()["moves"]
     rng = random.Random(1)
-    lines = (" ".join(rng.choices(moves, k=30)) + "\n" for _ in range(SCRAMBLES))
+    lines = [" ".join(rng.choices(moves, k=30)) + "\n" for _ in range(SCRAMBLES)]
     scrambles.write_text("".join(lines))
     os.environ["TWISTBASE_TABLES"] = str(folder)
     run([twistbase, "generate", path])
@@ -69,8 +69,13 @@ def compare_solving(twistbase: Path, twsearch: Path, folder: Path) -> None:
     peer: list[Word] = [twsearch, "-s", "-t", 2, "--cachedir", folder]
     run([*peer, "--writeprunetables", "always", path], stdin=scrambles)
     theirs = run([*peer, path], stdin=scrambles)
-    solutions = first_solutions(theirs.output)
-    if [len(s.split()) for s in solutions] != [len(s.split()) for s in ours.output.splitlines()]:
+    lengths = [len(solution.split()) for solution in ours.output.splitlines()]
+    # On two threads the peer is now and then a move too long, so it tries those again on one.
+    answers = zip(lines, lengths, peer_lengths(theirs), strict=True)
+    disputed = [(line, length) for line, length, other in answers if length != other]
+    scrambles.write_text("".join(line for line, _ in disputed))
+    alone: list[Word] = [twsearch, "-s", "-t", 1, "--nowrite", "--cachedir", folder / "none", path]
+    if peer_lengths(run(alone, stdin=scrambles)) != [length for _, length in disputed]:
         raise SystemExit("the lengths of the solutions differ")
     heading("Work", "twsearch", "twistbase", "Times faster")
     times = f"{theirs.seconds:.1f} s", f"{ours.seconds:.2f} s"
