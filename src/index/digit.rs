@@ -7,6 +7,8 @@ use crate::group::{Perm, Point, compose};
 use crate::space::Space;
 
 const ABSENT: u32 = u32::MAX;
+/// The most digits that [`read_all`] takes.
+pub const MAX_READ: usize = 16;
 
 /// A feature's values under one group of the chain, numbered by their representatives.
 #[derive(Clone, Debug)]
@@ -118,6 +120,19 @@ pub fn strip_all(digits: &[Digit], g: &mut [Point]) -> Option<u64> {
     digits
         .iter()
         .try_fold(0, |number, digit| Some(number * digit.radix as u64 + digit.strip(g)? as u64))
+}
+
+/// The number that `digits` spell for the state with these images. Only the points that they read
+/// are followed, which is quicker than stripping and cannot tell whether the rest end up at home.
+#[inline]
+pub fn read_all(digits: &[Digit], image: impl Fn(Point) -> Point) -> Option<u64> {
+    let mut inverses: [&[Point]; MAX_READ] = [&[]; MAX_READ];
+    digits.iter().enumerate().try_fold(0, |number, (count, digit)| {
+        let stripped = |p| inverses[..count].iter().fold(image(p), |p, g| g[usize::from(p)]);
+        let value = digit.value(stripped)?;
+        inverses[count] = digit.inverse(value);
+        Some(number * digit.radix as u64 + value as u64)
+    })
 }
 
 /// Undoes [`strip_all`]: follows `g` by the representatives of `number`, the last digit's first.

@@ -25,14 +25,14 @@ use builder::Builder;
 pub use count::{Count, count};
 pub use description::Description;
 pub use digit::{Digit, span, spelled, strip_all};
-use digit::{restore_all, with_room};
+use digit::{MAX_READ, read_all, restore_all, with_room};
 pub use feature::Feature;
 pub use plan::WORD_BITS;
 pub use reduction::Reduction;
 use reduction::kept_cuts;
 use tail::Tail;
 
-use crate::group::{Perm, Point};
+use crate::group::{Perm, Point, compose};
 use crate::space::{Pieces, Space};
 
 /// Ranks have at most this many bits, which leaves room to count the bytes of any encoding.
@@ -286,6 +286,19 @@ impl Index {
         with_room(state.len(), |g| {
             reduction.conjugate(state, reduction.folding(&self.digits, state)?, g);
             self.stored_entry(g)
+        })
+    }
+
+    /// [`Index::entry`] of `state` after `turn`. It is quicker, since it trusts that `state` is
+    /// reachable and that `turn` is a move that may be made there.
+    #[inline]
+    pub fn entry_after(&self, state: &[Point], turn: &[Point]) -> Option<u64> {
+        if self.reduction.is_none() && !self.has_tail() && self.digits.len() <= MAX_READ {
+            return read_all(&self.digits, |p| turn[usize::from(state[usize::from(p)])]);
+        }
+        with_room(state.len(), |after| {
+            compose(state, turn, after);
+            self.entry(after)
         })
     }
 

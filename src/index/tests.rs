@@ -35,6 +35,22 @@ fn rank_and_unrank_are_inverse_bijections() {
 }
 
 #[test]
+fn the_entry_after_a_move_is_that_of_the_moved_state() {
+    let mut rng = Rng::with_seed(4);
+    for symmetry in [Symmetry::None, Symmetry::Full].repeat(60) {
+        let (space, states) = random_space(1000, &mut rng);
+        let index = Index::plan(&space, symmetry).unwrap();
+        for (state, _) in &states {
+            let turn = rng.usize(..space.moves.len());
+            if space.allows(state, turn) {
+                let expected = index.entry(&state.then(&space.moves[turn])).unwrap();
+                assert_eq!(index.entry_after(state, &space.moves[turn]), Some(expected));
+            }
+        }
+    }
+}
+
+#[test]
 fn a_tail_ranks_what_no_digit_can() {
     let task = task("4x4x4", "", "U+D", &[]);
     let (index, mut rng) = (Index::plan(task.space(), Symmetry::None).unwrap(), Rng::with_seed(2));

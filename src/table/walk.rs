@@ -13,12 +13,13 @@ struct Walk {
     /// Which of the starting states it is from.
     number: usize,
     state: Perm,
+    /// Room for the next state.
+    spare: Perm,
     moves: Vec<usize>,
     /// The code that the next state must have. `None` until the first state's is known.
     wanted: Option<u8>,
-    /// The move that is being tried, the state that it leads to, and that state's entry.
+    /// The move that is being tried, and the entry that it leads to.
     turn: usize,
-    next: Perm,
     entry: u64,
     /// How many moves have been tried in `state`.
     tried: usize,
@@ -58,10 +59,10 @@ impl Table {
         Ok(Walk {
             number,
             state: state.clone(),
+            spare: state.clone(),
             moves: Vec::with_capacity(self.counts().len().min(64)),
             wanted: None,
             turn: self.space().moves.len(),
-            next: state.clone(),
             entry,
             tried: 0,
         })
@@ -72,11 +73,14 @@ impl Table {
     fn advance(&self, walk: &mut Walk) -> Result<bool> {
         let (space, code) = (self.space(), self.code(walk.entry)?);
         if walk.wanted.is_none_or(|wanted| wanted == code) {
-            walk.moves.extend(walk.wanted.map(|_| walk.turn));
+            if walk.wanted.is_some() {
+                walk.moves.push(walk.turn);
+                walk.spare.assign(&walk.state, &space.moves[walk.turn]);
+                std::mem::swap(&mut walk.state, &mut walk.spare);
+            }
             if code == 0 && self.is_goal(walk.entry) {
                 return Ok(true);
             }
-            std::mem::swap(&mut walk.state, &mut walk.next);
             (walk.wanted, walk.tried) = (Some(self.code_below(code)), 0);
         }
         // Going on from the last move puts off the ones that have just failed, and would again.
@@ -87,8 +91,8 @@ impl Table {
                 walk.turn = 0;
             }
             if space.allows(&walk.state, walk.turn) {
-                walk.next.assign(&walk.state, &space.moves[walk.turn]);
-                walk.entry = self.entry(&walk.next)?;
+                let entry = self.index().entry_after(&walk.state, &space.moves[walk.turn]);
+                walk.entry = entry.ok_or_else(|| self.dead_end(walk.entry))?;
                 self.prefetch(walk.entry);
                 return Ok(false);
             }
