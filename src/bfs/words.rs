@@ -13,7 +13,7 @@ use crate::kernel::{Found, RowShape, Rows};
 const TASK_BYTES: usize = 128 << 10;
 
 /// A marked word costs about as much as this many words of a dense step.
-const SPARSE_COST: u64 = 5;
+const SPARSE_COST: u64 = 8;
 
 /// Where the states of one level are.
 struct Marks {
