@@ -27,13 +27,14 @@ def main() -> None:
             row(name, f"`{shown}`" if shown else "", *entries, *speed, *sizes)
             return done
 
+        # The short runs come first, since gigabytes that were just freed keep the system busy.
+        twelve = measure("12 pancakes", repeats=7)
+        alone = measure("12 pancakes", threads=1, repeats=7)
         measure("Seven edges", repeats=5)
         for name in ["Corners", "Edge positions", "Kociemba phase 1", "Kociemba phase 2"]:
             measure(name, "--symmetry full", repeats=3)
         measure("Kociemba phase 2", "--symmetry none")
         measure("All twelve edges", "--symmetry full")
-        twelve = measure("12 pancakes", repeats=7)
-        alone = measure("12 pancakes", threads=1, repeats=7)
         thirteen = measure("13 pancakes")
         squeezed = measure("13 pancakes", "--memory 1G")
         serial = measure("13 pancakes", threads=1)
@@ -45,6 +46,8 @@ def main() -> None:
     share = (serial.seconds - parallel - phases["sync"]) / serial.seconds
     heading("Ratio", "Measured")
     row("12 pancakes, one thread to two", f"{alone.seconds / twelve.seconds:.2f}")
+    searches = [done.object()["phases"]["search"] for done in (alone, twelve)]
+    row("The same, for the search without the write", f"{searches[0] / searches[1]:.2f}")
     row("13 pancakes to 12", f"{thirteen.seconds / twelve.seconds:.1f}")
     row("13 pancakes, with the budget to without", f"{squeezed.seconds / thirteen.seconds:.2f}")
     row("13 pancakes on one thread, serial share without the sync", f"{share:.2%}")
