@@ -82,7 +82,8 @@ impl Index {
     pub fn from_description(space: Space, description: Description) -> Result<Self, IndexError> {
         let bad = IndexError::Malformed;
         space.validate().map_err(bad)?;
-        let digits = description.digits.into_iter().map(|data| data.digit(&space));
+        let orbits = space.slot_orbits();
+        let digits = description.digits.into_iter().map(|data| data.digit(&space, &orbits));
         let digits: Vec<Digit> = digits.collect::<Option<_>>().ok_or(bad("a digit is invalid"))?;
         let tail = Tail::new(&space, description.tail).ok_or(bad("the tail is invalid"))?;
         let index = Self::assemble(space, digits, tail)?;
@@ -94,8 +95,17 @@ impl Index {
     }
 }
 
+/// Whether `g` takes each slot to a slot of its orbit, as every product of moves does.
+fn moves_whole_pieces(g: &Perm, space: &Space, orbits: &[u16]) -> bool {
+    let (slots, image) = (&space.slots, |p: usize| space.slots[usize::from(g[p])]);
+    (0..slots.len()).all(|p| {
+        let stays_together = p == 0 || slots[p] != slots[p - 1] || image(p) == image(p - 1);
+        stays_together && orbits[usize::from(image(p))] == orbits[usize::from(slots[p])]
+    })
+}
+
 impl DigitData {
-    fn digit(self, space: &Space) -> Option<Digit> {
+    fn digit(self, space: &Space, orbits: &[u16]) -> Option<Digit> {
         let feature = Feature { blocks: self.blocks, ordered: self.ordered };
         let degree = space.degree();
         let fits = feature.points().count() + feature.blocks.len() <= 2 * degree;
@@ -103,6 +113,7 @@ impl DigitData {
         let representatives = self.representatives.iter().map(|g| from_hex(g, degree));
         let representatives: Vec<Perm> = representatives.collect::<Option<_>>()?;
         representatives.first()?.is_identity().then_some(())?;
+        representatives.iter().all(|g| moves_whole_pieces(g, space, orbits)).then_some(())?;
         Digit::new(space, feature, &representatives)
     }
 }

@@ -88,7 +88,7 @@ impl Tail {
     }
 
     /// Turns the identity `g` into a permutation that has this `value`. With a diagram that does
-    /// not belong to the space, the result is still a permutation.
+    /// not belong to the space, each piece still lies in a slot of its orbit.
     pub fn restore(&self, colours: &[u32], mut value: u64, g: &mut [Point]) {
         let mut unplaced: Vec<_> = self.slots.iter().collect();
         let mut node = self.counts.len() - 1;
@@ -101,7 +101,7 @@ impl Tail {
                     None => break,
                 }
             }
-            let fits = |i: &usize| unplaced[*i].0.len() == place.len();
+            let fits = |&i: &usize| unplaced[i].0.len() == place.len() && unplaced[i].1.0 == kind.0;
             let mut candidates = (0..unplaced.len()).filter(fits);
             let any = candidates.clone().next().unwrap_or(0);
             let found = candidates.find_map(|i| {

@@ -134,6 +134,20 @@ fn redescribed(file: &[u8], change: impl FnOnce(&mut Value)) -> Vec<u8> {
 }
 
 #[test]
+fn a_representative_that_splits_a_piece_is_refused() {
+    let file = redescribed(include_bytes!("../../tests/fixtures/masked.depth"), |description| {
+        let last = description["index"]["digits"].as_array().unwrap().len() - 1;
+        let slot = &mut description["index"]["digits"][last]["representatives"][1];
+        let mut images = slot.as_str().unwrap().as_bytes().to_vec();
+        let end = images.len();
+        images[end - 6..].rotate_left(2);
+        *slot = String::from_utf8(images).unwrap().into();
+    });
+    let error = Table::from_bytes(file).err().unwrap().to_string();
+    assert!(error.contains("a digit is invalid"), "{error}");
+}
+
+#[test]
 fn fuzzed_headers_with_valid_checksums_never_panic() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let files = ["plain", "masked", "one-way", "reduced", "bandaged", "tail", "bound"]
