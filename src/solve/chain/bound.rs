@@ -9,6 +9,7 @@ use super::fold;
 use super::keeper::Keeper;
 use super::layout::Layout;
 use super::masks::Masks;
+use super::slopes;
 use crate::solve::chain_error::ChainError;
 use crate::store::PhaseFile;
 use crate::sys::pages::Pages;
@@ -60,22 +61,47 @@ impl Parent {
     }
 }
 
+/// What a table's entries hold.
+pub enum Form {
+    /// Only a depth, so that each move of a node is looked up.
+    Depths,
+    Masks(Masks),
+    Slopes,
+}
+
+impl Form {
+    /// The binary logarithm of an entry's bytes.
+    #[inline(always)]
+    fn shift(&self) -> u32 {
+        match self {
+            Self::Depths => 0,
+            Self::Masks(_) => 2,
+            Self::Slopes => slopes::BYTES.ilog2(),
+        }
+    }
+}
+
 /// A table that has no entries yet.
 pub struct Design {
     pub layout: Layout,
     /// The place of each of its coordinates among the phase's.
     pub places: Vec<usize>,
-    pub masks: Option<Masks>,
+    pub form: Form,
 }
 
 impl Design {
     fn length(&self) -> u64 {
-        self.layout.entries() as u64 * if self.masks.is_some() { 4 } else { 1 }
+        (self.layout.entries() as u64) << self.form.shift()
     }
 
     /// The most memory that it takes, which is while it is generated.
     pub fn bytes(&self) -> u64 {
-        self.length() + self.layout.entries() as u64 / if self.masks.is_some() { 2 } else { 8 }
+        let spare_bits = match self.form {
+            Form::Depths => 1,
+            Form::Masks(_) => 4,
+            Form::Slopes => 8,
+        };
+        self.length() + self.layout.entries() as u64 * spare_bits / 8
     }
 
     pub fn file(&self, keeper: Keeper) -> Option<PhaseFile> {
@@ -88,7 +114,7 @@ impl Design {
 pub struct Bound {
     layout: Layout,
     places: Vec<usize>,
-    masks: Option<Masks>,
+    form: Form,
     entries: Pages,
 }
 
@@ -107,7 +133,7 @@ macro_rules! by_factors {
 impl Bound {
     /// Loads or generates the table. `phase` is its phase's name.
     pub fn new(design: Design, phase: &str, keeper: Keeper) -> Result<Self, ChainError> {
-        let (progress, Design { layout, masks, .. }) = (keeper.progress, &design);
+        let (progress, Design { layout, form, .. }) = (keeper.progress, &design);
         let generate = || {
             let pages = usize::try_from(design.length()).ok().and_then(|n| Pages::zeroed(n).ok());
             let allowed = crate::sys::memory::available();
@@ -115,9 +141,10 @@ impl Bound {
                 pages.ok_or(ChainError::NoMemory { needed: design.bytes(), allowed })?;
             let stage = format!("generating a table for {phase}");
             progress.begin(&stage, layout.entries() as u64, "entries");
-            match masks {
-                Some(masks) => masks.search(layout, &mut pages, progress),
-                None => depths::search(layout, &mut pages, progress),
+            match form {
+                Form::Depths => depths::search(layout, &mut pages, progress),
+                Form::Masks(masks) => masks.search(layout, &mut pages, progress),
+                Form::Slopes => slopes::search(layout, &mut pages, progress),
             }
             .map_or(Err(ChainError::Cancelled), |()| Ok(pages))
         };
@@ -125,8 +152,8 @@ impl Bound {
             Some(file) => file.obtain(generate, progress)?,
             None => generate()?,
         };
-        let Design { layout, places, masks } = design;
-        Ok(Self { layout, places, masks, entries })
+        let Design { layout, places, form } = design;
+        Ok(Self { layout, places, form, entries })
     }
 
     /// The places among the phase's coordinates of those that it needs.
@@ -138,7 +165,7 @@ impl Bound {
     pub fn screen(&self, nodes: &[u32], children: &mut Vec<Child>) {
         by_factors!(self.locate_nodes(nodes, children));
         self.fold(children);
-        let shift = self.shift();
+        let shift = self.form.shift();
         children.retain_mut(|child| {
             let last_byte = ((child.place[0] as usize + 1) << shift) - 1;
             child.depth = child.depth.max(self.entries[last_byte]);
@@ -146,28 +173,41 @@ impl Bound {
         });
     }
 
-    /// Writes the children of `parents` that may reach a goal in the moves that are left, and says
-    /// what that took in look-ups. `spare` is room to work in.
-    pub fn expand(
-        &self,
-        nodes: &[u32],
-        parents: &[Parent],
-        children: &mut Vec<Child>,
-        spare: &mut Vec<Child>,
-    ) -> usize {
-        if let Some(masks) = &self.masks {
-            spare.clear();
-            spare.extend(parents.iter().map(|parent| Child::new(parent.node, 0, 0)));
-            by_factors!(self.locate_nodes(nodes, spare));
-            self.fold(spare);
-            let entries = self.entries.as_chunks().0;
-            for (&parent, Child { place: [entry, symmetry], .. }) in parents.iter().zip(&*spare) {
-                let allowed =
-                    masks.allowed(entries[*entry as usize], *symmetry as usize, parent.left);
-                Parent { turns: parent.turns & allowed, ..parent }.branch(children, |child| child);
+    /// Whether an entry knows about its moves, so that [`Bound::narrow`] is the way to ask it.
+    pub fn knows_moves(&self) -> bool {
+        !matches!(self.form, Form::Depths)
+    }
+
+    /// Leaves `parents` only the moves after which they may reach a goal in those that are left, and
+    /// says what that took in look-ups. `spare` is room to work in.
+    pub fn narrow(&self, nodes: &[u32], parents: &mut [Parent], spare: &mut Vec<Child>) -> usize {
+        spare.clear();
+        spare.extend(parents.iter().map(|parent| Child::new(parent.node, 0, 0)));
+        by_factors!(self.locate_nodes(nodes, spare));
+        self.fold(spare);
+        let each = parents.iter_mut().zip(spare.iter().map(|own| own.place.map(|n| n as usize)));
+        match &self.form {
+            Form::Depths => {}
+            Form::Masks(masks) => {
+                let entries = self.entries.as_chunks().0;
+                each.for_each(|(parent, [entry, symmetry])| {
+                    parent.turns &= masks.allowed(entries[entry], symmetry, parent.left);
+                });
             }
-            return 4 * parents.len();
-        } else if self.layout.coordinates[0].pairing().is_some() {
+            Form::Slopes => {
+                let entries = self.entries.as_chunks().0;
+                each.for_each(|(parent, [entry, _])| {
+                    parent.turns &= slopes::allowed(entries[entry], parent.left);
+                });
+            }
+        }
+        4 * parents.len()
+    }
+
+    /// Writes the children of `parents` that may reach a goal in the moves that are left, and says
+    /// what that took in look-ups. Its entries must be only depths, as for [`Bound::filter`].
+    pub fn expand(&self, nodes: &[u32], parents: &[Parent], children: &mut Vec<Child>) -> usize {
+        if self.layout.coordinates[0].pairing().is_some() {
             parents.iter().for_each(|parent| parent.branch(children, |child| child));
             return self.filter(nodes, children);
         }
@@ -191,12 +231,6 @@ impl Bound {
         3 * self.keep(children)
     }
 
-    /// The binary logarithm of an entry's bytes.
-    #[inline(always)]
-    fn shift(&self) -> usize {
-        2 * usize::from(self.masks.is_some())
-    }
-
     fn keep(&self, children: &mut Vec<Child>) -> usize {
         self.fold(children);
         let (depths, count, mut kept) = (&self.entries[..], children.len(), 0);
@@ -214,7 +248,7 @@ impl Bound {
     fn fold(&self, children: &mut [Child]) {
         let Some(fold) = &self.layout.fold else { return };
         let (rows, images, columns) = (&fold.rows[..], &fold.columns[..], self.layout.columns);
-        let (entries, shift) = (self.entries.as_ptr(), self.shift());
+        let (entries, shift) = (self.entries.as_ptr(), self.form.shift());
         for Child { place, .. } in children {
             let (class, symmetry) = fold::split(rows[place[0] as usize]);
             let entry = class * columns + images[symmetry * columns + place[1] as usize] as usize;
@@ -236,7 +270,7 @@ impl Bound {
     fn locator<const N: usize>(&self) -> impl Fn([u32; N]) -> [u32; 2] {
         let sizes = self.coordinates::<N>().0.map(|coordinate| coordinate.size as u32);
         let rows = self.layout.fold.as_ref().map(|fold| fold.rows.as_ptr());
-        let (entries, shift) = (self.entries.as_ptr(), self.shift());
+        let (entries, shift) = (self.entries.as_ptr(), self.form.shift());
         move |values| {
             let (row, column) =
                 ((0..N - 1).fold(0, |row, i| row * sizes[i] + values[i]), values[N - 1]);

@@ -4,9 +4,11 @@
 //! whose value is unknown cannot reach a goal by those moves. A state is read in two steps, to a key
 //! and from that to its value, so that a search can have many of the second in flight.
 
+use super::candidate::MAX_POINTS;
 use super::keeper::Keeper;
 use super::pairing::Pairing;
 use super::parity::Parity;
+use super::partners::Partners;
 use super::values::{Listing, Values};
 use crate::group::{Chain, Perm, Point};
 use crate::solve::chain_error::PhaseFault;
@@ -27,6 +29,9 @@ const ENTRIES_FOR_A_STEP: u64 = 24;
 const TOO_LARGE: PhaseFault =
     PhaseFault::Table("a list of pieces that can lie in more ways than it can hold");
 
+const NO_PARTNERS: PhaseFault =
+    PhaseFault::Table("pairs that the goal moves do not keep together in sets of one size");
+
 /// A phase's moves, and those that lead from the solved puzzle to its other goals.
 #[derive(Clone, Copy)]
 pub struct Action<'a> {
@@ -46,7 +51,9 @@ pub struct Probe {
 impl Probe {
     /// The stickers from `homes`, where they lie in `slots`. With `by_slot`, all sides are alike.
     pub fn new(space: &Space, homes: Vec<Point>, slots: &[usize], by_slot: bool) -> Self {
-        let name = blake3::hash(bytemuck::cast_slice(&homes));
+        // The same stickers may be looked for in several orbits, whose hashes must differ.
+        let name = homes.iter().copied().chain(slots.iter().map(|&slot| slot as Point));
+        let name = blake3::hash(bytemuck::cast_slice(&Vec::from_iter(name)));
         let seed = u64::from_le_bytes(name.as_bytes().as_chunks().0[0]);
         let mut rng = fastrand::Rng::with_seed(seed ^ u64::from(by_slot));
         let (ranges, mut hashes) = (space.slot_ranges(), vec![0; space.degree()]);
@@ -74,6 +81,7 @@ enum Reader {
     /// Each watched sticker's home and the start of its hashes, and all hashes.
     Places(Vec<(u32, u32)>, Vec<u64>),
     Parity(Parity),
+    Partners(Partners),
     Pairing(Box<Pairing>),
     Coset(Box<Chain>),
 }
@@ -98,15 +106,25 @@ fn coset_key(group: &Chain, state: &Perm) -> u64 {
 /// The places that moves give the stickers of `probes`, unless they are more than `limit`.
 pub fn list_places(probes: &[Probe], action: Action, limit: usize) -> Option<Listing> {
     let marks = probes.iter().flat_map(|probe| probe.homes.iter().map(|&p| (p, &probe.hashes[..])));
-    let (mut places, hashes): (Vec<Point>, Vec<&[u64]>) = marks.unzip();
+    let (homes, hashes): (Vec<Point>, Vec<&[u64]>) = marks.unzip();
     let key = |places: &[Point], m: &[Point]| {
         let each = places.iter().zip(&hashes);
         each.map(|(&p, own)| own[usize::from(m[usize::from(p)])]).fold(0, u64::wrapping_add)
     };
+    list_keys(homes, key, action, limit)
+}
+
+/// The keys that moves give the stickers that start on `places`, unless they are more than `limit`.
+/// `key` is that of some places after a move.
+fn list_keys(
+    mut places: Vec<Point>,
+    key: impl Fn(&[Point], &[Point]) -> u64,
+    action: Action,
+    limit: usize,
+) -> Option<Listing> {
     let (width, mut listing) = (places.len(), Listing::default());
     let Listing { values, steps, .. } = &mut listing;
-    let solved = places.iter().zip(&hashes).map(|(&home, own)| own[usize::from(home)]);
-    values.insert(solved.fold(0, u64::wrapping_add), 0);
+    values.insert(key(&places, &Perm::identity(MAX_POINTS)), 0);
     let mut keys = Vec::new();
     let mut close = |moves: &[Perm]| {
         steps.clear();
@@ -193,6 +211,8 @@ impl Coordinate {
     ) -> Result<Self, PhaseFault> {
         let (moves, goal_moves) = (action.moves.len(), action.goal_moves.concat());
         let listed = |listing: Listing| Values::new(&listing).ok_or(TOO_LARGE);
+        let steps = (keeper.memory / 12).min(keeper.generated / ENTRIES_FOR_A_STEP);
+        let limit = (steps / moves.max(1) as u64).clamp(1 << 16, MAX_VALUES as u64) as usize;
         let (reader, values) = match fact {
             Fact::Places(probes) => {
                 let (mut marks, mut hashes) = (Vec::new(), Vec::new());
@@ -200,9 +220,7 @@ impl Coordinate {
                     marks.extend(homes.iter().map(|&home| (u32::from(home), hashes.len() as u32)));
                     hashes.extend(own);
                 }
-                let steps = (keeper.memory / 12).min(keeper.generated / ENTRIES_FOR_A_STEP);
-                let limit = (steps / moves.max(1) as u64).clamp(1 << 16, MAX_VALUES as u64);
-                let list = || list_places(probes, action, limit as usize);
+                let list = || list_places(probes, action, limit);
                 let values = obtain(bytemuck::cast_slice(&hashes), action, keeper, list)?;
                 (Reader::Places(marks, hashes), values)
             }
@@ -214,11 +232,20 @@ impl Coordinate {
                     obtain(&rule, action, keeper, || list_cosets(space, &group, action.moves))?;
                 (Reader::Coset(group.into()), values)
             }
-            Fact::Pairing(slots) => {
-                let pairing = Pairing::new(space, slots, action.moves, &goal_moves)?;
-                let listing = Listing { size: pairing.size(), goals: 1, ..Listing::default() };
-                (Reader::Pairing(pairing.into()), listed(listing)?)
-            }
+            Fact::Pairing(slots) => match Pairing::new(space, slots, action.moves, &goal_moves) {
+                Some(pairing) if pairing.size() > limit => {
+                    let listing = Listing { size: pairing.size(), goals: 1, ..Listing::default() };
+                    (Reader::Pairing(pairing.into()), listed(listing)?)
+                }
+                _ => {
+                    let partners = Partners::new(space, slots, &goal_moves).ok_or(NO_PARTNERS)?;
+                    let key =
+                        |places: &[Point], m: &[Point]| partners.key(places, |p| m[usize::from(p)]);
+                    let list = || list_keys(partners.homes.clone(), key, action, limit);
+                    let values = obtain(&partners.describe(), action, keeper, list)?;
+                    (Reader::Partners(partners), values)
+                }
+            },
             Fact::Parity(slots) => {
                 let parity = Parity::new(space, slots, action.moves, &goal_moves);
                 let flips = Vec::from_iter(action.moves.iter().map(|m| parity.is_odd(m)));
@@ -247,6 +274,7 @@ impl Coordinate {
         match &self.reader {
             Reader::Places(marks, _) => marks.iter().map(|mark| mark.0 as Point).collect(),
             Reader::Parity(parity) => parity.points().collect(),
+            Reader::Partners(partners) => partners.homes.clone(),
             Reader::Pairing(pairing) => pairing.points().collect(),
             Reader::Coset(_) => (0..degree as Point).collect(),
         }
@@ -263,6 +291,9 @@ impl Coordinate {
                 Some(marks.iter().map(hash).fold(0, u64::wrapping_add))
             }
             Reader::Parity(parity) => Some(if parity.is_odd(state) { 1 << 63 | 1 } else { 0 }),
+            Reader::Partners(partners) => {
+                Some(partners.key(&partners.homes, |home| state[usize::from(home)]))
+            }
             Reader::Pairing(pairing) => pairing.read(state).map(u64::from),
             Reader::Coset(group) => Some(coset_key(group, &Perm::new(state.to_vec())?)),
         }

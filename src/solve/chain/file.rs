@@ -9,6 +9,7 @@ use crate::solve::chain_error::{ChainError, PhaseFault};
 pub const TUNED: &[(&str, &str)] = &[
     ("3x3x3", include_str!("tuned/3x3x3.toml")),
     ("4x4x4", include_str!("tuned/4x4x4.toml")),
+    ("5x5x5", include_str!("tuned/5x5x5.toml")),
     ("minx3", include_str!("tuned/megaminx.toml")),
     ("square1", include_str!("tuned/square1.toml")),
 ];

@@ -190,13 +190,15 @@ impl Lane {
         }));
         children.clear();
         let mut work = 2 * parents.len();
-        match phase.bounds.split_first() {
-            None => parents.iter().for_each(|parent| parent.branch(children, |child| child)),
-            Some((first, others)) => {
-                work += first.expand(batch, parents, children, &mut self.spare);
-                others.iter().for_each(|bound| work += bound.filter(batch, children));
-            }
+        for bound in phase.bounds.iter().filter(|bound| bound.knows_moves()) {
+            work += bound.narrow(batch, parents, &mut self.spare);
         }
+        let mut plain = phase.bounds.iter().filter(|bound| !bound.knows_moves());
+        match plain.next() {
+            None => parents.iter().for_each(|parent| parent.branch(children, |child| child)),
+            Some(first) => work += first.expand(batch, parents, children),
+        }
+        plain.for_each(|bound| work += bound.filter(batch, children));
         (self.nodes, self.work) = (self.nodes + parents.len() as u64, self.work + work as u64);
 
         stack.resize(rest + children.len() * width, 0);

@@ -21,11 +21,13 @@ mod numbers;
 mod outline;
 mod pairing;
 mod parity;
+mod partners;
 mod phase;
 mod phased;
 mod plan;
 mod search;
 mod sequences;
+mod slopes;
 #[cfg(test)]
 mod tests;
 mod turns;

@@ -11,7 +11,6 @@ use rayon::prelude::*;
 use super::parity::movers;
 use crate::group::{Perm, Point};
 use crate::progress::Progress;
-use crate::solve::chain_error::PhaseFault;
 use crate::space::Space;
 use crate::sys::pages::Pages;
 
@@ -49,20 +48,14 @@ fn is_odd(partners: u64, count: usize) -> bool {
 }
 
 impl Pairing {
-    /// Partners are the pieces of `slots` that the goal moves always move together.
+    /// Partners are the pieces of `slots` that the goal moves always move together. `None` unless they
+    /// are pairs, which the moves keep in two halves of 3 to 12 slots.
     pub fn new(
         space: &Space,
         slots: &[usize],
         moves: &[Perm],
         goal_moves: &[Perm],
-    ) -> Result<Self, PhaseFault> {
-        Self::find(space, slots, moves, goal_moves).ok_or(PhaseFault::Table(
-            "pairs that the goal moves do not keep together, or that its moves do not keep in two \
-             halves of 3 to 12 slots",
-        ))
-    }
-
-    fn find(space: &Space, slots: &[usize], moves: &[Perm], goal_moves: &[Perm]) -> Option<Self> {
+    ) -> Option<Self> {
         let ranges = space.slot_ranges();
         let orbits = Space { moves: moves.to_vec(), ..space.clone() }.slot_orbits();
         let first = |slot: usize| ranges[slot].start as Point;

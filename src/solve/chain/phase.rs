@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
-use super::bound::{Bound, Design};
+use super::bound::{Bound, Design, Form};
 use super::candidate::Images;
 use super::coordinate::{Action, Coordinate, Fact};
 use super::facts;
@@ -13,6 +13,7 @@ use super::keeper::Keeper;
 use super::layout::Layout;
 use super::masks::Masks;
 use super::outline::{self, Outline, OwnGoal};
+use super::slopes;
 use super::turns::keeps_colours;
 use super::views::{self, View};
 use crate::canonical::{Canonical, Pair};
@@ -127,7 +128,8 @@ fn designs(
         let own = places.iter().map(|&place| coordinates[place].clone()).collect();
         let layout = Layout::new(own, &symmetries)?;
         let masks = (is_large && number == 0).then(|| Masks::new(&layout, moves)).flatten();
-        Ok(Design { layout, places, masks })
+        let plain = if slopes::suit(&layout) { Form::Slopes } else { Form::Depths };
+        Ok(Design { layout, places, form: masks.map_or(plain, Form::Masks) })
     };
     let designs = tables.into_par_iter().enumerate().map(design).collect::<Result<_, _>>()?;
     Ok((coordinates, designs))
@@ -256,7 +258,7 @@ impl Phases {
             drafts
                 .iter_mut()
                 .flat_map(|(_, draft)| &mut draft.1)
-                .for_each(|design| design.masks = None);
+                .for_each(|design| design.form = Form::Depths);
         }
         let designs = drafts.iter().flat_map(|(_, draft)| &draft.1);
         let missing =
