@@ -43,6 +43,14 @@ fn every_kind_of_built_in_has_a_fast_solution() {
 }
 
 #[test]
+fn the_5x5x5_takes_far_fewer_moves_than_piece_by_piece() {
+    let cube = Spec::builtin("5x5x5").build().unwrap();
+    let solver = Solver::new(&cube, &settings().memory(256 << 20)).unwrap();
+    let solutions = solve(&solver, &mixed(&cube, 200, 8), &Query::new().fast());
+    assert!(solutions.iter().all(|solution| solution.length <= 85), "{solutions:?}");
+}
+
+#[test]
 fn options_keep_their_meaning() {
     let cube = || Spec::builtin("3x3x3");
     for spec in [

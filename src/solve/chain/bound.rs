@@ -99,7 +99,7 @@ impl Design {
         let spare_bits = match self.form {
             Form::Depths => 1,
             Form::Masks(_) => 4,
-            Form::Slopes => 8,
+            Form::Slopes => 40,
         };
         self.length() + self.layout.entries() as u64 * spare_bits / 8
     }
@@ -207,7 +207,7 @@ impl Bound {
     /// Writes the children of `parents` that may reach a goal in the moves that are left, and says
     /// what that took in look-ups. Its entries must be only depths, as for [`Bound::filter`].
     pub fn expand(&self, nodes: &[u32], parents: &[Parent], children: &mut Vec<Child>) -> usize {
-        if self.layout.coordinates[0].pairing().is_some() {
+        if self.layout.coordinates[0].formula().is_some() {
             parents.iter().for_each(|parent| parent.branch(children, |child| child));
             return self.filter(nodes, children);
         }
@@ -217,15 +217,15 @@ impl Bound {
 
     /// Keeps those of `children` that may, and says what that took in look-ups.
     pub fn filter(&self, nodes: &[u32], children: &mut Vec<Child>) -> usize {
-        let Some(pairing) = self.layout.coordinates[0].pairing() else {
+        let Some(formula) = self.layout.coordinates[0].formula() else {
             by_factors!(self.locate_children(nodes, children));
             return self.keep(children);
         };
         let locate = self.locator::<1>();
         for family in children.chunk_by_mut(|a, b| a.node == b.node) {
-            let partners = pairing.partners(nodes[family[0].node as usize + self.places[0]]);
+            let step = formula.stepper(nodes[family[0].node as usize + self.places[0]]);
             for child in family {
-                child.place = locate([pairing.step(partners, child.turn.into())]);
+                child.place = locate([formula.entry(step(child.turn.into()))]);
             }
         }
         3 * self.keep(children)
@@ -285,9 +285,11 @@ impl Bound {
     }
 
     fn locate_nodes<const N: usize>(&self, nodes: &[u32], children: &mut [Child]) {
-        let ((_, places), locate) = (self.coordinates::<N>(), self.locator::<N>());
+        let ((coordinates, places), locate) = (self.coordinates::<N>(), self.locator::<N>());
+        let formula = coordinates[0].formula().filter(|_| N == 1);
         for child in children {
-            child.place = locate(places.map(|place| nodes[child.node as usize + place]));
+            let values = places.map(|place| nodes[child.node as usize + place]);
+            child.place = locate(formula.map_or(values, |formula| [formula.entry(values[0]); N]));
         }
     }
 

@@ -1,14 +1,16 @@
-//! Coordinates: facts about a state that are numbered, and that a table of moves steps.
+//! Coordinates: facts about a state that are numbered, and that a table of moves or a formula steps.
 //!
 //! The values are found by making the phase's moves from the goals, which come first. So a state
 //! whose value is unknown cannot reach a goal by those moves. A state is read in two steps, to a key
 //! and from that to its value, so that a search can have many of the second in flight.
 
-use super::candidate::MAX_POINTS;
+use super::formula::Formula;
 use super::keeper::Keeper;
+use super::listing::{Action, coset_key, list_cosets, list_keys};
 use super::pairing::Pairing;
 use super::parity::Parity;
 use super::partners::Partners;
+use super::probe::{Probe, list_places};
 use super::values::{Listing, Values};
 use crate::group::{Chain, Perm, Point};
 use crate::solve::chain_error::PhaseFault;
@@ -16,9 +18,6 @@ use crate::space::Space;
 
 /// The most values of a coordinate that has a table of moves.
 pub const MAX_VALUES: usize = 1 << 22;
-
-/// The most cosets, each of which is found with a whole permutation.
-const MAX_COSETS: usize = 1 << 18;
 
 /// Fewer values times moves are quicker to list than to keep.
 const LEAST_KEPT: usize = 1 << 17;
@@ -29,41 +28,10 @@ const ENTRIES_FOR_A_STEP: u64 = 24;
 const TOO_LARGE: PhaseFault =
     PhaseFault::Table("a list of pieces that can lie in more ways than it can hold");
 
+const NO_ROOM: PhaseFault =
+    PhaseFault::Table("a list of pieces that can lie in more ways than the memory holds");
 const NO_PARTNERS: PhaseFault =
     PhaseFault::Table("pairs that the goal moves do not keep together in sets of one size");
-
-/// A phase's moves, and those that lead from the solved puzzle to its other goals.
-#[derive(Clone, Copy)]
-pub struct Action<'a> {
-    pub moves: &'a [Perm],
-    /// Any moves of the first of these, then any of the second, and so on.
-    pub goal_moves: &'a [Vec<Perm>],
-}
-
-/// Where some stickers lie, without saying which is which.
-#[derive(Clone, PartialEq, Eq)]
-pub struct Probe {
-    homes: Vec<Point>,
-    /// What a sticker on each point adds to a value's key. It is 0 where the probe does not look.
-    hashes: Vec<u64>,
-}
-
-impl Probe {
-    /// The stickers from `homes`, where they lie in `slots`. With `by_slot`, all sides are alike.
-    pub fn new(space: &Space, homes: Vec<Point>, slots: &[usize], by_slot: bool) -> Self {
-        // The same stickers may be looked for in several orbits, whose hashes must differ.
-        let name = homes.iter().copied().chain(slots.iter().map(|&slot| slot as Point));
-        let name = blake3::hash(bytemuck::cast_slice(&Vec::from_iter(name)));
-        let seed = u64::from_le_bytes(name.as_bytes().as_chunks().0[0]);
-        let mut rng = fastrand::Rng::with_seed(seed ^ u64::from(by_slot));
-        let (ranges, mut hashes) = (space.slot_ranges(), vec![0; space.degree()]);
-        for &slot in slots {
-            let shared = rng.u64(1..);
-            hashes[ranges[slot].clone()].fill_with(|| if by_slot { shared } else { rng.u64(1..) });
-        }
-        Self { homes, hashes }
-    }
-}
 
 /// What a coordinate tells.
 #[derive(Clone, PartialEq, Eq)]
@@ -82,13 +50,13 @@ enum Reader {
     Places(Vec<(u32, u32)>, Vec<u64>),
     Parity(Parity),
     Partners(Partners),
-    Pairing(Box<Pairing>),
+    Formula(Box<Formula>),
     Coset(Box<Chain>),
 }
 
 pub struct Coordinate {
     reader: Reader,
-    /// A pairing has none, and works out its moves.
+    /// A formula has none, and works out its moves.
     values: Values,
     pub size: usize,
     /// The values below this are goals.
@@ -96,82 +64,6 @@ pub struct Coordinate {
     pub moves: usize,
     /// A hash of all that decides the depths of a table of it.
     pub digest: blake3::Hash,
-}
-
-fn coset_key(group: &Chain, state: &Perm) -> u64 {
-    let hash = blake3::hash(bytemuck::cast_slice(&group.least(state)));
-    u64::from_le_bytes(hash.as_bytes().as_chunks().0[0])
-}
-
-/// The places that moves give the stickers of `probes`, unless they are more than `limit`.
-pub fn list_places(probes: &[Probe], action: Action, limit: usize) -> Option<Listing> {
-    let marks = probes.iter().flat_map(|probe| probe.homes.iter().map(|&p| (p, &probe.hashes[..])));
-    let (homes, hashes): (Vec<Point>, Vec<&[u64]>) = marks.unzip();
-    let key = |places: &[Point], m: &[Point]| {
-        let each = places.iter().zip(&hashes);
-        each.map(|(&p, own)| own[usize::from(m[usize::from(p)])]).fold(0, u64::wrapping_add)
-    };
-    list_keys(homes, key, action, limit)
-}
-
-/// The keys that moves give the stickers that start on `places`, unless they are more than `limit`.
-/// `key` is that of some places after a move.
-fn list_keys(
-    mut places: Vec<Point>,
-    key: impl Fn(&[Point], &[Point]) -> u64,
-    action: Action,
-    limit: usize,
-) -> Option<Listing> {
-    let (width, mut listing) = (places.len(), Listing::default());
-    let Listing { values, steps, .. } = &mut listing;
-    values.insert(key(&places, &Perm::identity(MAX_POINTS)), 0);
-    let mut keys = Vec::new();
-    let mut close = |moves: &[Perm]| {
-        steps.clear();
-        let mut value = 0;
-        while value < values.len() && values.len() <= limit {
-            let own = value * width..(value + 1) * width;
-            keys.clear();
-            keys.extend(moves.iter().map(|m| key(&places[own.clone()], m)));
-            for (m, &key) in moves.iter().zip(&keys) {
-                let next = values.len() as u32;
-                steps.push(*values.entry(key).or_insert_with(|| {
-                    places.extend_from_within(own.clone());
-                    places[next as usize * width..].iter_mut().for_each(|p| *p = m.at(*p));
-                    next
-                }));
-            }
-            value += 1;
-        }
-        (values.len() <= limit).then_some(values.len())
-    };
-    let goals = action.goal_moves.iter().try_fold(1, |_, moves| close(moves))?;
-    let size = close(action.moves)?;
-    Some(Listing { size, goals, ..listing })
-}
-
-/// The cosets of `group`, and last a value for all that a blocked move would give. The phase must
-/// have moves of `space`.
-fn list_cosets(space: &Space, group: &Chain, moves: &[Perm]) -> Option<Listing> {
-    let (mut states, mut listing) = (vec![Perm::identity(space.degree())], Listing::default());
-    listing.values.insert(coset_key(group, &states[0]), 0);
-    let numbers = moves.iter().map(|m| space.moves.iter().position(|turn| turn == m));
-    let (numbers, mut steps) = (numbers.collect::<Option<Vec<_>>>()?, Vec::new());
-    while let Some(state) = states.get(steps.len() / numbers.len().max(1)).cloned() {
-        for &turn in &numbers {
-            let next = space.allows(&state, turn).then(|| state.then(&space.moves[turn]));
-            steps.push(next.map(|next| {
-                *listing.values.entry(coset_key(group, &next)).or_insert_with(|| {
-                    states.push(next);
-                    states.len() as u32 - 1
-                })
-            }));
-        }
-        (states.len() <= MAX_COSETS && !numbers.is_empty()).then_some(())?;
-    }
-    steps.resize(steps.len() + moves.len(), None);
-    let steps = steps.into_iter().map(|step| step.unwrap_or(states.len() as u32)).collect();
-    Some(Listing { size: states.len() + 1, goals: 1, steps, ..listing })
 }
 
 /// The values from the folder, or else from `list`. `facts` says all else that decides them.
@@ -202,10 +94,35 @@ fn obtain(
     Ok(values)
 }
 
+impl Fact {
+    /// The formula for its moves, if it has more values than `limit` or is quicker with one. A subset
+    /// has one only if it `is_alone` in its tables.
+    fn formula(
+        &self,
+        space: &Space,
+        action: Action,
+        is_alone: bool,
+        limit: usize,
+    ) -> Option<Formula> {
+        match self {
+            Self::Places(probes) if is_alone && probes.len() == 1 => {
+                probes[0].subset(space, action).map(Formula::Subset)
+            }
+            Self::Pairing(slots) => {
+                let pairing = Pairing::new(space, slots, action.moves, &action.goal_moves.concat());
+                pairing.filter(|pairing| pairing.size() > limit).map(Formula::Pairing)
+            }
+            _ => None,
+        }
+    }
+}
+
 impl Coordinate {
+    /// The coordinate of `fact`, which `is_alone` if no table has another beside it.
     pub fn new(
         space: &Space,
         fact: &Fact,
+        is_alone: bool,
         action: Action,
         keeper: Keeper,
     ) -> Result<Self, PhaseFault> {
@@ -213,18 +130,24 @@ impl Coordinate {
         let listed = |listing: Listing| Values::new(&listing).ok_or(TOO_LARGE);
         let steps = (keeper.memory / 12).min(keeper.generated / ENTRIES_FOR_A_STEP);
         let limit = (steps / moves.max(1) as u64).clamp(1 << 16, MAX_VALUES as u64) as usize;
-        let (reader, values) = match fact {
-            Fact::Places(probes) => {
+        let blame = |fault| if limit < MAX_VALUES { NO_ROOM } else { fault };
+        let (reader, values) = match (fact, fact.formula(space, action, is_alone, limit)) {
+            (_, Some(formula)) => {
+                let listing = Listing { size: formula.size(), goals: 1, ..Listing::default() };
+                (Reader::Formula(formula.into()), listed(listing)?)
+            }
+            (Fact::Places(probes), _) => {
                 let (mut marks, mut hashes) = (Vec::new(), Vec::new());
                 for Probe { homes, hashes: own } in probes {
                     marks.extend(homes.iter().map(|&home| (u32::from(home), hashes.len() as u32)));
                     hashes.extend(own);
                 }
                 let list = || list_places(probes, action, limit);
-                let values = obtain(bytemuck::cast_slice(&hashes), action, keeper, list)?;
+                let values =
+                    obtain(bytemuck::cast_slice(&hashes), action, keeper, list).map_err(blame)?;
                 (Reader::Places(marks, hashes), values)
             }
-            Fact::Coset => {
+            (Fact::Coset, _) => {
                 let group =
                     Chain::within(space.degree(), &goal_moves, 32 << 20).ok_or(TOO_LARGE)?;
                 let rule = serde_json::to_vec(&(&space.blocking, &space.moves)).unwrap_or_default();
@@ -232,21 +155,15 @@ impl Coordinate {
                     obtain(&rule, action, keeper, || list_cosets(space, &group, action.moves))?;
                 (Reader::Coset(group.into()), values)
             }
-            Fact::Pairing(slots) => match Pairing::new(space, slots, action.moves, &goal_moves) {
-                Some(pairing) if pairing.size() > limit => {
-                    let listing = Listing { size: pairing.size(), goals: 1, ..Listing::default() };
-                    (Reader::Pairing(pairing.into()), listed(listing)?)
-                }
-                _ => {
-                    let partners = Partners::new(space, slots, &goal_moves).ok_or(NO_PARTNERS)?;
-                    let key =
-                        |places: &[Point], m: &[Point]| partners.key(places, |p| m[usize::from(p)]);
-                    let list = || list_keys(partners.homes.clone(), key, action, limit);
-                    let values = obtain(&partners.describe(), action, keeper, list)?;
-                    (Reader::Partners(partners), values)
-                }
-            },
-            Fact::Parity(slots) => {
+            (Fact::Pairing(slots), _) => {
+                let partners = Partners::new(space, slots, &goal_moves).ok_or(NO_PARTNERS)?;
+                let key =
+                    |places: &[Point], m: &[Point]| partners.key(places, |p| m[usize::from(p)]);
+                let list = || list_keys(partners.homes.clone(), key, action, limit);
+                let values = obtain(&partners.describe(), action, keeper, list).map_err(blame)?;
+                (Reader::Partners(partners), values)
+            }
+            (Fact::Parity(slots), _) => {
                 let parity = Parity::new(space, slots, action.moves, &goal_moves);
                 let flips = Vec::from_iter(action.moves.iter().map(|m| parity.is_odd(m)));
                 let row = |odd| flips.iter().map(move |&flips| u32::from(flips != odd));
@@ -263,8 +180,8 @@ impl Coordinate {
         let mut hasher = blake3::Hasher::new();
         hasher.update(bytemuck::cast_slice(&[size, goals, moves].map(|n| n as u64)));
         hasher.update(bytemuck::cast_slice(values.steps()));
-        if let Reader::Pairing(pairing) = &reader {
-            pairing.describe(&mut hasher);
+        if let Reader::Formula(formula) = &reader {
+            formula.describe(&mut hasher);
         }
         Ok(Self { reader, values, size, goals, moves, digest: hasher.finalize() })
     }
@@ -275,7 +192,7 @@ impl Coordinate {
             Reader::Places(marks, _) => marks.iter().map(|mark| mark.0 as Point).collect(),
             Reader::Parity(parity) => parity.points().collect(),
             Reader::Partners(partners) => partners.homes.clone(),
-            Reader::Pairing(pairing) => pairing.points().collect(),
+            Reader::Formula(formula) => formula.points(),
             Reader::Coset(_) => (0..degree as Point).collect(),
         }
     }
@@ -294,7 +211,7 @@ impl Coordinate {
             Reader::Partners(partners) => {
                 Some(partners.key(&partners.homes, |home| state[usize::from(home)]))
             }
-            Reader::Pairing(pairing) => pairing.read(state).map(u64::from),
+            Reader::Formula(formula) => formula.read(state).map(u64::from),
             Reader::Coset(group) => Some(coset_key(group, &Perm::new(state.to_vec())?)),
         }
     }
@@ -302,25 +219,26 @@ impl Coordinate {
     /// What gives the value of a key, unless the moves cannot take that to a goal.
     #[inline]
     pub fn finder(&self) -> impl Fn(u64) -> Option<u32> {
-        let (is_own, find) = (self.pairing().is_some(), self.values.finder());
+        let (is_own, find) = (self.formula().is_some(), self.values.finder());
         move |key| if is_own { Some(key as u32) } else { find(key) }
     }
 
-    /// The coordinate as a pairing, whose moves are worked out and not looked up.
-    pub fn pairing(&self) -> Option<&Pairing> {
+    /// What works out its moves, if they are not looked up.
+    #[inline]
+    pub fn formula(&self) -> Option<&Formula> {
         match &self.reader {
-            Reader::Pairing(pairing) => Some(pairing),
+            Reader::Formula(formula) => Some(formula),
             _ => None,
         }
     }
 
-    /// What each move makes of value 0, then of value 1, and so on. A pairing has none.
+    /// What each move makes of value 0, then of value 1, and so on. A formula has none.
     #[inline]
     pub fn steps(&self) -> &[u32] {
         self.values.steps()
     }
 
-    /// What move number `turn` makes of `value`, unless it is a pairing.
+    /// What move number `turn` makes of `value`, unless it has a formula.
     #[inline]
     pub fn step(&self, value: u32, turn: usize) -> u32 {
         self.steps()[value as usize * self.moves + turn]

@@ -7,9 +7,11 @@ use rayon::prelude::*;
 use super::coordinate::Coordinate;
 use super::fold::step_product;
 use super::layout::Layout;
-use super::pairing::UNSEEN;
 use crate::progress::Progress;
 use crate::sys::pages::Pages;
+
+/// The depth of an entry from which no goal can be reached.
+pub const UNSEEN: u8 = u8::MAX;
 
 /// Writes the depth of each entry to the first of `pages`, or 254 if it is deeper. `None` if that is
 /// cancelled.
@@ -17,8 +19,8 @@ pub fn search(layout: &Layout, pages: &mut Pages, progress: &dyn Progress) -> Op
     let depths = &mut pages[..layout.entries()];
     depths.par_chunks_mut(1 << 20).for_each(|block| block.fill(UNSEEN));
     match &layout.coordinates[..] {
-        [only] => match only.pairing() {
-            Some(pairing) => pairing.search(pages, progress),
+        [only] => match only.formula() {
+            Some(formula) => formula.search(only.moves, pages, progress),
             None => search_values(only, depths, progress),
         },
         _ => Levels::new(layout).search(depths, progress),

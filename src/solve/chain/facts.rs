@@ -3,8 +3,10 @@
 //! Merging the colours that the goal moves exchange leaves a colouring that every goal has. Each of
 //! its classes of pieces gives a small fact, and a table takes as many of those as fit.
 
-use super::coordinate::{Action, Fact, MAX_VALUES, Probe, list_places};
+use super::coordinate::{Fact, MAX_VALUES};
 use super::layout::MAX_FACTORS;
+use super::listing::Action;
+use super::probe::{Probe, list_places};
 use super::turns::Turns;
 use crate::group::{Perm, Point, orbit_ids};
 use crate::solve::chain_error::PhaseFault;

@@ -232,9 +232,9 @@ impl Lane {
                     usize::from(child.turn),
                 )
             });
-            match coordinate.pairing() {
-                Some(pairing) => each.for_each(|(value, before, turn)| {
-                    *value = pairing.step(pairing.partners(before), turn);
+            match coordinate.formula() {
+                Some(formula) => each.for_each(|(value, before, turn)| {
+                    *value = formula.stepper(before)(turn);
                 }),
                 None => each.for_each(|(value, before, turn)| {
                     *value = steps[before as usize * count + turn];

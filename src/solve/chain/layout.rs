@@ -31,8 +31,10 @@ impl Layout {
             Some(parts) if coordinates.len() <= MAX_FACTORS => parts,
             _ => return Err(PhaseFault::Table("no list of pieces, or more than 4")),
         };
-        if !leading.is_empty() && coordinates.iter().any(|c| c.pairing().is_some()) {
-            return Err(PhaseFault::Table("pairs beside another list"));
+        if !leading.is_empty() && coordinates.iter().any(|c| c.formula().is_some()) {
+            return Err(PhaseFault::Table(
+                "pairs that can lie in too many ways to stand beside another list",
+            ));
         }
         let rows = leading.iter().fold(1u64, |rows, row| rows.saturating_mul(row.size as u64));
         let entries = |rows: u64| rows.saturating_mul(column.size as u64);

@@ -4,27 +4,11 @@
 //! half. A value says, for each slot of the first half, where its piece's partner lies. That is a
 //! permutation of up to 12, too many for a table of moves, so it is held as a nibble for each slot.
 
-use std::sync::atomic::Ordering::Relaxed;
-
-use rayon::prelude::*;
-
 use super::parity::movers;
 use crate::group::{Perm, Point};
-use crate::progress::Progress;
 use crate::space::Space;
-use crate::sys::pages::Pages;
 
 const MOST: usize = 12;
-
-/// The depth of an entry from which no goal can be reached.
-pub const UNSEEN: u8 = u8::MAX;
-
-/// Entries are searched in blocks of this many.
-const BLOCK: usize = 1 << 14;
-
-/// A large table's search ends at a level that has more than one in so many entries. Going on would
-/// take ten times as long, for bounds that only the few nodes near a search's root could use.
-const LAST_SHARE: usize = 20;
 
 pub struct Pairing {
     /// A point of each of two partners.
@@ -173,40 +157,5 @@ impl Pairing {
 
     pub fn describe(&self, hasher: &mut blake3::Hasher) {
         hasher.update(bytemuck::cast_slice(self.moved.as_flattened().as_flattened()));
-    }
-
-    /// Finds a bound for each value. All of `depths` must be [`UNSEEN`]. `None` if it is cancelled.
-    pub fn search(&self, depths: &mut Pages, progress: &dyn Progress) -> Option<()> {
-        let (mut frontier, mut depth, most) = (vec![0], 0, BLOCK.max(depths.len() / LAST_SHARE));
-        let shared = depths.shared();
-        shared[0].store(0, Relaxed);
-        while (1..=most).contains(&frontier.len()) && depth < UNSEEN - 2 {
-            depth += 1;
-            let expand = |values: &[u32]| {
-                let (mut found, mut next) = (Vec::new(), Vec::new());
-                for values in values.chunks(8) {
-                    next.clear();
-                    for partners in values.iter().map(|&value| self.partners(value)) {
-                        next.extend((0..self.moved.len()).map(|turn| {
-                            let value = self.step(partners, turn);
-                            crate::sys::prefetch(&shared[value as usize]);
-                            value
-                        }));
-                    }
-                    // Two threads may both find an entry, which only repeats a little work.
-                    let new = next.iter().filter(|&&v| shared[v as usize].load(Relaxed) == UNSEEN);
-                    found.extend(new.inspect(|&&v| shared[v as usize].store(depth, Relaxed)));
-                }
-                progress.advance(found.len() as u64 * LAST_SHARE as u64 / 2);
-                (!progress.cancelled()).then_some(found)
-            };
-            let found: Option<Vec<Vec<u32>>> = frontier.par_chunks(BLOCK).map(expand).collect();
-            frontier = found?.concat();
-        }
-        let rest = if frontier.is_empty() { UNSEEN } else { depth + 1 };
-        depths
-            .par_chunks_mut(1 << 20)
-            .for_each(|all| all.iter_mut().for_each(|d| *d = rest.min(*d)));
-        Some(())
     }
 }

@@ -7,10 +7,11 @@ use rayon::prelude::*;
 
 use super::bound::{Bound, Design, Form};
 use super::candidate::Images;
-use super::coordinate::{Action, Coordinate, Fact};
+use super::coordinate::{Coordinate, Fact};
 use super::facts;
 use super::keeper::Keeper;
 use super::layout::Layout;
+use super::listing::Action;
 use super::masks::Masks;
 use super::outline::{self, Outline, OwnGoal};
 use super::slopes;
@@ -113,8 +114,12 @@ fn designs(
     if facts.len() > MAX_COORDINATES {
         return Err(PhaseFault::Field("tables: they have more than 32 lists of pieces".into()));
     }
-    let coordinate = |fact| Coordinate::new(space, fact, action, keeper).map(Arc::new);
-    let coordinates: Vec<_> = facts.par_iter().map(coordinate).collect::<Result<_, _>>()?;
+    let coordinate = |(place, fact)| {
+        let is_alone = tables.iter().all(|table| table.len() == 1 || !table.contains(&place));
+        Coordinate::new(space, fact, is_alone, action, keeper).map(Arc::new)
+    };
+    let coordinates: Vec<_> =
+        facts.par_iter().enumerate().map(coordinate).collect::<Result<_, _>>()?;
 
     let image = |s: &Perm| {
         let images = moves.iter().map(|m| m.conjugate(s));

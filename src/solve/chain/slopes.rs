@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::depths;
+use super::formula::Formula;
 use super::layout::Layout;
 use crate::progress::Progress;
 use crate::sys::pages::Pages;
@@ -19,7 +20,8 @@ const MAX_MOVES: usize = 56;
 
 /// Whether the table of `layout` can have such entries.
 pub fn suit(layout: &Layout) -> bool {
-    matches!(&layout.coordinates[..], [only] if only.pairing().is_none() && only.moves <= MAX_MOVES)
+    let [only] = &layout.coordinates[..] else { return false };
+    only.moves <= MAX_MOVES && !matches!(only.formula(), Some(Formula::Pairing(_)))
 }
 
 /// The moves after which the depth is at most `left`, and perhaps bits past the last move.
@@ -32,18 +34,37 @@ pub fn allowed(entry: [u8; BYTES], left: u8) -> u64 {
         | all_if(left > depth)
 }
 
-/// Writes the entries of `layout`. That takes a byte more for each. `None` if it is cancelled.
+/// Writes the entries of `layout`. That takes five bytes more for each. `None` if it is cancelled.
 pub fn search(layout: &Layout, pages: &mut Pages, progress: &dyn Progress) -> Option<()> {
     depths::search(layout, pages, progress)?;
     let (depths, coordinate) = (pages[..layout.entries()].to_vec(), &layout.coordinates[0]);
-    let entries = pages.as_chunks_mut::<BYTES>().0.par_iter_mut().zip(&depths).enumerate();
-    entries.with_min_len(1 << 12).for_each(|(value, (entry, &depth))| {
-        let bits = |turn: usize| {
-            let after = depths[coordinate.step(value as u32, turn) as usize];
-            (u128::from(after < depth) | u128::from(after <= depth) << 64) << turn
-        };
-        *entry = (0..coordinate.moves).map(bits).sum::<u128>().to_le_bytes();
+    let moves = coordinate.moves;
+    match coordinate.formula() {
+        Some(Formula::Subset(subset)) => {
+            let values = Vec::from_iter(subset.values());
+            write(pages, &depths, moves, |n, turn| subset.entry(subset.step(values[n], turn)));
+        }
+        _ => write(pages, &depths, moves, |n, turn| coordinate.step(n as u32, turn)),
+    }
+    Some(())
+}
+
+/// `step` gives the entry that a move leads to from an entry.
+fn write(
+    pages: &mut Pages,
+    depths: &[u8],
+    moves: usize,
+    step: impl Fn(usize, usize) -> u32 + Sync,
+) {
+    let entries = pages.as_chunks_mut::<BYTES>().0.par_iter_mut().zip(depths).enumerate();
+    entries.with_min_len(1 << 12).for_each(|(number, (entry, &depth))| {
+        let (mut closer, mut no_further) = (0, 0);
+        for turn in 0..moves {
+            let after = depths[step(number, turn) as usize];
+            closer |= u64::from(after < depth) << turn;
+            no_further |= u64::from(after <= depth) << turn;
+        }
+        *entry = (u128::from(closer) | u128::from(no_further) << 64).to_le_bytes();
         entry[BYTES - 1] = depth;
     });
-    Some(())
 }

@@ -4,16 +4,17 @@ use std::sync::Arc;
 
 use fastrand::Rng;
 
-use super::coordinate::{Action, Coordinate};
+use super::coordinate::Coordinate;
 use super::file::{ChainFile, TUNED};
 use super::fold::Fold;
 use super::keeper::Keeper;
 use super::layout::Layout;
+use super::listing::Action;
 use super::masks::Masks;
 use super::outline::Outline;
 use super::sequences::Sequences;
 use super::turns::Turns;
-use super::{depths, facts};
+use super::{depths, facts, slopes};
 use crate::group::Perm;
 use crate::progress::Silent;
 use crate::solve::method::Request;
@@ -39,7 +40,7 @@ fn phase(
     let action = Action { moves: &moves, goal_moves: &goal_moves };
     let coordinate = |list: &&str| {
         let fact = facts::named(turns, list, &moves).unwrap();
-        Coordinate::new(&turns.space, &fact, action, KEEPER).unwrap().into()
+        Coordinate::new(&turns.space, &fact, lists.len() == 1, action, KEEPER).unwrap().into()
     };
     let coordinates = lists.iter().map(coordinate).collect();
     (moves, coordinates)
@@ -60,12 +61,30 @@ fn each_tuned_chain_can_solve_every_state() {
 #[test]
 fn coordinates_step_as_the_states_do() {
     let mut rng = Rng::with_seed(1);
+    let (domino, wide) = ("U,D,R2,L2,F2,B2", "U,D,R2,L2,F2,B2,Rw2,Lw2,Fw2,Bw2");
     for (name, moves, goal, list, size) in [
         ("3x3x3", "U,R,F,D,L,B", "", "edges:orientation", 2048),
         ("3x3x3", "U,D,R2,L2,F2,B2", "U2,D2,R2,L2,F2,B2", "corners", 420),
         ("3x3x3", "U,R", "U2,R2", "corners:parity", 2),
         ("4x4x4", "U,D,F,B,R2,L2,Uw2,Rw2,Fw2", "U,D,R,L,F,B", "corners,edges:parity", 2),
         ("4x4x4", "U,D,F,B,R2,L2,Uw2,Rw2,Fw2", "U,D,R,L,F,B", "edges:pairs", 239_500_800),
+        ("5x5x5", "U,R,F,Uw,Rw,Fw,Dw,Lw,Bw", "", "R.tcentres+L.tcentres", 735_471),
+        // The centres of F lie in two orbits here, and so do those of R.
+        ("5x5x5", wide, "", "F.xcentres,R.xcentres", 36),
+        (
+            "5x5x5",
+            wide,
+            domino,
+            "UFr,UF,ULf,UL,UBl,UB,URb,UR,DFl,DF,DRf,DR,DBr,DB,DLb,DL:pairs",
+            40_320,
+        ),
+        (
+            "5x5x5",
+            "Uw2,R2,L2,F2,B2",
+            domino,
+            "FRu,FR,FRd,FLu,FL,FLd,BLu,BL,BLd,BRu,BR,BRd:pairs",
+            96,
+        ),
     ] {
         let turns = turns(name);
         let (moves, coordinates) = phase(&turns, moves, goal, &[list]);
@@ -74,8 +93,8 @@ fn coordinates_step_as_the_states_do() {
         for turn in std::iter::repeat_with(|| rng.usize(..moves.len())).take(300) {
             let before = value(coordinate, &state);
             state.apply(&moves[turn]);
-            let stepped = match coordinate.pairing() {
-                Some(pairing) => pairing.step(pairing.partners(before), turn),
+            let stepped = match coordinate.formula() {
+                Some(formula) => formula.stepper(before)(turn),
                 None => coordinate.step(before, turn),
             };
             assert_eq!(stepped, value(coordinate, &state), "{list}");
@@ -121,6 +140,44 @@ fn folded_tables_and_masks_agree_with_a_plain_search() {
             let near = (0..moves.len()).filter(|&turn| plain[&next(values, turn)] <= left);
             let allowed = masks.allowed(words.as_chunks().0[entry], symmetry, left);
             assert_eq!(allowed & ((1 << moves.len()) - 1), near.map(|turn| 1 << turn).sum::<u64>());
+        }
+    }
+}
+
+#[test]
+fn worked_out_subsets_and_slopes_agree_with_a_table_of_moves() {
+    let (turns, mut rng) = (turns("4x4x4"), Rng::with_seed(3));
+    let (moves, list) = ("U,R,L,F,Uw,Rw", "R.centres+L.centres");
+    let (moves, listed, worked_out) = {
+        // Beside another list, it has a table of moves.
+        let (_, mut beside) = phase(&turns, moves, "", &[list, "UFR"]);
+        let (moves, mut alone) = phase(&turns, moves, "", &[list]);
+        (moves, beside.remove(0), alone.remove(0))
+    };
+    let formula = worked_out.formula().unwrap();
+    assert!(listed.formula().is_none() && listed.size == worked_out.size);
+    let table = |coordinate: &Arc<Coordinate>, has_slopes: bool| {
+        let layout = Layout::new(vec![coordinate.clone()], &[]).unwrap();
+        let mut pages = Pages::zeroed(slopes::BYTES * layout.entries()).unwrap();
+        let search = if has_slopes { slopes::search } else { depths::search };
+        search(&layout, &mut pages, &Silent).unwrap();
+        pages
+    };
+    let (plain, bytes) = (table(&listed, false), table(&worked_out, false));
+    let sloped = [table(&listed, true), table(&worked_out, true)];
+    for _ in 0..500 {
+        let mut state = Perm::identity(turns.space.degree());
+        (0..rng.usize(..20)).for_each(|_| state.apply(&moves[rng.usize(..moves.len())]));
+        let entries = [value(&listed, &state), formula.entry(value(&worked_out, &state))];
+        let depth = plain[entries[0] as usize];
+        assert_eq!(bytes[entries[1] as usize], depth);
+        for left in depth.saturating_sub(2)..depth + 2 {
+            let is_near = |&turn: &usize| plain[listed.step(entries[0], turn) as usize] <= left;
+            let near: u64 = (0..moves.len()).filter(is_near).map(|turn| 1 << turn).sum();
+            for (pages, entry) in sloped.iter().zip(entries) {
+                let allowed = slopes::allowed(pages.as_chunks().0[entry as usize], left);
+                assert_eq!(allowed & ((1 << moves.len()) - 1), near);
+            }
         }
     }
 }
