@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use smallvec::SmallVec;
+
 use super::views::View;
 use crate::group::Point;
 
@@ -14,19 +16,22 @@ pub type Images = [Point; MAX_POINTS];
 /// The most premoves of a state.
 pub const MAX_PREMOVES: usize = 3;
 
-/// A state at the start of a phase.
+/// Moves of one phase, by their numbers.
+pub type Moves = SmallVec<[u8; 16]>;
+
+/// A state at the start of a phase. A search makes millions, so that of a small puzzle is one allocation.
 #[derive(Default)]
 pub struct Candidate {
     /// The state at the start of the phase before, and the moves from there.
-    pub before: Option<(Rc<Candidate>, Box<[u8]>)>,
+    pub before: Option<(Rc<Candidate>, Moves)>,
     /// How it is seen after those.
     pub view: View,
     /// Moves of its phase that are made before the scramble, and so end the solution.
-    pub premoves: Vec<u8>,
+    pub premoves: Moves,
     /// Whether moves have been put at the end of the solution, so that no rotation can come last.
     pub is_pinned: bool,
-    pub state: Box<[Point]>,
-    pub values: Box<[u32]>,
+    pub state: SmallVec<[Point; 56]>,
+    pub values: SmallVec<[u32; 4]>,
     /// The moves so far.
     pub cost: usize,
 }

@@ -8,9 +8,10 @@ use std::ops::Range;
 use std::rc::Rc;
 
 use rustc_hash::{FxBuildHasher, FxHashMap};
+use smallvec::SmallVec;
 
 use super::bound::Child;
-use super::candidate::{Candidate, MAX_PREMOVES, Trail};
+use super::candidate::{Candidate, MAX_PREMOVES, Moves, Trail};
 use super::lane::Lane;
 use super::phase::{Phase, Phases};
 use super::turns::Turns;
@@ -229,7 +230,7 @@ impl<'a> Gate<'a> {
                     }
                     *fewest = *cost;
                     Candidate {
-                        before: Some((start.clone(), moves.into())),
+                        before: Some((start.clone(), Moves::from_slice(moves))),
                         view: *view,
                         is_pinned: start.is_pinned || view.inverts,
                         ..Candidate::default()
@@ -238,20 +239,20 @@ impl<'a> Gate<'a> {
                 &Way::Premove(turn) => {
                     compose(&phase.moves[usize::from(turn)], &start.state, &mut self.viewed);
                     depth = if phase.endings >> turn & 1 == 1 { depth } else { phase.premoves };
+                    let mut premoves = Moves::from_slice(&start.premoves);
+                    premoves.insert(0, turn);
                     Candidate {
                         before: start.before.clone(),
                         view: start.view,
-                        premoves: [&[turn], &start.premoves[..]].concat(),
+                        premoves,
                         is_pinned: true,
                         ..Candidate::default()
                     }
                 }
             };
-            let values = self.values[child.node as usize..][..count].into();
-            lane.add(
-                Candidate { state: self.viewed[..].into(), values, cost: *cost, ..origin },
-                depth,
-            );
+            let values = SmallVec::from_slice(&self.values[child.node as usize..][..count]);
+            let state = SmallVec::from_slice(&self.viewed);
+            lane.add(Candidate { state, values, cost: *cost, ..origin }, depth);
         }
         self.clear();
     }
