@@ -19,6 +19,9 @@ const BATCH: usize = 64;
 /// When more states wait than this, the worse half is dropped.
 const MAX_WAITING: usize = 1 << 15;
 
+/// After so many states have been started in a row, the stack is left to empty, which frees them.
+const MAX_ROOTS: usize = 1 << 10;
+
 /// The most moves of one phase.
 const MAX_DEPTH: usize = 254;
 
@@ -112,7 +115,7 @@ impl Lane {
     fn next_due(&mut self, width: usize, limit: usize) -> Option<Waiting> {
         let top = self.stack.len().checked_sub(width);
         let top = top.map(|top| self.roots[self.stack[top + ROOT] as usize].1);
-        let has_room = self.stack.len() < BATCH * width;
+        let has_room = self.stack.len() < BATCH * width && self.roots.len() < MAX_ROOTS;
         let total = self.waiting.peek()?.total;
         self.ceiling.take_if(|_| self.waiting.len() < MAX_WAITING / 4);
         (total < limit && top.is_none_or(|top| total < top + usize::from(has_room)))
@@ -169,6 +172,10 @@ impl Lane {
         limit: usize,
         mut found: impl FnMut(&Rc<Candidate>, &[u8]),
     ) {
+        if self.stack.is_empty() {
+            self.roots.clear();
+            self.links.clear();
+        }
         self.start(phase, limit, &mut found);
         let Self { roots, links, stack, batch, parents, children, moves, .. } = self;
         let width = VALUES + phase.coordinates.len();
