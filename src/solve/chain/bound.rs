@@ -90,7 +90,8 @@ pub struct Design {
 }
 
 impl Design {
-    fn length(&self) -> u64 {
+    /// The bytes of its entries.
+    pub fn length(&self) -> u64 {
         (self.layout.entries() as u64) << self.form.shift()
     }
 

@@ -22,6 +22,9 @@ const MAX_WAITING: usize = 1 << 15;
 /// After so many states have been started in a row, the stack is left to empty, which frees them.
 const MAX_ROOTS: usize = 1 << 10;
 
+/// The links of finished nodes are swept away once there are about this many.
+const SPARE_LINKS: usize = 1 << 16;
+
 /// The most moves of one phase.
 const MAX_DEPTH: usize = 254;
 
@@ -86,6 +89,27 @@ pub struct Lane {
     children: Vec<Child>,
     spare: Vec<Child>,
     moves: Vec<u8>,
+}
+
+/// Keeps only the `links` that lead to those that are `held`, and renumbers both. A link comes after
+/// its parent's. While each batch has a child, the newest link is held, so none can be cut off the end.
+#[cold]
+pub fn sweep(links: &mut Vec<(u32, u8)>, held: Vec<&mut u32>) {
+    let mut is_live = vec![false; links.len()];
+    for link in &held {
+        let mut link = **link as usize;
+        while !std::mem::replace(&mut is_live[link], true) {
+            link = links[link].0 as usize;
+        }
+    }
+    let live = Vec::from_iter((0..links.len() as u32).filter(|&link| is_live[link as usize]));
+    let renumber = |link: u32| live.partition_point(|&other| other < link) as u32;
+    for (place, &link) in live.iter().enumerate() {
+        let (parent, turn) = links[link as usize];
+        links[place] = (renumber(parent), turn);
+    }
+    links.truncate(live.len());
+    held.into_iter().for_each(|link| *link = renumber(*link));
 }
 
 impl Lane {
@@ -184,6 +208,9 @@ impl Lane {
         };
         links.truncate(stack[top + LINK] as usize + 1);
         roots.truncate(stack[top + ROOT] as usize + 1);
+        if links.len() > SPARE_LINKS + stack.len() {
+            sweep(links, stack.chunks_exact_mut(width).map(|node| &mut node[LINK]).collect());
+        }
         let rest = stack.len().saturating_sub(BATCH * width);
         batch.clear();
         batch.extend_from_slice(&stack[rest..]);

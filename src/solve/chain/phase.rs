@@ -129,10 +129,12 @@ fn designs(
         turns.symmetries.iter().filter_map(|s| image(&s.perm)).collect();
     symmetries.sort_unstable();
     symmetries.dedup();
-    let design = |(number, places): (usize, Vec<usize>)| {
+    let design = |(table, places): (usize, Vec<usize>)| {
         let own = places.iter().map(|&place| coordinates[place].clone()).collect();
         let layout = Layout::new(own, &symmetries)?;
-        let masks = (is_large && number == 0).then(|| Masks::new(&layout, moves)).flatten();
+        // Masks take four times the memory, which pays only where most nodes are expanded.
+        let masks =
+            (is_large && number == 0 && table == 0).then(|| Masks::new(&layout, moves)).flatten();
         let plain = if slopes::suit(&layout) { Form::Slopes } else { Form::Depths };
         Ok(Design { layout, places, form: masks.map_or(plain, Form::Masks) })
     };
@@ -192,9 +194,22 @@ impl Draft {
         Ok(Self(phase, designs))
     }
 
+    /// The memory that it keeps once it has its tables.
     fn bytes(&self) -> u64 {
-        self.0.bytes + self.1.iter().map(Design::bytes).sum::<u64>()
+        self.0.bytes + self.1.iter().map(Design::length).sum::<u64>()
     }
+}
+
+/// The most memory that `drafts` take. Their tables are generated in order, and each frees its working
+/// space before the next.
+fn peak_bytes(drafts: &[(usize, Draft)]) -> u64 {
+    let mut kept: u64 = drafts.iter().map(|(_, draft)| draft.0.bytes).sum();
+    let mut peak = kept;
+    for design in drafts.iter().flat_map(|(_, draft)| &draft.1) {
+        peak = peak.max(kept + design.bytes());
+        kept += design.length();
+    }
+    peak
 }
 
 impl Phase {
@@ -257,13 +272,13 @@ impl Phases {
         let mut drafts: Vec<(usize, Draft)> = drafts.into_iter().collect::<Result<_, _>>()?;
         let mut list = small.map_or(Vec::new(), |small| small.list.clone());
         let held: u64 = list.iter().map(|phase| phase.bytes).sum();
-        let needed =
-            |drafts: &[(usize, Draft)]| held + drafts.iter().map(|d| d.1.bytes()).sum::<u64>();
-        if needed(&drafts) > keeper.memory {
-            drafts
-                .iter_mut()
-                .flat_map(|(_, draft)| &mut draft.1)
-                .for_each(|design| design.form = Form::Depths);
+        let needed = |drafts: &[(usize, Draft)]| held + peak_bytes(drafts);
+        // Until they fit, tables hold only depths. The first phase is searched most, so it yields last.
+        while needed(&drafts) > keeper.memory {
+            let mut designs = drafts.iter_mut().flat_map(|(_, draft)| &mut draft.1);
+            let last = designs.rfind(|design| !matches!(design.form, Form::Depths));
+            let Some(design) = last else { break };
+            design.form = Form::Depths;
         }
         let designs = drafts.iter().flat_map(|(_, draft)| &draft.1);
         let missing =

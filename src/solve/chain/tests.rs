@@ -12,11 +12,13 @@ use super::layout::Layout;
 use super::listing::Action;
 use super::masks::Masks;
 use super::outline::Outline;
+use super::phase::Phases;
 use super::sequences::Sequences;
 use super::turns::Turns;
-use super::{depths, facts, slopes};
+use super::{depths, facts, lane, slopes};
 use crate::group::Perm;
 use crate::progress::Silent;
+use crate::solve::chain_error::ChainError;
 use crate::solve::method::Request;
 use crate::sys::pages::Pages;
 use crate::testing;
@@ -179,6 +181,49 @@ fn worked_out_subsets_and_slopes_agree_with_a_table_of_moves() {
                 assert_eq!(allowed & ((1 << moves.len()) - 1), near);
             }
         }
+    }
+}
+
+#[test]
+fn the_last_tables_give_up_their_moves_first_as_memory_shrinks() {
+    let text = r#"
+        [[phase]]
+        moves = "U,R"
+        tables = [["corners:orientation"]]
+        [[phase]]
+        moves = "U,R2"
+        tables = [["UF,UR,UB,UL"]]
+    "#;
+    let turns = Arc::new(Turns::new(&testing::task("3x3x3", "U,R", "", &[]).into()));
+    let outline = Arc::new(Outline::read(turns, &ChainFile::read(text).unwrap()).unwrap());
+    let (mut memory, mut seen) = (1 << 16, Vec::new());
+    let refusal = loop {
+        match Phases::new(outline.clone(), None, Keeper { memory, ..KEEPER }) {
+            Ok(phases) => seen.push([0, 1].map(|n| phases.list[n].bounds[0].knows_moves())),
+            Err(error) => break error,
+        }
+        memory -= memory / 16;
+    };
+    seen.dedup();
+    assert_eq!(seen, [[true, true], [true, false], [false, false]]);
+    assert!(matches!(refusal, ChainError::NoMemory { needed, .. } if needed > memory));
+}
+
+#[test]
+fn a_sweep_keeps_just_the_ways_to_the_held_links() {
+    let mut rng = Rng::with_seed(4);
+    let way = |links: &[(u32, u8)], end: u32| {
+        let back = std::iter::successors(Some(end), |&n| (n > 0).then(|| links[n as usize].0));
+        Vec::from_iter(back.map(|link| (link, links[link as usize].1)))
+    };
+    let moves = |way: &Vec<(u32, u8)>| Vec::from_iter(way.iter().map(|link| link.1));
+    for _ in 0..50 {
+        let mut links = Vec::from_iter((0..500).map(|n| (rng.u32(..n.max(1)), rng.u8(..))));
+        let mut held = Vec::from_iter((0..10).map(|_| rng.u32(..500)));
+        let before = Vec::from_iter(held.iter().map(|&end| way(&links, end)));
+        lane::sweep(&mut links, held.iter_mut().collect());
+        assert!(held.iter().map(|&end| moves(&way(&links, end))).eq(before.iter().map(moves)));
+        assert_eq!(links.len(), rustc_hash::FxHashSet::from_iter(before.concat()).len());
     }
 }
 
