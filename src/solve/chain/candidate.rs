@@ -4,11 +4,9 @@ use std::rc::Rc;
 
 use smallvec::SmallVec;
 
+use super::turns::MAX_POINTS;
 use super::views::View;
 use crate::group::Point;
-
-/// The most points of a puzzle that has phases.
-pub const MAX_POINTS: usize = 1024;
 
 /// A move, so long that no point needs a check of its range.
 pub type Images = [Point; MAX_POINTS];

@@ -7,11 +7,9 @@ use rayon::prelude::*;
 use super::coordinate::Coordinate;
 use super::fold::step_product;
 use super::layout::Layout;
+use super::values::UNSEEN;
 use crate::progress::Progress;
 use crate::sys::pages::Pages;
-
-/// The depth of an entry from which no goal can be reached.
-pub const UNSEEN: u8 = u8::MAX;
 
 /// Writes the depth of each entry to the first of `pages`, or 254 if it is deeper. `None` if that is
 /// cancelled.

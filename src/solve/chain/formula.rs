@@ -4,9 +4,9 @@ use std::sync::atomic::Ordering::Relaxed;
 
 use rayon::prelude::*;
 
-use super::depths::UNSEEN;
 use super::pairing::Pairing;
 use super::subset::Subset;
+use super::values::UNSEEN;
 use crate::group::Point;
 use crate::progress::Progress;
 use crate::sys::pages::Pages;

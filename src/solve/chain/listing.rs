@@ -1,6 +1,6 @@
 //! Finding the values of a coordinate, by making a phase's moves from its goals.
 
-use super::candidate::MAX_POINTS;
+use super::turns::MAX_POINTS;
 use super::values::Listing;
 use crate::group::{Chain, Perm, Point};
 use crate::space::Space;

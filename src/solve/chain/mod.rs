@@ -41,7 +41,6 @@ mod views;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use candidate::MAX_POINTS;
 pub use file::ChainFile;
 use outline::Outline;
 use phased::Phased;
@@ -111,7 +110,7 @@ pub fn tuned(subject: &Subject) -> Vec<ChainFile> {
 
 fn turns_of(task: &Arc<Task>) -> std::result::Result<Arc<Turns>, ChainError> {
     match task.puzzle().degree() {
-        ..=MAX_POINTS => Ok(Turns::new(task).into()),
+        ..=turns::MAX_POINTS => Ok(Turns::new(task).into()),
         _ => Err(ChainError::NoChain("it has more than 1,024 stickers")),
     }
 }

@@ -13,6 +13,9 @@ use crate::group::{Perm, Point};
 use crate::puzzle::Task;
 use crate::space::{Pieces, Space};
 
+/// The most points of a puzzle that has phases.
+pub const MAX_POINTS: usize = 1024;
+
 /// Moves, by their numbers in [`Turns::space`].
 pub type Word = Vec<usize>;
 

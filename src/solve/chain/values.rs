@@ -6,6 +6,9 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use crate::sys::pages::Pages;
 
+/// The depth of a value, or of an entry, from which no goal can be reached.
+pub const UNSEEN: u8 = u8::MAX;
+
 /// The bits of a value in a slot of the hash table. The rest is the top of its key.
 const VALUE_BITS: u32 = 24;
 const EMPTY: u64 = u64::MAX;
