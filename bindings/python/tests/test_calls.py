@@ -96,6 +96,8 @@ def test_another_thread_runs_meanwhile_and_cancels():
     ],
 )
 def test_ctrl_c_stops_a_call_and_the_puzzle_still_works(call):
+    # A shell's background job starts with Ctrl-C ignored, and these calls would then never end.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     cube = Puzzle("4x4x4")
     threading.Timer(0.3, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
