@@ -193,6 +193,7 @@ impl Cause for SolveError {
             Self::Chain(ChainError::NoChain(_) | ChainError::NoMemory { .. }) => {
                 ErrorKind::TooLarge
             }
+            Self::CannotFactorise(_) => ErrorKind::TooLarge,
             Self::Unreachable => ErrorKind::Unreachable,
             Self::Cancelled => ErrorKind::Stopped,
             _ => ErrorKind::Input,

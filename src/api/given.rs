@@ -11,7 +11,7 @@ use super::settings::Settings;
 use crate::group::Perm;
 use crate::progress::Progress;
 use crate::puzzle::{Given, Lister, OptionName, Selected};
-use crate::solve::{self, SolveError, Ways};
+use crate::solve::{self, Algorithms, SolveError};
 
 /// The most states that are listed.
 pub(super) const MAX_STATES: usize = 1 << 20;
@@ -50,9 +50,9 @@ pub(super) fn ways(
     given: &Given,
     all: Option<&[Selected]>,
     settings: &Settings,
-) -> Result<Ways, Error> {
+) -> Result<Algorithms, Error> {
     let (task, progress) = (puzzle.task(), settings.watcher());
-    let mut ways = Ways::new(task.moving_space(), settings.config());
+    let mut ways = Algorithms::new(task.moving_space(), settings.config());
     if let Some((space, all)) = given.space(task).zip(all) {
         let states = Vec::from_iter(all.iter().map(|selected| &selected.state));
         ways.prepare(&space, &Lister::new(puzzle.0.task.clone()).rules, &states, &*progress);
@@ -65,7 +65,7 @@ pub(super) struct GivenScrambles {
     given: Given,
     /// Those whose depths fit, if only some do and they could be listed.
     fitting: OnceLock<Option<Vec<Selected>>>,
-    ways: OnceLock<Ways>,
+    ways: OnceLock<Algorithms>,
 }
 
 /// A complete table, and the depths that are wanted of it.

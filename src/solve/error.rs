@@ -41,6 +41,8 @@ pub enum SolveError {
     NoLists,
     #[error("the 3x3x3's search finds no solutions of more than {0} moves")]
     TooLong(usize),
+    #[error("this puzzle cannot be solved piece by piece: {0}")]
+    CannotFactorise(&'static str),
     #[error(transparent)]
     Chain(ChainError),
     #[error(transparent)]

@@ -5,6 +5,7 @@
 //! state of the space, and answers with an [`Outcome`] whose moves are numbers of the space's moves.
 //! Where a solution need not be shortest, the method is a `chain`.
 
+mod algorithms;
 mod antipodes;
 mod batch;
 mod chain;
@@ -13,6 +14,7 @@ pub mod cube3;
 mod depths;
 mod descent;
 mod error;
+mod factor;
 mod fallback;
 mod general;
 mod halves;
@@ -29,8 +31,8 @@ mod shapes;
 mod solver;
 #[cfg(test)]
 mod tests;
-mod ways;
 
+pub use algorithms::Algorithms;
 pub use antipodes::antipodes;
 pub use batch::Batch;
 pub use chain_error::ChainError;
@@ -42,4 +44,3 @@ pub use random_states::RandomStates;
 pub use set::{Set, Sharing};
 pub use setup::ToFirstGoal;
 pub use solver::Solver;
-pub use ways::Ways;

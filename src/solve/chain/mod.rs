@@ -3,7 +3,7 @@
 //! A chain is data: a list of *phases*, each with its moves and its goal. That is usually all that
 //! the later phases can solve. A `file` is read into an `outline`, or `plan` finds one. A phase's
 //! tables are products of `coordinate`s, and bound its moves from below. One `search` serves all
-//! chains. A puzzle for which no phases are found is solved piece by piece, by `sequences`.
+//! chains. A puzzle for which no phases are found is solved piece by piece, by the factoriser.
 
 mod bound;
 mod candidate;
@@ -29,7 +29,6 @@ mod phased;
 mod plan;
 mod probe;
 mod search;
-mod sequences;
 mod slopes;
 mod subset;
 #[cfg(test)]
@@ -44,11 +43,11 @@ use std::time::Duration;
 pub use file::ChainFile;
 use outline::Outline;
 use phased::Phased;
-use sequences::Sequences;
 use turns::Turns;
 
 use super::chain_error::ChainError;
 use super::error::Result;
+use super::factor::{Effort, Factoriser};
 use super::general;
 use super::method::{Config, Method, Outcome, Request};
 use crate::catalog::Source;
@@ -84,7 +83,7 @@ pub enum Choice {
 
 enum Kind {
     Phases(Box<Phased>),
-    Sequences(Box<Sequences>),
+    Sequences(Box<Factoriser>),
 }
 
 /// A chain with its tables.
@@ -168,7 +167,13 @@ impl Fast {
             _ if config.progress.cancelled() => return Err(ChainError::Cancelled.into()),
             Some(phased) => Kind::Phases(phased.into()),
             None if space.blocking.is_some() || matches!(choice, Choice::Hasty) => return Ok(None),
-            None => Kind::Sequences(Sequences::new(space, &*config.progress)?.into()),
+            None => {
+                let room = config.generation.memory.unwrap_or(u64::MAX);
+                let (folder, name) = (config.folder.as_ref(), &task.puzzle().name);
+                Kind::Sequences(
+                    Factoriser::new(space, room, folder, name, &*config.progress)?.into(),
+                )
+            }
         };
         let config = matches!(choice, Choice::Best).then_some(config);
         Ok(Some(Self { subject: subject.clone(), kind, config, search: OnceLock::new() }))
@@ -191,7 +196,15 @@ impl Method for Fast {
         let mut outcome = match &self.kind {
             _ if task.is_goal(state) => return Ok(Outcome::optimal(vec![Vec::new()], 0)),
             Kind::Phases(phased) => phased.solve(state, request, progress)?,
-            Kind::Sequences(sequences) => sequences.solve(state, request, progress)?,
+            Kind::Sequences(factoriser) => {
+                let effort = match request.max_length {
+                    Some(most) => Effort::Within(most),
+                    None if request.is_timed => Effort::Best,
+                    None => Effort::First,
+                };
+                let solutions = Vec::from_iter(factoriser.solve(state, effort, progress)?);
+                Outcome { solutions, ..Outcome::unsolved(1, 0) }
+            }
         };
         if task.has_further_goals() && outcome.phases.is_empty() {
             outcome.solutions.iter_mut().for_each(|moves| self.end_early(state, moves));

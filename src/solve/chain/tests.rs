@@ -13,13 +13,11 @@ use super::listing::Action;
 use super::masks::Masks;
 use super::outline::Outline;
 use super::phase::Phases;
-use super::sequences::Sequences;
 use super::turns::Turns;
 use super::{depths, facts, lane, slopes};
 use crate::group::Perm;
 use crate::progress::Silent;
 use crate::solve::chain_error::ChainError;
-use crate::solve::method::Request;
 use crate::sys::pages::Pages;
 use crate::testing;
 
@@ -224,20 +222,5 @@ fn a_sweep_keeps_just_the_ways_to_the_held_links() {
         lane::sweep(&mut links, held.iter_mut().collect());
         assert!(held.iter().map(|&end| moves(&way(&links, end))).eq(before.iter().map(moves)));
         assert_eq!(links.len(), rustc_hash::FxHashSet::from_iter(before.concat()).len());
-    }
-}
-
-#[test]
-fn sequences_solve_random_spaces() {
-    let mut rng = Rng::with_seed(2);
-    for _ in 0..12 {
-        let (space, states) = testing::random_space(3000, &mut rng);
-        let sequences = Sequences::new(&space, &Silent).unwrap();
-        for (state, _) in rng.choose_multiple(&states, 5).into_iter().filter(|state| state.1 > 0) {
-            let outcome = sequences.solve(state, Request::default(), &Silent).unwrap();
-            let end =
-                outcome.solutions[0].iter().fold(state.clone(), |g, &m| g.then(&space.moves[m]));
-            assert!(space.is_goal(&end));
-        }
     }
 }

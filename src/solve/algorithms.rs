@@ -12,8 +12,8 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::error::{Result, SolveError};
+use super::factor::loops::Factoriser;
 use super::halves::Halves;
-use super::loops::Factoriser;
 use super::method::Config;
 use super::setup::ToFirstGoal;
 use super::shapes::Shapes;
@@ -37,7 +37,7 @@ const MAX_STATES: usize = 1 << 21;
 /// A space whose pieces can be put together in no more than 2^32 ways is searched, and needs no loops.
 const SMALL_SPACE_BITS: u64 = 32;
 
-pub struct Ways {
+pub struct Algorithms {
     /// The space, and the same with its first goal alone and no cosets.
     asked: Space,
     space: Arc<Space>,
@@ -54,7 +54,7 @@ pub struct Ways {
     search: OnceLock<ToFirstGoal>,
 }
 
-impl Ways {
+impl Algorithms {
     pub fn new(space: &Space, config: Config) -> Self {
         let (asked, goals) = (space.clone(), space.goals[..1].to_vec());
         let space =
