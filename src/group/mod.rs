@@ -10,11 +10,13 @@
 //! - In a word, a plane or a payload, the **first entry is in the lowest bits** of the first byte.
 
 mod chain;
+mod hash;
 mod perm;
 mod subgroup;
 mod subset;
 
 pub use chain::Chain;
+pub use hash::mix;
 pub use perm::{MAX_POINTS, Perm, Point, closure, compose, orbit_ids};
 pub use subgroup::Subgroup;
 pub use subset::generating_subset;

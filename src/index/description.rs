@@ -2,12 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::actions::ActionTable;
 use super::diagram::Diagram;
 use super::digit::span;
 use super::held::Held;
 use super::reduction::Reduction;
 use super::subset::Subset;
-use super::symmetry::Symmetries;
 use super::tail::Tail;
 use super::{Digit, Feature, Index, IndexError};
 use crate::group::{Perm, Point, Subgroup};
@@ -192,7 +192,7 @@ impl ReductionData {
         let prefixes = u32::try_from(span(prefix)).ok()?;
         let rotation = |&number: &u8| self.symmetries.get(usize::from(number)).cloned();
         let rotations: Vec<Perm> = self.rotations.iter().map(rotation).collect::<Option<_>>()?;
-        let group = Symmetries::new(self.symmetries, &rotations)?;
+        let group = ActionTable::new(self.symmetries, &rotations)?;
         let numbers: u64 = self.sizes.iter().map(|&size| u64::from(size)).sum();
         let sound = group.degree() == index.space.degree()
             && self.classes.is_sorted_by(|a, b| a < b)

@@ -8,8 +8,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use super::feature::scatter;
-use crate::group::{Chain, Perm, Point, orbit_ids};
+use crate::group::{Chain, Perm, Point, mix, orbit_ids};
 use crate::space::Space;
 
 /// For each colour that may come next, in ascending order, the node that follows.
@@ -104,7 +103,7 @@ impl Grower<'_> {
         let Some(level) = self.levels.get(depth) else {
             return Some(0);
         };
-        let mark = |&p: &usize| scatter(u64::from(colouring[p]) << 16 | u64::from(level.orbits[p]));
+        let mark = |&p: &usize| mix(u64::from(colouring[p]) << 16 | u64::from(level.orbits[p]));
         let hash = level.open.iter().map(mark).fold(0, u64::wrapping_add);
         let known = self.orbits.get(&(depth, hash)).map_or(&[][..], |k| k);
         let steps = colouring.len() + known.len() * level.open.len();

@@ -1,7 +1,7 @@
 //! Features: things about a state that one digit of its rank can tell.
 
 use super::room::with_room;
-use crate::group::{Perm, Point, Subgroup, orbit_ids};
+use crate::group::{Perm, Point, Subgroup, mix, orbit_ids};
 use crate::space::{Class, Cosets, Pieces, Space, on_blocks};
 
 /// Where some blocks of points lie. The answer must depend on the colouring alone, as it does
@@ -103,9 +103,9 @@ impl Feature {
         for (number, block) in self.blocks.iter().enumerate() {
             let mut sum = if self.ordered { number as u64 } else { 0 };
             for i in start..start + block.len() {
-                sum = sum.wrapping_add(scatter_point(place(i)));
+                sum = sum.wrapping_add(mix_point(place(i)));
             }
-            key = key.wrapping_add(scatter(sum));
+            key = key.wrapping_add(mix(sum));
             start += block.len();
         }
         key
@@ -118,11 +118,10 @@ impl Feature {
             let ((sums, spare), mut places) =
                 (room.split_at_mut(self.blocks.len()), (0..).map(place));
             for (sum, block) in sums.iter_mut().zip(&self.blocks) {
-                *sum =
-                    places.by_ref().take(block.len()).map(scatter_point).fold(0, u64::wrapping_add);
+                *sum = places.by_ref().take(block.len()).map(mix_point).fold(0, u64::wrapping_add);
             }
             trades.make_least(sums, spare);
-            sums.iter().fold(0, |key, &sum| scatter(key ^ sum))
+            sums.iter().fold(0, |key, &sum| mix(key ^ sum))
         })
     }
 
@@ -132,24 +131,16 @@ impl Feature {
     }
 }
 
-/// A bijection on 64 bits that leaves no linear relation between its inputs.
-#[inline]
-pub(super) const fn scatter(x: u64) -> u64 {
-    let x = x.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-    let x = (x ^ x >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93);
-    x ^ x >> 29
-}
-
 /// A point's share of a hash. Those of the usual small puzzles are looked up.
 #[inline]
-fn scatter_point(point: Point) -> u64 {
+fn mix_point(point: Point) -> u64 {
     static SMALL: [u64; 256] = {
         let (mut table, mut point) = ([0; 256], 0);
         while point < 256 {
-            table[point] = scatter(point as u64 + 1);
+            table[point] = mix(point as u64 + 1);
             point += 1;
         }
         table
     };
-    SMALL.get(usize::from(point)).copied().unwrap_or_else(|| scatter(u64::from(point) + 1))
+    SMALL.get(usize::from(point)).copied().unwrap_or_else(|| mix(u64::from(point) + 1))
 }

@@ -6,7 +6,7 @@
 //! symmetry a state's **entry** in the table is its rank. With it, the leading digits are replaced
 //! by their symmetry class.
 
-mod automorphisms;
+mod actions;
 mod builder;
 mod chains;
 mod columns;
@@ -26,7 +26,6 @@ mod room;
 mod rows;
 mod stepping;
 mod subset;
-mod symmetry;
 mod tail;
 #[cfg(test)]
 mod tests;
@@ -34,6 +33,7 @@ mod tests;
 use std::ops::Range;
 use std::sync::OnceLock;
 
+use actions::{Action, ActionTable};
 use builder::Builder;
 pub use columns::{ColumnMap, Columns};
 pub use count::{Count, count};
@@ -50,12 +50,10 @@ pub use rows::{Carry, Cursor, Rows};
 pub use stepping::{
     StepMethod, Stepping, is_worked_out, shuffle_bytes, table_allowance, tile_task_bytes,
 };
-pub use symmetry::all as all_symmetries;
-use symmetry::{Action, Symmetries};
 use tail::Tail;
 
 use crate::group::{Perm, Point, compose};
-use crate::space::{Pieces, Space};
+use crate::space::{Keeping, Pieces, Space, Symmetries};
 
 /// Ranks have at most this many bits, which leaves room to count the bytes of any encoding.
 const MAX_BITS: u64 = 60;
@@ -152,13 +150,13 @@ impl Index {
         if prefix == 0 {
             return Self::finish(builder);
         }
-        let symmetries = symmetry::listed(space, &pieces, &[]);
+        let symmetries = Symmetries::listed(space, Keeping::Depths).perms;
         let kept = builder.kept_cuts(&symmetries);
         if !kept[prefix] {
             return unsuitable("the symmetries do not keep the prefix");
         }
         let index = Self::finish(builder)?;
-        let reduction = Symmetries::new(symmetries, &[])
+        let reduction = ActionTable::new(symmetries, &[])
             .and_then(|group| Reduction::find(group, &index.digits[..prefix], &kept));
         let index = index.reduced(reduction.ok_or(IndexError::Inconsistent)?);
         Ok(Self { kept: kept.into(), ..index })

@@ -5,8 +5,8 @@
 //! puzzle has to supply its own.
 
 use super::Feature;
-use super::symmetry::on_labels;
 use crate::group::{Perm, Point};
+use crate::space::on_labels;
 
 /// The most partitions that are tried for one orbit of classes.
 const MAX_SYSTEMS: usize = 200;

@@ -4,19 +4,18 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
+use super::actions::ActionTable;
 use super::builder::Builder;
 use super::diagram::varying;
 use super::digit::{first_state, span};
-use super::feature::scatter;
 use super::held::{self, Held};
 use super::packed::{MAX_COLOURINGS, cut_into_bytes};
 use super::reduction::Reduction;
 use super::room::with_room;
 use super::stepping::{Sketch, StepMethod, Stepping, table_allowance};
-use super::symmetry::{self, Symmetries};
 use super::{Feature, Index, IndexError, Symmetry, chains};
-use crate::group::{Perm, Point, orbit_ids};
-use crate::space::{FreeSpace, Pieces, Space};
+use crate::group::{Perm, Point, mix, orbit_ids};
+use crate::space::{FreeSpace, Keeping, Pieces, Space, Symmetries};
 
 /// The most prefixes that are sorted into classes.
 const MAX_PREFIX: u64 = 1 << 23;
@@ -36,7 +35,7 @@ const MAX_LEADS: usize = 4;
 struct Candidate<'a> {
     builder: Builder<'a>,
     /// The symmetries, and how many digits they reduce.
-    reduction: Option<(Symmetries, usize)>,
+    reduction: Option<(ActionTable, usize)>,
     kept: Vec<bool>,
     entries: f64,
     /// The ways to step it, the quickest first.
@@ -54,7 +53,7 @@ impl<'a> Candidate<'a> {
     /// or a longer one if that would waste entries. `None` if no digit can be reduced.
     fn reduced(
         builder: Builder<'a>,
-        group: Symmetries,
+        group: ActionTable,
         ranks: u64,
         symmetry: Symmetry,
     ) -> Option<Self> {
@@ -154,11 +153,11 @@ impl<'a> Candidate<'a> {
 
 /// For each number of leading digits, how many times more entries there are than symmetry classes
 /// of states if those digits are reduced. That is how many symmetries keep them, on average.
-fn waste(builder: &Builder, group: &Symmetries) -> Vec<f64> {
+fn waste(builder: &Builder, group: &ActionTable) -> Vec<f64> {
     let (digits, actions) = (&builder.digits, group.actions());
     let samples = (8192 / actions.len()).max(64);
     let keeping = (0..samples).into_par_iter().map(|sample| {
-        let number = fastrand::Rng::with_seed(scatter(sample as u64)).u64(..span(digits));
+        let number = fastrand::Rng::with_seed(mix(sample as u64)).u64(..span(digits));
         let g = first_state(digits, number, group.degree());
         let (mut stripped, mut keeping) = (g.to_vec(), vec![0; digits.len() + 1]);
         let own: Vec<_> = digits.iter().map(|digit| digit.strip(&mut stripped)).collect();
@@ -226,16 +225,16 @@ fn reduced<'a>(
     pieces: &Pieces,
     (ranks, symmetry): (u64, Symmetry),
 ) -> Vec<Candidate<'a>> {
-    let symmetries = symmetry::all(start.space(), pieces);
+    let symmetries = Symmetries::largest(start.space()).perms;
     if symmetries.len() < 2 {
         return Vec::new();
     }
     let candidate = |builder: Builder<'a>, symmetries: Vec<Perm>| {
-        let group = Symmetries::new(symmetries, &[]).filter(|group| group.elements().len() > 1)?;
+        let group = ActionTable::new(symmetries, &[]).filter(|group| group.elements().len() > 1)?;
         Candidate::reduced(builder, group, ranks, symmetry)
     };
     let led = |lead: &Feature| {
-        // Symmetries that swap the two colours of an orbit keep its digit too.
+        // ActionTable that swap the two colours of an orbit keep its digit too.
         let (builder, points) = (with_lead(start, lead)?, &lead.blocks[0]);
         let keeps = |s: &&Perm| {
             points.iter().all(|&p| points.contains(&s.at(p)))
@@ -291,9 +290,9 @@ fn held<'a>(
     symmetry: Symmetry,
 ) -> Option<Candidate<'a>> {
     let pieces = Pieces::new(released);
-    let symmetries = symmetry::listed(released, &pieces, &free.rotations);
+    let symmetries = Symmetries::listed(released, Keeping::DepthsHeldAnyWay(&free.rotations)).perms;
     let builder = chains::symmetric(&Builder::new(released).ok()?, &pieces, &symmetries).ok()?;
-    let group = Symmetries::new(symmetries, &free.rotations)?;
+    let group = ActionTable::new(symmetries, &free.rotations)?;
     let ranks = states.checked_mul(group.rotations().len() as u64)?;
     (builder.span() * builder.tail().ok()?.radix() == ranks.into()).then_some(())?;
     Candidate::reduced(builder, group, ranks, symmetry)

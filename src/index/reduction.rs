@@ -6,15 +6,15 @@ use std::sync::atomic::{AtomicU16, AtomicU32, Ordering::Relaxed};
 
 use rayon::prelude::*;
 
+use super::actions::{Action, ActionTable};
 use super::digit::{Digit, first_state, read_all, span, watched};
 use super::room::with_room;
-use super::symmetry::{Action, Symmetries};
 use crate::group::{Perm, Point, compose};
 
 /// The classes of the prefix under a group of symmetries.
 #[derive(Clone, Debug)]
 pub struct Reduction {
-    pub(super) group: Symmetries,
+    pub(super) group: ActionTable,
     /// How many digits the prefix has.
     pub(super) prefix: usize,
     /// The least number of each class, in ascending order.
@@ -37,13 +37,13 @@ struct Reader {
 }
 
 impl Reader {
-    fn new(group: &Symmetries, digits: &[Digit]) -> Self {
+    fn new(group: &ActionTable, digits: &[Digit]) -> Self {
         Self { digits: digits.len(), sources: group.sources(&watched(digits)) }
     }
 
     /// The digits' number in the image of `g` under `action`.
     #[inline]
-    fn read(&self, group: &Symmetries, all: &[Digit], g: &[Point], action: Action) -> Option<u64> {
+    fn read(&self, group: &ActionTable, all: &[Digit], g: &[Point], action: Action) -> Option<u64> {
         let (sources, right) = (&self.sources[action.left()], group.right(action));
         with_room(sources.len(), |places| {
             for (place, &p) in places.iter_mut().zip(sources) {
@@ -69,7 +69,7 @@ struct Folds {
 }
 
 impl Folds {
-    fn new(group: &Symmetries, digits: &[Digit]) -> Option<Self> {
+    fn new(group: &ActionTable, digits: &[Digit]) -> Option<Self> {
         const UNSEEN: u32 = u32::MAX;
         let (head, count) = (Reader::new(group, digits), u32::try_from(span(digits)).ok()?);
         let blank = |_| (AtomicU32::new(UNSEEN), AtomicU16::new(0));
@@ -115,21 +115,21 @@ impl Folds {
 }
 
 impl Reduction {
-    pub(super) fn new(group: Symmetries, prefix: &[Digit], classes: Vec<(u32, u16)>) -> Self {
+    pub(super) fn new(group: ActionTable, prefix: &[Digit], classes: Vec<(u32, u16)>) -> Self {
         let ((classes, sizes), whole) = (classes.into_iter().unzip(), Reader::new(&group, prefix));
         let first = Reader::new(&group, &prefix[..prefix.len().min(1)]);
         Self { group, prefix: prefix.len(), classes, sizes, whole, first, folds: None }
     }
 
     /// How many digits of `prefix` make the head. `kept` is as [`kept_cuts`] gives it.
-    fn head_length(group: &Symmetries, prefix: &[Digit], kept: &[bool]) -> usize {
+    fn head_length(group: &ActionTable, prefix: &[Digit], kept: &[bool]) -> usize {
         // A shorter head is kept by so many symmetries that most states would try several.
         let is_enough = |&cut: &usize| span(&prefix[..cut]) >= 16 * group.actions().len() as u64;
         (0..prefix.len()).filter(|&cut| kept[cut]).find(is_enough).unwrap_or(prefix.len())
     }
 
     /// Finds the classes of `prefix`, whose stabiliser the symmetries must keep.
-    pub(super) fn find(group: Symmetries, prefix: &[Digit], kept: &[bool]) -> Option<Self> {
+    pub(super) fn find(group: ActionTable, prefix: &[Digit], kept: &[bool]) -> Option<Self> {
         let head = Self::head_length(&group, prefix, kept);
         let (folds, rest) = (Folds::new(&group, &prefix[..head])?, span(&prefix[head..]));
         u32::try_from(span(prefix)).ok()?;

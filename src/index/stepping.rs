@@ -7,8 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::digit::{Digit, span, used_points, watched};
-use super::feature::scatter;
-use crate::group::{Perm, Point, compose};
+use crate::group::{Perm, Point, compose, mix};
 use crate::kernel::TILE_ROWS;
 use crate::space::Space;
 
@@ -228,9 +227,8 @@ impl Sketch<'_> {
                         continue 'sample;
                     }
                 }
-                let mix = |hash: u64, &p: &Point| {
-                    scatter(hash + u64::from(carry[usize::from(p)]) + 1) >> 1
-                };
+                let mix =
+                    |hash: u64, &p: &Point| mix(hash + u64::from(carry[usize::from(p)]) + 1) >> 1;
                 *seen.entry(used.iter().fold(0, mix)).or_default() += 1;
             }
         }

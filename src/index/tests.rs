@@ -124,28 +124,6 @@ fn a_carry_takes_each_column_where_the_move_takes_its_state() {
 }
 
 #[test]
-fn symmetries_are_found_from_the_moves() {
-    let corners = "corners:orientation";
-    for (name, moves, track, order) in [
-        ("dino-fixed", "", "", 48),
-        ("3x3x3", "", "edges", 48),
-        ("3x3x3", "", "corners", 48),
-        ("3x3x3", "U,R", "", 4),
-        ("3x3x3", "", corners, 16),
-        ("4x4x4", "", "U+D", 16),
-        ("minx2", "U,R", "", 4),
-    ] {
-        let space =
-            Space { symmetries: Vec::new(), ..task(name, moves, track, &[]).space().clone() };
-        assert_eq!(
-            symmetry::all(&space, &Pieces::new(&space)).len(),
-            order,
-            "{name} {moves} {track}"
-        );
-    }
-}
-
-#[test]
 fn a_state_out_of_reach_has_no_rank() {
     let (few, all) = (task("2x2x2", "U2,R2,F2", "", &[]), task("2x2x2", "U,R,F", "", &[]));
     let (index, mut rng) = (Index::plan(few.space(), Symmetry::None).unwrap(), Rng::with_seed(3));

@@ -4,9 +4,8 @@ use fastrand::Rng;
 
 use super::{Levels, Stop};
 use crate::cluster::{Cluster, testing};
-use crate::index::all_symmetries;
 use crate::progress::{Silent, Until};
-use crate::space::{Pieces, Space};
+use crate::space::{Pieces, Space, Symmetries};
 use crate::testing::{
     histogram, plain_search, random_bandaging, random_goal_moves, random_space, task,
 };
@@ -18,7 +17,8 @@ fn counts(space: &Space, depth: usize, memory: u64) -> (Vec<u64>, bool) {
 
 fn counts_on(cluster: &Cluster, space: &Space, depth: usize, memory: u64) -> (Vec<u64>, bool) {
     let pieces = Pieces::new(&space.without_cosets());
-    let group = if space.cosets.is_some() { &space.goals } else { &all_symmetries(space, &pieces) };
+    let group =
+        if space.cosets.is_some() { &space.goals } else { &Symmetries::largest(space).perms };
     let mut levels = Levels::new(space, &pieces, group, memory, cluster).unwrap();
     let mut end = Ok(());
     while end.is_ok() && !levels.is_complete() && levels.counts().len() <= depth {
@@ -37,7 +37,7 @@ fn random_spaces_have_the_levels_of_the_plain_search() {
         assert_eq!(counts(&space, usize::MAX, 1 << 30), (expected.clone(), false), "{space:?}");
         let depth = rng.usize(..expected.len());
         assert_eq!(counts(&space, depth, 1 << 30).0, expected[..=depth], "{space:?}");
-        symmetric += usize::from(all_symmetries(&space, &Pieces::new(&space)).len() > 1);
+        symmetric += usize::from(Symmetries::largest(&space).perms.len() > 1);
     }
     assert!(symmetric > 30, "{symmetric}");
 }

@@ -5,6 +5,7 @@
 //! are the same state, unless the states are [`Cosets`]. The identity is the first goal. Nothing here
 //! has a name or a geometry.
 
+mod automorphisms;
 mod blocking;
 mod cosets;
 mod free;
@@ -12,6 +13,7 @@ mod graph;
 mod lens;
 mod pieces;
 mod projection;
+mod symmetry;
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -25,6 +27,7 @@ pub use graph::{Loop, ShapeGraph};
 pub use lens::Lens;
 pub use pieces::{Class, Pieces};
 pub use projection::Projection;
+pub use symmetry::{Keeping, MAX_SYMMETRIES, Symmetries, on_labels};
 
 use crate::group::{Perm, Point};
 
@@ -42,7 +45,7 @@ pub struct Space {
     /// The goals, the identity first.
     pub goals: Vec<Perm>,
     /// Candidate symmetries, listed in full rather than by generators. They take slots to slots.
-    /// The index tests each, and uses those that keep the moves, the colouring and the goals.
+    /// [`Symmetries`] says which of them hold.
     pub symmetries: Vec<Perm>,
     /// What forbids moves, if anything does.
     pub blocking: Option<Blocking>,

@@ -14,7 +14,7 @@ use crate::group::Perm;
 use crate::index::{self, Count, Symmetry};
 use crate::levels::{Levels, Stop};
 use crate::progress::Progress;
-use crate::space::{Pieces, Space};
+use crate::space::{Pieces, Space, Symmetries};
 use crate::sys::files;
 
 /// Once a level takes this many seconds, it is worth planning a count of all states instead.
@@ -75,7 +75,7 @@ pub fn count_to(
     let group = match options.symmetry {
         _ if space.cosets.is_some() => vec![Perm::identity(space.degree())],
         Symmetry::None => vec![Perm::identity(space.degree())],
-        _ => index::all_symmetries(space, &pieces),
+        _ => Symmetries::largest(space).perms,
     };
     let memory = (cluster.memory() / 16 * 15).min(options.memory.unwrap_or(u64::MAX));
     let mut levels =

@@ -6,6 +6,7 @@ use super::cube::{Cube, FIRST_EDGE_POINT, POINTS};
 use crate::catalog::Recipe;
 use crate::group::{Perm, Point};
 use crate::puzzle::{Metric, Options};
+use crate::space::Space;
 
 /// The name of the puzzle in the catalogue.
 pub const PUZZLE: &str = "3x3x3";
@@ -48,7 +49,7 @@ impl Run {
 pub struct Geometry {
     faces: [[Cube; 2]; AXES],
     rotations: [Cube; AXES],
-    symmetries: Vec<Perm>,
+    space: Space,
     upright: Vec<(Perm, Perm)>,
 }
 
@@ -66,16 +67,16 @@ impl Geometry {
         for (face_cube, name) in faces.as_flattened_mut().iter_mut().zip(FACES.as_flattened()) {
             *face_cube = face(name)?;
         }
-        let symmetries = task.space().symmetries.clone();
+        let space = task.space().clone();
         // The last four edges are those between the U and D faces.
         let slice = (FIRST_EDGE_POINT + 16) as Point..POINTS as Point;
-        let upright = (symmetries.iter()).filter(|s| slice.contains(&s.at(slice.start)));
+        let upright = (space.symmetries.iter()).filter(|s| slice.contains(&s.at(slice.start)));
         let rotations = [Cube::SOLVED, face("z'")?, face("x")?];
         Some(Self {
             faces,
             rotations,
             upright: upright.map(|s| (s.clone(), s.inverse())).collect(),
-            symmetries,
+            space,
         })
     }
 
@@ -84,9 +85,9 @@ impl Geometry {
         &self.rotations
     }
 
-    /// All 48 symmetries.
-    pub fn symmetries(&self) -> &[Perm] {
-        &self.symmetries
+    /// The built-in cube's corners and edges, with all 48 symmetries.
+    pub fn space(&self) -> &Space {
+        &self.space
     }
 
     /// The 16 symmetries that keep the UD axis, each with its inverse.

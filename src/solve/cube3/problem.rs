@@ -7,7 +7,7 @@ use super::recognise::recognise;
 use crate::group::{Perm, Point};
 use crate::puzzle::Metric;
 use crate::solve::error::{Result, SolveError};
-use crate::space::Space;
+use crate::space::{Keeping, Space, Symmetries};
 
 /// Where moves branch less than this, the general search is quicker than the whole cube's databases.
 /// U, R and F branch 6 ways.
@@ -55,12 +55,12 @@ impl Problem {
 
     /// The symmetries that keep both `roots` and the moves.
     pub(super) fn symmetries(&self, roots: &[Cube]) -> Vec<Perm> {
-        let keeps = |symmetry: &Perm, cubes: &[Cube]| {
-            let image = |cube: &Cube| Cube::from_perm(&cube.perm().conjugate(symmetry));
-            cubes.iter().all(|cube| cubes.contains(&image(cube)))
+        let cube = Geometry::get().space();
+        let space = Space {
+            moves: self.moves.cubes().iter().map(Cube::perm).collect(),
+            goals: roots.iter().map(Cube::perm).collect(),
+            ..cube.clone()
         };
-        let symmetries = Geometry::get().symmetries().iter();
-        let kept = symmetries.filter(|s| keeps(s, roots) && keeps(s, self.moves.cubes()));
-        kept.cloned().collect()
+        Symmetries::listed(&space, Keeping::Depths).perms
     }
 }

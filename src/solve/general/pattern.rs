@@ -83,7 +83,7 @@ impl Pattern {
     }
 
     /// The view that tracks the images of the pattern's pieces under `symmetry`, if the pattern's
-    /// depths are lower bounds for it. Nothing is assumed about `symmetry`: all is tested here.
+    /// depths are lower bounds for it. `symmetry` must keep the moves.
     pub fn view(&self, space: &Space, pieces: &Pieces, symmetry: &Perm) -> Option<View> {
         let mut view = View {
             lens: self.lens.turned(symmetry),
@@ -112,9 +112,6 @@ impl Pattern {
         let mut numbers = FxHashMap::default();
         for m in &space.moves {
             let effect = view.see(m)?;
-            if !effect.is_identity() && !self.space.moves.contains(&effect) {
-                return None;
-            }
             view.effect_of.push(*numbers.entry(effect).or_insert_with_key(|effect| {
                 view.effects.push(effect.clone());
                 view.effects.len() - 1

@@ -8,7 +8,7 @@ use super::pattern::{Pattern, View};
 use super::placements::{Placements, Tracked};
 use crate::group::{Perm, Point};
 use crate::solve::shapes::Shapes;
-use crate::space::{Pieces, Space};
+use crate::space::{Keeping, Pieces, Space, Symmetries};
 
 /// More views than this cost more in look-ups than they prune. Only the biggest puzzles have more
 /// orbits, and those with the most classes go first.
@@ -38,6 +38,8 @@ impl Plan {
 pub struct Planner<'a> {
     space: &'a Space,
     pieces: &'a Pieces,
+    /// The symmetries that keep the moves. Each pattern tests whether they suit its own colours.
+    symmetries: Vec<Perm>,
     /// Where the moves take each piece, if none is ever blocked.
     unblocked: Placements,
     /// The number of shapes, and where the loops of the solved shape take each piece.
@@ -59,7 +61,9 @@ impl<'a> Planner<'a> {
             let count = shapes.graph.shapes().len() as f64;
             (count, Placements::new(space, pieces, &shapes.generators()))
         });
-        Self { space, pieces, unblocked: Placements::new(space, pieces, &space.moves), blocked }
+        let symmetries = Symmetries::listed(space, Keeping::Moves).perms;
+        let unblocked = Placements::new(space, pieces, &space.moves);
+        Self { space, pieces, symmetries, unblocked, blocked }
     }
 
     /// A plan whose tables have at most `budget` entries together.
@@ -115,7 +119,7 @@ impl<'a> Planner<'a> {
             self.add_views(&mut partial, table, &pattern, &tracked, &identity, 0);
             if blocked.is_none() {
                 // A further view is taken only if a third of its pieces are not tracked yet.
-                let symmetries = &self.space.symmetries;
+                let symmetries = &self.symmetries;
                 let fresh = tracked.len().div_ceil(3);
                 self.add_views(&mut partial, table, &pattern, &tracked, symmetries, fresh);
                 patterns.push((table, pattern, tracked));
@@ -187,7 +191,7 @@ impl<'a> Planner<'a> {
         partial: &mut PartialPlan,
         patterns: &[(usize, Pattern, Vec<Tracked>)],
     ) {
-        for symmetry in &self.space.symmetries {
+        for symmetry in &self.symmetries {
             for (table, pattern, tracked) in patterns {
                 let classes = self.image(tracked, symmetry);
                 if partial.seen.len() < AMPLE_VIEWS

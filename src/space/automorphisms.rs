@@ -9,9 +9,8 @@
 use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::feature::scatter;
-use crate::group::{Chain, MAX_POINTS, Perm, Point, closure, orbit_ids};
-use crate::space::{Pieces, Space};
+use super::{Pieces, Space};
+use crate::group::{Chain, MAX_POINTS, Perm, Point, closure, mix, orbit_ids};
 
 /// The most labels that are worked out, which bounds the search to some tens of milliseconds.
 const EFFORT: usize = 1 << 24;
@@ -60,9 +59,9 @@ fn total(labels: &[u64]) -> u64 {
 impl Search<'_> {
     /// Tells apart all that `labels` imply, after singling out `chosen`. `None` if out of effort.
     fn refine(&mut self, mut labels: Labels, chosen: Option<usize>) -> Option<Labels> {
-        chosen.into_iter().for_each(|vertex| labels[vertex] = scatter(!labels[vertex]));
+        chosen.into_iter().for_each(|vertex| labels[vertex] = mix(!labels[vertex]));
         let (degree, slots) = (self.space.degree(), &self.space.slots);
-        let add = |sum: &mut u64, part: u64| *sum = sum.wrapping_add(scatter(part));
+        let add = |sum: &mut u64, part: u64| *sum = sum.wrapping_add(mix(part));
         let mut known = distinct(&labels);
         // The last round changes nothing, but makes the labels say that all relations agree.
         loop {
@@ -116,7 +115,7 @@ impl Search<'_> {
     /// Adds generators to `found` until there are no more, or the effort is spent.
     fn run(&mut self, found: &mut Vec<Perm>) -> Option<()> {
         let (degree, count) = (self.space.degree(), self.space.degree() + self.moves.len());
-        let kinds = (0..count).map(|vertex| scatter(1 + u64::from(vertex < degree)));
+        let kinds = (0..count).map(|vertex| mix(1 + u64::from(vertex < degree)));
         self.leaf = self.refine(kinds.collect(), None)?;
         // A point tells more than a move does, and one of few with its label more than one of many.
         let mut choices = 0..degree;

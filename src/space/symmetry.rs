@@ -1,0 +1,196 @@
+//! Which of a space's symmetries hold. Every table and search that uses symmetry asks here.
+//!
+//! A symmetry `s` takes the state `g` to `s⁻¹ · g · s`. It is tested on permutations and colour
+//! classes alone, never on labels or orientation numbers, so mirrors and masks need no special care.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::automorphisms::Automorphisms;
+use super::{Pieces, Space};
+use crate::group::{Perm, closure};
+
+/// The most symmetries that keep depths and are used, so that a byte can number them.
+pub const MAX_SYMMETRIES: usize = 255;
+
+/// What a symmetry must keep. Each case asks for more than the one before.
+#[derive(Clone, Copy)]
+pub enum Keeping<'a> {
+    /// It takes each move to a move.
+    Moves,
+    /// It also takes the points of each colour to points of one colour. Where moves can be
+    /// blocked, only the identity is used.
+    Colours,
+    /// It also keeps the goals, and so the depth of every state.
+    Depths,
+    /// As `Depths`, for a puzzle that may be turned in the hands by any of these rotations.
+    DepthsHeldAnyWay(&'a [Perm]),
+}
+
+/// A group of symmetries, the identity first, with what each does to the moves.
+pub struct Symmetries {
+    pub perms: Vec<Perm>,
+    /// `move_images[s][m]` is the number of the first move that equals `s⁻¹ · m · s`.
+    pub move_images: Vec<Vec<usize>>,
+}
+
+impl Symmetries {
+    /// Those of `space.symmetries` that pass the test. For moves and colours they stay in the order
+    /// of that list. For depths they are in the order of [`closure`], on which stored tables rely.
+    pub fn listed(space: &Space, keeping: Keeping) -> Self {
+        let test = Test::new(space, keeping);
+        test.with_move_images(test.listed())
+    }
+
+    /// The listed symmetries that keep depths, or a larger group if one can be found from the
+    /// moves. That search may take some tens of milliseconds.
+    pub fn largest(space: &Space) -> Self {
+        let test = Test::new(space, Keeping::Depths);
+        let mut group = test.listed();
+        if space.blocking.is_none() {
+            let automorphisms = Automorphisms::search(space, &test.pieces);
+            let listed_order = automorphisms.effective_order(&group);
+            if automorphisms.order() > listed_order {
+                let found = automorphisms.subgroup(MAX_SYMMETRIES, |s| test.passes(s));
+                if found.len() > listed_order {
+                    group = found;
+                }
+            }
+        }
+        test.with_move_images(group)
+    }
+}
+
+struct Test<'a> {
+    space: &'a Space,
+    keeping: Keeping<'a>,
+    pieces: Pieces,
+    /// The number of each move, also where a rotation follows it.
+    moves: FxHashMap<Perm, usize>,
+    /// The colouring of each goal, also where a rotation follows it.
+    goals: FxHashSet<Vec<u32>>,
+}
+
+impl<'a> Test<'a> {
+    fn new(space: &'a Space, keeping: Keeping<'a>) -> Self {
+        let rotations = match keeping {
+            Keeping::DepthsHeldAnyWay(rotations) => rotations,
+            _ => &[],
+        };
+        let mut moves = FxHashMap::default();
+        let mut goals = FxHashSet::default();
+        for rotation in [Perm::identity(space.degree())].iter().chain(rotations) {
+            for (number, m) in space.moves.iter().enumerate() {
+                moves.entry(m.then(rotation)).or_insert(number);
+            }
+            goals.extend(space.goals.iter().map(|goal| space.colouring(&goal.then(rotation))));
+        }
+        Self { space, keeping, pieces: Pieces::new(space), moves, goals }
+    }
+
+    fn passes(&self, s: &Perm) -> bool {
+        let keeps_colours =
+            || self.space.blocking.is_none() && on_labels(&self.pieces.colours, s).is_some();
+        let keeps_the_rest = match self.keeping {
+            Keeping::Moves => true,
+            Keeping::Colours => keeps_colours(),
+            Keeping::Depths | Keeping::DepthsHeldAnyWay(_) => {
+                keeps_colours() && self.keeps_goals(s)
+            }
+        };
+        keeps_the_rest && self.move_images(s).is_some()
+    }
+
+    fn keeps_goals(&self, s: &Perm) -> bool {
+        let space = self.space;
+        let subgroups = &space.goal_subgroups;
+        space.goals.iter().all(|g| self.goals.contains(&space.colouring(&g.conjugate(s))))
+            && subgroups.iter().all(|a| subgroups.iter().any(|b| a.conjugates_to(space, s, b)))
+            && space.cosets.as_ref().is_none_or(|cosets| {
+                cosets.are_kept_by(s) && space.goals.iter().all(|g| space.is_goal(&g.conjugate(s)))
+            })
+    }
+
+    fn move_images(&self, s: &Perm) -> Option<Vec<usize>> {
+        self.space.moves.iter().map(|m| self.moves.get(&m.conjugate(s)).copied()).collect()
+    }
+
+    fn listed(&self) -> Vec<Perm> {
+        let degree = self.space.degree();
+        let mut group = vec![Perm::identity(degree)];
+        let mut generators = Vec::new();
+        for s in &self.space.symmetries {
+            if group.contains(s) || !self.passes(s) {
+                continue;
+            }
+            if matches!(self.keeping, Keeping::Moves | Keeping::Colours) {
+                group.push(s.clone());
+                continue;
+            }
+            generators.push(s.clone());
+            match closure(degree, &generators, MAX_SYMMETRIES) {
+                Some(larger) => group = larger,
+                None => drop(generators.pop()),
+            }
+        }
+        group
+    }
+
+    fn with_move_images(&self, group: Vec<Perm>) -> Symmetries {
+        let with_images = |s: Perm| self.move_images(&s).map(|images| (s, images));
+        let (perms, move_images) = group.into_iter().filter_map(with_images).unzip();
+        Symmetries { perms, move_images }
+    }
+}
+
+/// What `s` does to the classes that `labels` numbers from 0, if it keeps them whole.
+pub fn on_labels(labels: &[usize], s: &Perm) -> Option<Vec<usize>> {
+    let mut images = vec![None; labels.iter().max().map_or(0, |last| last + 1)];
+    for (&label, &place) in labels.iter().zip(s.iter()) {
+        let image = labels[usize::from(place)];
+        if *images[label].get_or_insert(image) != image {
+            return None;
+        }
+    }
+    images.into_iter().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::task;
+
+    #[test]
+    fn symmetries_are_found_from_the_moves() {
+        for (name, moves, track, order) in [
+            ("dino-fixed", "", "", 48),
+            ("3x3x3", "", "edges", 48),
+            ("3x3x3", "", "corners", 48),
+            ("3x3x3", "U,R", "", 4),
+            ("3x3x3", "", "corners:orientation", 16),
+            ("4x4x4", "", "U+D", 16),
+            ("minx2", "U,R", "", 4),
+        ] {
+            let listed = task(name, moves, track, &[]).space().clone();
+            let space = Space { symmetries: Vec::new(), ..listed };
+            assert_eq!(Symmetries::largest(&space).perms.len(), order, "{name} {moves} {track}");
+        }
+    }
+
+    #[test]
+    fn each_test_keeps_fewer_and_names_the_images_of_the_moves() {
+        let mut space = task("3x3x3", "", "corners:orientation", &[]).space().clone();
+        space.goals.push(space.moves[3].clone());
+        let orders = [Keeping::Moves, Keeping::Colours, Keeping::Depths].map(|keeping| {
+            let Symmetries { perms, move_images } = Symmetries::listed(&space, keeping);
+            assert!(perms[0].is_identity());
+            for (s, images) in perms.iter().zip(&move_images) {
+                for (m, &image) in space.moves.iter().zip(images) {
+                    assert_eq!(m.conjugate(s), space.moves[image]);
+                }
+            }
+            perms.len()
+        });
+        assert_eq!(orders[..2], [48, 16]);
+        assert!(orders[2] < 16);
+    }
+}
