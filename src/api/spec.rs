@@ -6,7 +6,7 @@ use super::error::{Cause, Error};
 use super::model::{Model, Owner};
 use super::puzzle::Puzzle;
 use crate::catalog::{Recipe, Source};
-use crate::puzzle::{Metric, Options, Task};
+use crate::puzzle::{Dialect, Metric, Options, Task};
 use crate::store::Subject;
 
 #[derive(Clone, Debug)]
@@ -141,9 +141,10 @@ impl Spec {
         let Recipe { puzzle: source, options } = self.recipe()?;
         let puzzle = source.puzzle().map_err(Cause::public)?;
         // The recipe has no names of steps, so that its table needs no file of them.
-        let options = (source.steps(&puzzle, &own_steps))
+        let mut options = (source.steps(&puzzle, &own_steps))
             .and_then(|steps| steps.resolve(&puzzle, step.as_deref(), options))
             .map_err(Cause::public)?;
+        puzzle.settle_goals(&mut options.goals, Dialect::Current);
         let task = Task::new(puzzle, options.clone()).map_err(Cause::public)?.into();
         let recipe = Recipe { puzzle: source, options }.into();
         Ok(Puzzle(Subject { recipe, task, label: String::new() }.into(), own_steps.into()))

@@ -3,7 +3,7 @@
 use num_bigint::BigUint;
 
 use super::count::layered_states;
-use super::cube_moves::CubeMoves;
+use super::cube_moves::{self, CubeMoves};
 use super::cubic::{self, CORNERS, NAME_ORDER, neighbours, opposite};
 use super::family::{Family, NamedMove};
 use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
@@ -13,7 +13,7 @@ use super::orbit::Orbit;
 use super::outline::{Outline, shifted};
 use super::solid::{Face, Solid};
 use crate::notation::is_blank;
-use crate::puzzle::Position;
+use crate::puzzle::{Position, Renaming};
 
 /// The most layers. A few more would pass the most points that a puzzle can have.
 pub const MAX_LAYERS: u8 = 100;
@@ -83,6 +83,14 @@ impl Family for Cube {
 
     fn check_word(&self, word: &str) -> Result<(), String> {
         CubeMoves(&self.geometry).check_word(word)
+    }
+
+    fn translate(&self, moves: &str) -> Option<String> {
+        cube_moves::from_kaggle(moves)
+    }
+
+    fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        CubeMoves(&self.geometry).renaming(moves)
     }
 
     fn spell(&self, range: &LayerRange) -> (String, bool) {

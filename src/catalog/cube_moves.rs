@@ -5,13 +5,37 @@ use super::family::NamedMove;
 use super::geometry::{Geometry, LayerRange};
 use super::layers::{self, Prefix};
 use super::solid::Face;
-use crate::notation::read_amount;
+use crate::notation::{is_blank, read_amount};
+use crate::puzzle::Renaming;
 
 /// The middle slices, each with the face that it follows.
 const SLICES: [(char, Face); 3] = [('M', L), ('E', D), ('S', F)];
 
 /// The notation of a geometry whose axis number `f` runs through face `f`.
 pub struct CubeMoves<'a>(pub &'a Geometry);
+
+/// `moves` in our notation, if they are in that of Kaggle's Santa 2023 puzzles: `f0.-r2.d1` turns
+/// the layers 1, 3 and 2 from F, R and D. Only the dots, a minus or a 0 tell it from wide turns.
+pub fn from_kaggle(moves: &str) -> Option<String> {
+    let mut is_evident = moves.contains('.') && !moves.contains(is_blank);
+    let mut ours = Vec::new();
+    for word in moves.split(|c| c == '.' || c == ',' || is_blank(c)).filter(|w| !w.is_empty()) {
+        let inverse = word.strip_prefix('-');
+        let (face, layer) = inverse.unwrap_or(word).split_at_checked(1)?;
+        if !["f", "r", "d"].contains(&face) {
+            return None;
+        }
+        let layer = u16::from(layer.parse::<u8>().ok()?) + 1;
+        is_evident |= inverse.is_some() || layer == 1;
+        let prime = if inverse.is_some() { "'" } else { "" };
+        ours.push(format!("{layer}{}{prime}", face.to_uppercase()));
+    }
+    is_evident.then(|| ours.join(" "))
+}
+
+fn is_lower_case_face(name: &str) -> bool {
+    ["u", "r", "f", "d", "l", "b"].contains(&name)
+}
 
 impl CubeMoves<'_> {
     fn layers(&self, axis: usize) -> u8 {
@@ -114,6 +138,32 @@ impl CubeMoves<'_> {
             true => Err("is not one move: if it is several, put blanks between them".into()),
             false => Ok(()),
         }
+    }
+
+    /// Whoever writes both `r` and `Rw` in one algorithm means the inner layer by `r`, as in the
+    /// parity `r2 U2 r2 Uw2 r2 u2`. But a scramble and its solution may be by two writers, so it is
+    /// ambiguous unless the two spellings alternate, and no move shows that `r` is wide.
+    pub fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        let names = || moves.iter().map(|&(name, _)| name);
+        let lower = names().find(|name| self.is_big() && is_lower_case_face(name));
+        let (Some(lower), Some(wide)) = (lower, names().find(|name| name.ends_with('w'))) else {
+            return Ok(None);
+        };
+        let is_two_wide = |name: &str| name.len() == 2 && name.ends_with('w');
+        let spellings = names().filter(|name| is_lower_case_face(name) || is_two_wide(name));
+        let mut runs = Vec::from_iter(spellings.map(is_lower_case_face));
+        runs.dedup();
+        let is_sign = |name: &str| name.starts_with(char::is_numeric) && !name.ends_with('w');
+        if runs.len() < 3 || names().any(is_sign) {
+            let face = lower.to_uppercase();
+            return Err(format!(
+                "`{lower}` beside `{wide}` is ambiguous: write 2{face} for the inner layer, or \
+                 {face}w for both"
+            ));
+        }
+        Ok(Some(|name| {
+            if is_lower_case_face(name) { format!("2{}", name.to_uppercase()) } else { name.into() }
+        }))
     }
 
     pub fn spell(&self, range: &LayerRange) -> (String, bool) {

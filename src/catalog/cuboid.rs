@@ -10,6 +10,7 @@ use super::layers;
 use super::orbit::Orbit;
 use super::outline::{Outline, shifted};
 use super::solid::{Face, Faces, Solid};
+use crate::puzzle::Renaming;
 
 pub struct Cuboid {
     /// The number of layers under U, R and F.
@@ -139,6 +140,10 @@ impl Family for Cuboid {
 
     fn check_word(&self, word: &str) -> Result<(), String> {
         CubeMoves(&self.geometry).check_word(word)
+    }
+
+    fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        CubeMoves(&self.geometry).renaming(moves)
     }
 
     fn spell(&self, range: &LayerRange) -> (String, bool) {

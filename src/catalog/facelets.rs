@@ -11,6 +11,9 @@ use crate::puzzle::{Net, Position};
 /// Letters this near in number to a state's are a malformed state, and never a scramble.
 const NEAR: usize = 3;
 
+/// Where the faces URFDLB are in a state of Kaggle's Santa 2023, whose colours are A to F.
+const KAGGLE_ORDER: [usize; 6] = [0, 2, 1, 5, 4, 3];
+
 /// Face by face. Where names have several letters, each face is labelled and blanks part them.
 pub fn write(geometry: &Geometry, position: &Position) -> String {
     let names = geometry.solid.names;
@@ -74,11 +77,23 @@ pub fn read<'a>(
     let is_state = is_by_faces && !text.contains(['(', '['])
         || is_digits
         || stickers::fills_faces(&all, &geometry.sizes)
-            && (text.contains(['g', 'G']) || stickers::repeats(&all) >= 3 || in_order().is_ok());
+            && (text.contains(['g', 'G', 'A'])
+                || stickers::repeats(&all) >= 3
+                || in_order().is_ok());
     is_state.then(|| match in_order() {
         Err(Misfit::Pieces(why)) if geometry.is_cube() => in_another_order(geometry, &all, &why),
+        // Letters of one's own can be matched with the faces only in the right order.
+        Err(Misfit::Colours(_)) if geometry.is_cube() && has_six_equal_colours(&all, degree) => {
+            in_another_order(geometry, &all, "these colours make no pieces")
+        }
         read => read.map_err(String::from),
     })
+}
+
+fn has_six_equal_colours(symbols: &[&str], degree: usize) -> bool {
+    let mut sorted = symbols.to_vec();
+    sorted.sort_unstable();
+    sorted.chunk_by(|a, b| a == b).map(<[_]>::len).eq([degree / 6; 6])
 }
 
 /// Puts `symbols` on `points`, and finds the position.
@@ -127,6 +142,7 @@ fn in_another_order(geometry: &Geometry, symbols: &[&str], why: &str) -> Result<
     let faces = Vec::from_iter(symbols.chunks(size));
     let mut places = vec![0; geometry.degree()];
     geometry.facelets.iter().enumerate().for_each(|(place, &p)| places[usize::from(p)] = place);
+    let is_kaggles = |symbol: &&str| ("A"..="F").contains(symbol);
     let (mut fits, mut by_names) = (Vec::new(), None);
     for number in 0..720 {
         let (mut left, mut rest) = (faces.clone(), number);
@@ -149,6 +165,9 @@ fn in_another_order(geometry: &Geometry, symbols: &[&str], why: &str) -> Result<
                 |(face, name): (&&[&str], &&str)| face[size / 2].eq_ignore_ascii_case(name);
             if size % 2 == 1 && order.iter().zip(names).all(is_named) {
                 by_names = Some(read.clone());
+            }
+            if order == KAGGLE_ORDER.map(|place| faces[place]) && symbols.iter().all(is_kaggles) {
+                by_names = by_names.or(Some(read.clone()));
             }
             fits.extend((!fits.contains(&read)).then_some(read));
         }

@@ -14,7 +14,7 @@ use super::solid::Face;
 use super::{facelets, layers, schemes};
 use crate::group::{Perm, Point};
 use crate::notation::{excerpt, read_amount};
-use crate::puzzle::{Dialect, Model, MoveName, Net, Position, Puzzle, Set, Turn};
+use crate::puzzle::{Dialect, Model, MoveName, Net, Position, Puzzle, Renaming, Set, Turn};
 
 /// A move's name as it was found at the start of some text.
 pub struct NamedMove {
@@ -42,6 +42,16 @@ pub trait Family: Send + Sync {
     /// notation. The error completes a sentence about the word.
     fn check_word(&self, _word: &str) -> Result<(), String> {
         Ok(())
+    }
+
+    /// As [`Model::translate`].
+    fn translate(&self, _moves: &str) -> Option<String> {
+        None
+    }
+
+    /// As [`Model::renaming`].
+    fn renaming(&self, _moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        Ok(None)
     }
 
     /// The name of the base move that turns these layers, and whether that move is anticlockwise.
@@ -282,6 +292,14 @@ impl Model for Builtin {
         let named = self.family.check_word(word).and_then(|()| self.read_rotation(word));
         let named = named.map_err(|why| format!("{} {why}", excerpt(word)))?;
         Ok(named.map(|named| self.move_name(named)))
+    }
+
+    fn translate(&self, moves: &str) -> Option<Result<String, String>> {
+        self.family.translate(moves).map(Ok)
+    }
+
+    fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        self.family.renaming(moves)
     }
 
     fn rotations(&self) -> Vec<Cow<'_, Turn>> {

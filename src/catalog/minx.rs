@@ -13,7 +13,7 @@ use super::orbit::Orbit;
 use super::outline::Outline;
 use super::pentagon::{self, cells};
 use super::solid::{Face, Solid};
-use crate::puzzle::Position;
+use crate::puzzle::{Position, Renaming};
 
 /// The most layers. A few more would pass the most points that a puzzle can have.
 pub const MAX_LAYERS: u8 = 60;
@@ -100,7 +100,9 @@ impl Minx {
             return Ok(None);
         }
         let solid = &self.geometry.solid;
-        let axis = solid.face(&letters.to_ascii_uppercase()).ok_or_else(|| {
+        // csTimer's other two names, DR and DL, are found out by `renaming`.
+        let face = letters.to_ascii_uppercase().replace("DBR", "DR").replace("DBL", "DL");
+        let axis = solid.face(&face).ok_or_else(|| {
             let faces = solid.names.join(" ");
             format!("{letters} is not a face: the faces are {faces}, with DR opposite L")
         })?;
@@ -149,6 +151,11 @@ impl Minx {
     }
 }
 
+/// The face of the move `name`, without its layers: `DR` for `2dr` or `DRw`.
+fn face_of(name: &str) -> String {
+    name.trim_matches(|c| !"URFDLBurfdlb".contains(c)).to_ascii_uppercase()
+}
+
 impl Family for Minx {
     fn geometry(&self) -> &Geometry {
         &self.geometry
@@ -187,6 +194,23 @@ impl Family for Minx {
             }
         }
         Ok(())
+    }
+
+    /// csTimer calls our faces FR, FL, DR and DL by the names DR, DL, DBR and DBL.
+    fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        let has = |faces: [&str; 2]| moves.iter().any(|(name, _)| faces.contains(&&*face_of(name)));
+        if !has(["DBR", "DBL"]) || !has(["DR", "DL"]) {
+            return Ok(None);
+        }
+        if has(["FR", "FL"]) {
+            return Err("DR and DL are ambiguous among the names of both csTimer and cubing.js: \
+                        write FR and FL for the faces below F, and DBR and DBL for those behind"
+                .into());
+        }
+        Ok(Some(|name| match &*face_of(name) {
+            "DR" | "DL" => name.replace('D', "F").replace('d', "f"),
+            _ => name.into(),
+        }))
     }
 
     fn spell(&self, range: &LayerRange) -> (String, bool) {

@@ -139,7 +139,7 @@ impl Recipe {
     }
 
     /// The task of a stored table, whose header has this recipe and `space`. The table may be from
-    /// the first release, which read some recipes otherwise or took some that are now refused.
+    /// an earlier release, which read some recipes otherwise or took some that are now refused.
     pub fn stored_task(&self, space: &Space) -> Result<Task, RecipeError> {
         let fits = |task: &Task| {
             let Space { colours, moves, goals, blocking, .. } = task.space();
@@ -147,13 +147,19 @@ impl Recipe {
                 == (&space.colours, &space.moves, &space.goals, &space.blocking)
                 && task.space().has_subgroups_of(space)
         };
-        let current = self.task();
+        let current = self.puzzle.puzzle().and_then(|puzzle| {
+            let mut options = self.options.clone();
+            puzzle.settle_goals(&mut options.goals, Dialect::SecondRelease);
+            Ok(Task::new(puzzle, options)?)
+        });
         if current.as_ref().is_ok_and(fits) {
             return current;
         }
-        let puzzle = self.puzzle.puzzle_in(Dialect::FirstRelease);
-        let first = puzzle.and_then(|puzzle| Ok(Task::new(puzzle, self.options.clone())?));
-        first.or(current)
+        let earlier = [Dialect::SecondRelease, Dialect::FirstRelease].into_iter();
+        let mut tasks = earlier.filter_map(|dialect| {
+            Task::new(self.puzzle.puzzle_in(dialect).ok()?, self.options.clone()).ok()
+        });
+        tasks.find(fits).map_or(current, Ok)
     }
 
     /// A few words for a file's name. They need not tell tables apart.

@@ -8,6 +8,7 @@ use super::geometry::{Depths, Geometry, LayerRange, Sticker};
 use super::orbit::Orbit;
 use super::outline::Outline;
 use super::solid::{Face, Faces, Solid, members};
+use crate::puzzle::Renaming;
 
 pub struct Redi(Geometry);
 
@@ -53,6 +54,22 @@ impl Family for Redi {
 
     fn read_move(&self, text: &str) -> Result<Option<NamedMove>, String> {
         CornerMoves(&self.0).read_move(text)
+    }
+
+    /// MoYu's scrambles are groups of `L` and `R` turns with an `x` after each. Their `L` is the
+    /// corner opposite `R` on top, which is csTimer's `B`.
+    fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
+        let is_turn = |&(name, _): &(&str, i64)| name == "L" || name == "R";
+        let groups = moves.split_inclusive(|step| !is_turn(step));
+        let groups = groups.take_while(|group| matches!(group, [_, .., ("x", 1)]));
+        let turns = Vec::from_iter(groups.take(3).map(|group| group.len() - 1));
+        if turns.len() < 3 || moves.iter().all(|&(name, _)| name != "L") {
+            return Ok(None);
+        }
+        if turns.iter().any(|&count| count < 3) {
+            return Err("`L` is ambiguous here: write UBL for MoYu's, or UFL for csTimer's".into());
+        }
+        Ok(Some(|name| if name == "L" { "B".into() } else { name.into() }))
     }
 
     fn spell(&self, range: &LayerRange) -> (String, bool) {

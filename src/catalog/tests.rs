@@ -196,3 +196,88 @@ fn faces_in_another_order_are_read_or_the_order_is_named() {
         assert!(taken > 50, "{name}: {taken}");
     }
 }
+
+#[test]
+fn a_notation_is_known_by_the_whole_scramble() {
+    for (name, typed, plain) in [
+        ("3x3x3", "R U R', D", "R U R' D R U' R' D'"),
+        ("3x3x3", "U,L E' L' // AB, then", "[U, L E' L']"),
+        ("3x3x3", "(R U R', D)2 F", "[R U R', D]2 F"),
+        ("3x3x3", "F:[L D' L',U2]", "[F: [L D' L', U2]]"),
+        ("3x3x3", "x R': M', U2", "[x R': [M', U2]]"),
+        ("3x3x3", "U: (M' U)4", "U (M' U)4 U'"),
+        ("3x3x3", "U': M2 U M", "U' M2 U M U"),
+        ("3x3x3", "[F: R U R', D] [U: D: R]", "F [R U R', D] F' U D R D' U'"),
+        ("3x3x3", "R U R', D\nU2: [S, R2]; F", "[R U R', D] [U2: [S, R2]] F"),
+        ("3x3x3", "R, U", "R U"),
+        ("3x3x3", "R U R', D, F,\nR U R', D", "R U R' D F R U R' D"),
+        ("3x3x3", "R U F,", "R U F"),
+        ("3x3x3", "1. R U // cross\nF D\n7.22", "R U F D"),
+        ("3x3x3", "r U Rw r", "Rw U Rw2"),
+        ("4x4x4", "r2 U2 r2 Uw2 r2 u2", "2R2 U2 2R2 Uw2 2R2 2U2"),
+        ("5x5x5", "Rw U l' 3Rw Fw", "Rw U 2L' 3Rw Fw"),
+        ("4x4x4", "r U r' 3r", "Rw U Rw' 3Rw"),
+        ("3x3x3", "f0.r0.d1", "F R E"),
+        ("3x3x3", "r2.f2", "L' B'"),
+        ("4x4x4", "-f1 r3", "2F' L'"),
+        ("4x4x4", "r2 f2", "Rw2 Fw2"),
+        ("minx3", "DR DBL2' DL DBR", "FR DL2' FL DR"),
+        ("minx3", "DR DL", "DR DL"),
+        ("minx3", "FR DBR", "FR DR"),
+        ("minx5", "2DR dl DBRw", "2FR FLw DRw"),
+        ("redi", "R L R' x L R L' x R L R x L UFL", "R B R' x B R B' x R B R x B UFL"),
+        ("redi", "R L R' x L", "UBR UFL UBR' x UFL"),
+        ("square1", "10 U' M' U 01", "(1,0) / (-3,0) / (-1,-1) / (3,0) / (0,1)"),
+        ("square1", "3. / W' e / // a comment", "/ (-3,0) / (3,0) / (3,3) /"),
+        ("square1", "10/-1-1/01", "(1,0) / (-1,-1) / (0,1)"),
+        ("square1", "/ U2D' /", "/ (6,-3) /"),
+        ("square1", "(1, 0) (-1, -12)", "(0,0)"),
+    ] {
+        let puzzle = puzzle(name);
+        assert_eq!(facelets(&puzzle, typed), facelets(&puzzle, plain), "{name}: {typed}");
+    }
+}
+
+#[test]
+fn a_scramble_with_two_readings_is_refused() {
+    for (name, typed, cause) in [
+        ("3x3x3", "M', U2", "`[M', U2]`"),
+        ("3x3x3", "R U R' U', R' F R F'", "for a commutator"),
+        ("3x3x3", "F: R U R'", "`[F: …]`"),
+        ("3x3x3", "UB: [R U R', D]", "names the case"),
+        ("3x3x3", "U: UUU R: RRR", "once"),
+        ("3x3x3", "R U:", "once"),
+        ("3x3x3", "F: R, U, D", "one comma"),
+        ("3x3x3", "[R, U: D]", "one comma"),
+        ("3x3x3", "1. R U F\n2. L D B", "line 2, column 1: `2.` starts another scramble"),
+        ("3x3x3", "R U F\n\nScramble 2:\nL D B", "another scramble"),
+        ("3x3x3", "7.22 R U\n6.10 F", "another scramble"),
+        ("4x4x4", "r U r' Rw U", "2R"),
+        ("4x4x4", "r Uw r 2R", "2R"),
+        ("5x5x5", "r U2 3Rw' r", "2R"),
+        ("3x3x3", "f0.r3", "`1F 4R`"),
+        ("minx3", "FR DR DBR", "csTimer"),
+        ("redi", "R x L x R x", "MoYu"),
+        ("square1", "U' M' U", "Karnaukh"),
+        ("square1", "10 U bJJ -10", "`bJJ`"),
+    ] {
+        refuses(&puzzle(name), typed, cause);
+    }
+}
+
+#[test]
+fn letters_of_ones_own_are_read_in_kaggles_order() {
+    for name in ["2x2x2", "3x3x3", "4x4x4"] {
+        let (puzzle, task) = (puzzle(name), crate::testing::task(name, "", "", &[]));
+        for scramble in scrambles(name).skip(4) {
+            let state = facelets(&puzzle, &scramble);
+            let size = state.len() / 6;
+            let face = |name| state["URFDLB".find(name).unwrap() * size..][..size].chars();
+            let letter = |c| &"ABCDEF"["UFRBLD".find(c).unwrap()..][..1];
+            let typed = Vec::from_iter("UFRBLD".chars().flat_map(face).map(letter)).join(";");
+            let held = task.read(&typed).unwrap_or_else(|error| panic!("{typed}: {error}"));
+            let undone = task.apply(&held, &format!("({scramble})'")).unwrap();
+            assert!(task.is_goal(&task.state(&undone).unwrap()), "{typed}");
+        }
+    }
+}

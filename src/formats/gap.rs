@@ -210,7 +210,7 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Definition, FormatError> {
         let is_turned = generators.as_ref().is_none_or(|names| names.contains(name));
         definition.roles.push(if is_turned { Role::Turn } else { Role::Alias });
         // In GAP, `x` and `y` are the usual names of any two generators.
-        if dialect == Dialect::Current && (generators.is_some() || !name.ends_with('v')) {
+        if dialect != Dialect::FirstRelease && (generators.is_some() || !name.ends_with('v')) {
             definition.names.turns[name].rotation = false;
         }
     }

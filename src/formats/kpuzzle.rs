@@ -153,7 +153,7 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Definition, FormatError> {
         definition.names.derive(name, scramble, degree)?;
     }
     definition.names.resolve(degree)?;
-    if dialect == Dialect::Current {
+    if dialect != Dialect::FirstRelease {
         definition.names.mark_lower_case_rotations();
         square1::fuse_corners(&mut definition);
     }

@@ -6,7 +6,7 @@ use std::borrow::Cow;
 use indexmap::IndexMap;
 
 use crate::group::Perm;
-use crate::notation::{self, MoveNames, excerpt, read_amount};
+use crate::notation::{self, Kind, MoveNames, excerpt, read_amount};
 use crate::puzzle::{MoveName, Turn};
 
 /// The most moves of a definition, the most points in all of them, and the longest name.
@@ -74,7 +74,7 @@ impl Names {
     /// The moves of `text` by number, each with its steps.
     fn steps(&self, text: &str) -> Result<Vec<(usize, i64)>, String> {
         let mut all = Vec::new();
-        for step in notation::parse(text, self).map_err(|fault| fault.to_string())? {
+        for step in notation::parse(text, self, Kind::List).map_err(|fault| fault.to_string())? {
             let (_, mut turns) = self.find(&text[step.span.start..]).unwrap_or_default();
             if turns.len() > 1 && step.amount != 1 {
                 return Err(format!("{} cannot be repeated here", excerpt(&text[step.span])));

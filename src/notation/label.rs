@@ -1,7 +1,7 @@
 //! What lists and timers write around a position: `12.`, `E1.`, `Scramble 3:`, `(DNF(7.22))` and
 //! `@2020-01-01 10:00:00`.
 
-use super::characters::{before_comment, digits, is_blank, line_length, strip_word};
+use super::characters::{before_comment, digits, is_blank, line_length, lines, strip_word};
 
 /// An item's place in a numbered list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -163,4 +163,11 @@ pub fn bare(text: &str) -> &str {
     let line = before_comment(&line[Label::of(line).length..]).trim_matches(is_blank);
     let unquoted = line.strip_prefix('"').and_then(|l| l.strip_suffix('"'));
     unquoted.unwrap_or(line)
+}
+
+/// The moves of `text` on one line, without its label and its comments.
+pub fn plain_moves(text: &str) -> String {
+    let text = &text[Label::of(text).length..];
+    let parts = Vec::from_iter(lines(text).map(|(_, line)| before_comment(line)));
+    parts.join(" ").trim_matches(|c| is_blank(c) || c == '"').into()
 }

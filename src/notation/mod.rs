@@ -5,6 +5,7 @@
 
 mod amount;
 mod characters;
+mod commutator;
 mod fault;
 mod file;
 mod label;
@@ -16,6 +17,6 @@ pub use amount::read_amount;
 pub use characters::{is_blank, is_prime, lines};
 pub use fault::{Fault, excerpt};
 pub use file::read_file;
-pub use label::bare;
+pub use label::{bare, plain_moves};
 pub use records::{Expected, Record, RecordError, Records};
-pub use scramble::{MoveNames, Step, parse};
+pub use scramble::{Kind, MoveNames, Step, parse};

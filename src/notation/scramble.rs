@@ -7,6 +7,7 @@ use std::ops::Range;
 
 use super::amount::{MAX_AMOUNT, read_amount, read_exponent};
 use super::characters::{digits, is_blank, is_prime, line_length};
+use super::commutator::{Clause, Mark};
 use super::fault::{Fault, excerpt};
 use super::label::{Label, stamp_length};
 
@@ -59,10 +60,28 @@ impl Step {
     }
 }
 
+/// What a text of moves is.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    /// Outside square brackets, its commas only part its moves.
+    List,
+    /// One comma may make a commutator, and a second numbered line would be another scramble.
+    Scramble,
+}
+
 /// The moves of `text`, in the order in which they are made.
-pub fn parse(text: &str, names: &dyn MoveNames) -> Result<Vec<Step>, Fault> {
-    let mut parser =
-        Parser { text, at: 0, names, steps: Vec::new(), copied: 0, hyphens: Hyphens::default() };
+pub fn parse(text: &str, names: &dyn MoveNames, kind: Kind) -> Result<Vec<Step>, Fault> {
+    let mut parser = Parser {
+        text,
+        at: 0,
+        names,
+        steps: Vec::new(),
+        copied: 0,
+        hyphens: Hyphens::default(),
+        kind,
+        is_list: kind == Kind::List,
+        late_label: None,
+    };
     // A spreadsheet puts quotes around a cell that has a comma.
     let content = text.trim_matches(is_blank);
     if content.len() > 1 && content.starts_with('"') && content.ends_with('"') {
@@ -70,7 +89,7 @@ pub fn parse(text: &str, names: &dyn MoveNames) -> Result<Vec<Step>, Fault> {
         parser.text = &text[..parser.at + content.len() - 2];
     }
     parser.skip_label();
-    parser.sequence(0, false)?;
+    parser.clauses(0)?;
     match parser.peek() {
         None => parser.check_hyphens().map(|()| parser.steps),
         Some(c @ (')' | ']')) => Err(parser.fault(parser.at, format!("`{c}` closes nothing"))),
@@ -124,6 +143,11 @@ struct Parser<'a> {
     /// How many steps were made by repeating others, those that an amount of 0 dropped included.
     copied: usize,
     hyphens: Hyphens,
+    kind: Kind,
+    /// Whether commas are known to only part the moves.
+    is_list: bool,
+    /// A list's number or time that came after some moves, and so starts another scramble.
+    late_label: Option<Range<usize>>,
 }
 
 impl<'a> Parser<'a> {
@@ -162,6 +186,9 @@ impl<'a> Parser<'a> {
         let shortest = if digits(line) > 0 { 1 } else { 2 };
         let is_name = || matches!(self.names.name(line), Ok(Some(length)) if length >= shortest);
         if label.length > 0 && !is_name() {
+            if self.kind == Kind::Scramble && !self.steps.is_empty() {
+                self.late_label = Some(self.at..self.at + label.length);
+            }
             self.at += label.length;
         }
     }
@@ -178,24 +205,60 @@ impl<'a> Parser<'a> {
         })
     }
 
-    /// Reads moves up to the end, a closing bracket or, in square brackets, a comma or a colon.
+    /// Reads moves outside square brackets, up to the end or a closing bracket.
+    fn clauses(&mut self, depth: usize) -> Result<(), Fault> {
+        loop {
+            let clause = self.clause(depth, false)?;
+            if clause.is_bracketless(self.is_list)? {
+                self.undo(&clause)?;
+            } else if clause.marks.len() > 1 {
+                self.is_list = true;
+            }
+            match self.peek() {
+                Some(';') => self.at += 1,
+                Some('\n' | '\r') => {
+                    self.at = self.text.len() - self.rest().trim_start_matches(is_blank).len();
+                    self.skip_label();
+                }
+                _ => return Ok(()),
+            }
+        }
+    }
+
+    /// Reads moves with the commas and colons between them.
+    fn clause(&mut self, depth: usize, in_square: bool) -> Result<Clause<'a>, Fault> {
+        let start = self.at;
+        let first = self.steps.len();
+        let mut marks = Vec::new();
+        self.sequence(depth, in_square)?;
+        while let Some(mark @ (',' | ':')) = self.peek() {
+            marks.push(Mark { is_colon: mark == ':', at: self.at, moves: self.steps.len() });
+            self.at += 1;
+            self.sequence(depth, in_square)?;
+        }
+        Ok(Clause { text: self.text, span: start..self.at, moves: first..self.steps.len(), marks })
+    }
+
+    /// Adds the second half of a commutator or a conjugate.
+    fn undo(&mut self, clause: &Clause) -> Result<(), Fault> {
+        clause.undone()?.into_iter().try_for_each(|moves| self.copy(moves, -1, clause.span.start))
+    }
+
+    /// Reads moves up to a comma, a colon or the end of a [`Clause`].
     fn sequence(&mut self, depth: usize, in_square: bool) -> Result<(), Fault> {
         while let Some(c) = self.peek() {
             let rest = self.rest();
             match c {
-                ')' | ']' | ':' => break,
-                ',' if in_square => break,
-                ',' | ';' | '.' | '·' | '→' => self.at += c.len_utf8(),
+                ')' | ']' | ':' | ',' => break,
+                ';' if !in_square => break,
+                '\n' | '\r' if depth == 0 => break,
+                ';' | '.' | '·' | '→' => self.at += c.len_utf8(),
                 '-' if rest.starts_with("->") && !self.is_move(rest) => self.at += 2,
                 '@' if !self.is_move(rest) => {
                     self.at += stamp_length(rest).ok_or_else(|| self.unknown(self.at))?;
                 }
                 // GAP writes a product as `a*b`.
                 '*' if self.is_between_factors() && !self.is_move(rest) => self.at += 1,
-                '\n' | '\r' if depth == 0 => {
-                    self.at = self.text.len() - rest.trim_start_matches(is_blank).len();
-                    self.skip_label();
-                }
                 _ if is_blank(c) => self.at += c.len_utf8(),
                 _ if c == '#' || rest.starts_with("//") => self.at += line_length(rest),
                 _ if rest.starts_with("/*") => match rest[2..].find("*/") {
@@ -252,6 +315,14 @@ impl<'a> Parser<'a> {
     }
 
     fn single(&mut self) -> Result<(), Fault> {
+        if let Some(label) = self.late_label.clone() {
+            let message = format!(
+                "{} starts another scramble: give one at a time, or leave out the numbers if they \
+                 are the parts of one",
+                excerpt(&self.text[label.clone()])
+            );
+            return Err(self.fault(label.start, message));
+        }
         let start = self.at;
         let name = self.name().map_err(|message| self.fault(start, message))?;
         let (length, is_word) = name.ok_or_else(|| self.unknown(start))?;
@@ -345,21 +416,17 @@ impl<'a> Parser<'a> {
             return Err(self.fault(open, message));
         }
         self.at += 1;
-        self.sequence(depth, is_square)?;
-        if is_square && !(self.peek() == Some(']') && self.are_simultaneous(first)) {
-            let (second, mark) = (self.steps.len(), self.peek());
-            if !matches!(mark, Some(',' | ':')) {
+        if is_square {
+            let clause = self.clause(depth, true)?;
+            let is_at_once = || self.peek() == Some(']') && self.are_simultaneous(first);
+            if clause.marks.is_empty() && !is_at_once() {
                 let message =
                     "`[` needs the form `[A, B]` or `[A: B]`, or moves that can be made at once";
                 return Err(self.fault(open, message.into()));
             }
-            self.at += 1;
-            self.sequence(depth, true)?;
-            let end = self.steps.len();
-            self.copy(first..second, -1, open)?;
-            if mark == Some(',') {
-                self.copy(second..end, -1, open)?;
-            }
+            self.undo(&clause)?;
+        } else {
+            self.clauses(depth)?;
         }
         let (opening, closing) = if is_square { ('[', ']') } else { ('(', ')') };
         match self.peek() {

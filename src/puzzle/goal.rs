@@ -1,5 +1,6 @@
 //! The positions that count as solved.
 
+use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
 use super::move_set::MoveSet;
 use super::moves::Move;
@@ -23,21 +24,40 @@ pub(super) struct Goal {
     pub colouring: Vec<u32>,
 }
 
+impl Puzzle {
+    /// The scramble `text` as plain turns.
+    fn spell_out(&self, dialect: Dialect, text: &str) -> Result<String, PuzzleError> {
+        let mut turns = Vec::new();
+        self.walk_in(dialect, text, |turn, steps, _| {
+            let (turn, steps) = (turn.clone().into(), turn.reduce(steps));
+            turns.extend((steps != 0).then(|| Move { turn, steps }.spell(self)));
+            Ok(())
+        })?;
+        Ok(turns.join(" "))
+    }
+
+    /// Spells out each of `goals` that releases read differently, such as `R U R', D`, as it is
+    /// `meant`. A table's header must not hold such a text: its space does not show the goal.
+    pub fn settle_goals(&self, goals: &mut [String], meant: Dialect) {
+        for goal in goals.iter_mut().filter(|goal| self.try_state(goal).is_none()) {
+            let readings =
+                [Dialect::Current, Dialect::SecondRelease].map(|d| self.spell_out(d, goal));
+            if let [Ok(current), Ok(earlier)] = readings
+                && current != earlier
+            {
+                *goal = if meant == Dialect::Current { current } else { earlier };
+            }
+        }
+    }
+}
+
 impl Goal {
     /// Reads a scramble or a state. `colours` are the masked ones of the stickers.
     pub fn read(move_set: &MoveSet, text: &str, colours: &[u32]) -> Result<Self, PuzzleError> {
         let MoveSet { puzzle, restrictions, frames, .. } = move_set;
         let (held, scramble) = match puzzle.try_state(text) {
             Some(state) => (Held::from(state?), None),
-            None => {
-                let mut turns = Vec::new();
-                puzzle.walk(text, |turn, steps, _| {
-                    let (turn, steps) = (turn.clone().into(), turn.reduce(steps));
-                    turns.extend((steps != 0).then(|| Move { turn, steps }.spell(puzzle)));
-                    Ok(())
-                })?;
-                (move_set.read_scramble(text)?, Some(turns.join(" ")))
-            }
+            None => (move_set.read_scramble(text)?, Some(puzzle.spell_out(puzzle.dialect, text)?)),
         };
         let (frame, perm) = move_set.normalise(&held)?;
         let position = Position::from_perm(&perm);

@@ -88,7 +88,7 @@ pub use filling::Filling;
 pub use given::{Classes, Given, Selected};
 pub use labels::{Labels, MAX_LABELS};
 pub use listing::{Lister, Style};
-pub use model::{Model, MoveName};
+pub use model::{Model, MoveName, Renaming};
 pub use net::{Facelet, Net, Patch};
 pub use options::{Dialect, Metric, Options};
 pub use pattern::{Pattern, Piece, period};

@@ -17,6 +17,9 @@ pub struct MoveName<'a> {
     pub turns: Vec<(Cow<'a, Turn>, i64)>,
 }
 
+/// Gives our name for a move's name in another notation.
+pub type Renaming = fn(&str) -> String;
+
 /// A puzzle's moves and notation. Errors are sentences that name the fault.
 pub trait Model: Send + Sync {
     /// Reads the longest move name at the start of `text`, without its amount. `Ok(None)` if no
@@ -32,6 +35,17 @@ pub trait Model: Send + Sync {
     /// can start with, such as the rotation `UFv`, or refuses a word that is one move in another
     /// notation, such as `Rr`.
     fn read_word(&self, _word: &str) -> Result<Option<MoveName<'_>>, String> {
+        Ok(None)
+    }
+
+    /// A scramble's `moves` in our notation, if they are in one that has a grammar of its own.
+    fn translate(&self, _moves: &str) -> Option<Result<String, String>> {
+        None
+    }
+
+    /// Sees all the names of a scramble, each with its amount, and finds out whether they are those
+    /// of a notation in which some mean other moves. `r` beside `Rw` is an inner layer.
+    fn renaming(&self, _moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
         Ok(None)
     }
 

@@ -47,7 +47,7 @@ impl MoveSet {
     /// What the scramble `text` makes of `held`.
     pub fn apply(&self, mut held: Held, text: &str) -> Result<Held, PuzzleError> {
         let (puzzle, frames, mut last) = (&self.puzzle, &self.frames, None);
-        puzzle.walk(text, |turn, steps, step| {
+        puzzle.walk_scramble(text, |turn, steps, step| {
             let frame = (held.frame != 0).then(|| frames.rotation(held.frame));
             match &self.restrictions {
                 Some(restrictions) => {

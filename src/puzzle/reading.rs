@@ -8,12 +8,12 @@ use rustc_hash::FxHashMap;
 
 use super::data::Puzzle;
 use super::error::PuzzleError;
-use super::model::MoveName;
+use super::model::{MoveName, Renaming};
 use super::options::Dialect;
 use super::position::Position;
 use super::restrictions::Restrictions;
 use super::turn::Turn;
-use crate::notation::{self, Expected, Fault, MoveNames, Records, Step, excerpt, stickers};
+use crate::notation::{self, Expected, Fault, Kind, MoveNames, Records, Step, excerpt, stickers};
 
 /// The most stickers that the moves of one scramble may shift, which bounds its time to seconds.
 const MAX_SHIFTED: usize = 500_000_000;
@@ -25,6 +25,8 @@ const MAX_KEPT: usize = 1 << 23;
 /// A puzzle's moves, as the grammar asks about them.
 struct NameReader<'a> {
     puzzle: &'a Puzzle,
+    /// Known once the whole scramble has been seen.
+    renaming: Option<Renaming>,
     has_numbered: OnceCell<bool>,
     /// Answers that take time in proportion to the puzzle, kept so that a long scramble does not
     /// ask again: the words that start with a name of their own, and pairs of names.
@@ -33,12 +35,23 @@ struct NameReader<'a> {
 }
 
 impl<'a> NameReader<'a> {
+    fn new(puzzle: &'a Puzzle) -> Self {
+        Self {
+            puzzle,
+            renaming: None,
+            has_numbered: OnceCell::new(),
+            words: RefCell::default(),
+            commuting: RefCell::default(),
+        }
+    }
+
     /// The turns that one step of the scramble `text` names.
     fn read(&self, text: &str, step: &Step) -> Result<MoveName<'a>, Fault> {
-        let (model, rest) = (&self.puzzle.model, &text[step.span.start..]);
-        let name = match step.is_word {
-            true => model.read_word(step.name(text)),
-            false => model.read_move(rest),
+        let model = &self.puzzle.model;
+        let name = match self.renaming {
+            _ if step.is_word => model.read_word(step.name(text)),
+            Some(rename) => model.read_move(&rename(step.name(text))),
+            None => model.read_move(&text[step.span.start..]),
         };
         let unknown = || format!("{} is not a move", excerpt(&text[step.span.clone()]));
         let name = name.and_then(|name| name.ok_or_else(unknown));
@@ -98,18 +111,56 @@ struct Known<'a> {
 impl Puzzle {
     /// Calls `visit` for each turn of the scramble `text` in order, with its number of steps and
     /// the move that it is part of. An error from `visit` completes a sentence about that move.
+    pub(super) fn walk_scramble(
+        &self,
+        text: &str,
+        visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
+    ) -> Result<(), Fault> {
+        self.walk_in(self.dialect, text, visit)
+    }
+
+    /// Like [`Puzzle::walk_scramble`], by the rules of `dialect`.
+    pub(super) fn walk_in(
+        &self,
+        dialect: Dialect,
+        text: &str,
+        visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
+    ) -> Result<(), Fault> {
+        if dialect != Dialect::Current {
+            return self.walk_with(dialect, text, Kind::List, visit);
+        }
+        let Some(translated) = self.model.translate(&notation::plain_moves(text)) else {
+            return self.walk_with(dialect, text, Kind::Scramble, visit);
+        };
+        let translated = translated.map_err(|message| Fault::at(text, 0, message))?;
+        self.walk(&translated, visit).map_err(|fault| {
+            let moves = excerpt(translated.trim());
+            Fault::at(text, 0, format!("this is {moves}, in which {}", fault.message))
+        })
+    }
+
+    /// Like [`Puzzle::walk_scramble`] for a list of moves, whose commas only part them.
     pub(super) fn walk(
         &self,
         text: &str,
+        visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
+    ) -> Result<(), Fault> {
+        self.walk_with(self.dialect, text, Kind::List, visit)
+    }
+
+    fn walk_with(
+        &self,
+        dialect: Dialect,
+        text: &str,
+        kind: Kind,
         mut visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
     ) -> Result<(), Fault> {
-        let names = NameReader {
-            puzzle: self,
-            has_numbered: OnceCell::new(),
-            words: RefCell::default(),
-            commuting: RefCell::default(),
-        };
-        let steps = notation::parse(text, &names)?;
+        let mut names = NameReader::new(self);
+        let steps = notation::parse(text, &names, kind)?;
+        if dialect == Dialect::Current {
+            let moves = Vec::from_iter(steps.iter().map(|step| (step.name(text), step.amount)));
+            names.renaming = self.model.renaming(&moves).map_err(|why| Fault::at(text, 0, why))?;
+        }
         // The cost is added up first, so that too long a scramble is refused at once.
         let (mut known, mut kept, mut shifted) = (FxHashMap::default(), 0, 0usize);
         for step in &steps {
@@ -170,7 +221,7 @@ impl Puzzle {
         mut after: impl FnMut(&Turn, i64, &Position),
     ) -> Result<Position, PuzzleError> {
         let (mut position, restrictions) = (start.clone(), Restrictions::of(self));
-        self.walk(text, |turn, steps, _| {
+        self.walk_scramble(text, |turn, steps, _| {
             match &restrictions {
                 Some(restrictions) => {
                     restrictions.scramble_turn(self, &mut position, turn, steps, None)?

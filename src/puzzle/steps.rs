@@ -88,7 +88,7 @@ impl Steps {
     /// Adds the steps that `text` has for `puzzle`. One with a known name takes that step's place.
     pub fn read(&mut self, text: &str, puzzle: &Puzzle) -> Result<(), PuzzleError> {
         let mut applies = true;
-        for (line, number) in text.lines().zip(1..) {
+        for ((_, line), number) in notation::lines(text).zip(1..) {
             let (line, about) = line.split_once('#').unwrap_or((line, ""));
             let line = line.trim_matches(is_blank);
             if let Some(names) = line.strip_prefix('[').and_then(|line| line.strip_suffix(']')) {

@@ -239,7 +239,8 @@ impl Task {
 
     /// What a user may not expect of the scramble that made `held`.
     pub fn note(&self, held: &Held) -> Option<&'static str> {
-        (held.ends_in_rotation && self.move_set.frames.framing.renames_moves()).then_some(
+        let is_fixed = self.options.fixes_frame() && self.move_set.frames.framing.renames_moves();
+        (held.ends_in_rotation && is_fixed).then_some(
             "The frame is fixed where moves or pieces are listed, so a final rotation does not \
              change the state. It only renames the moves that follow.",
         )

@@ -89,6 +89,7 @@ fn a_rotation_that_changes_nothing_is_refused_or_noted() {
     let (cross, minx) = (task("3x3x3", "", "DF", &[]), task("minx3", "", "U_F", &[]));
     assert!(is_noted(&cross, "R x y") && !is_noted(&cross, "y R") && !is_noted(&minx, "R++ D--"));
     assert!(!is_noted(&task("3x3x3", "", "", &[]), "R y"));
+    assert!(!is_noted(&task("redi", "", "", &[]), "R y"));
 }
 
 #[test]
@@ -116,5 +117,35 @@ fn the_recipes_of_the_first_release_still_build_their_spaces() {
         let task = recipe(name, moves, track, &[goal]).stored_task(stored.space()).unwrap();
         assert_eq!(task.space(), stored.space());
         assert!(task.read("Rr BL").is_err());
+    }
+}
+
+#[test]
+fn listed_moves_solve_a_scramble_as_it_ends_up() {
+    for (name, moves, typed, same) in [
+        ("2x2x2", "R,U,F", "L x", "R"),
+        ("3x3x3", "R,U", "F U y'", "R U"),
+        ("3x3x3", "R,U", "z2 y R U R'", "R U R'"),
+        ("3x3x3", "M,U", "y M' U2 M", "M' U2 M"),
+        ("3x3x3", "R,U", "R U y", "R U"),
+    ] {
+        assert!(is_same(&task(name, moves, "", &[]), typed, same), "{typed}");
+    }
+    let task = task("3x3x3", "R,U", "", &[]);
+    assert!(task.state(&task.read("y R F").unwrap()).is_err());
+}
+
+#[test]
+fn the_goals_of_the_second_release_keep_their_meaning() {
+    for (name, track, goal, same_goal) in [
+        ("3x3x3", "DF,UR", "R U R', D", "R U R' D"),
+        ("2x2x2", "", "R U R', F", "R U R' F"),
+        ("4x4x4", "UFR", "r Uw r", "Rw Uw Rw"),
+        ("3x3x3", "DF,UR", "r2.f2", "Rw2 Fw2"),
+        ("3x3x3", "DF,UR", "1. R\n2. U", "R U"),
+    ] {
+        let stored = task(name, "", track, &[same_goal]);
+        let task = recipe(name, "", track, &[goal]).stored_task(stored.space()).unwrap();
+        assert_eq!(task.goal_colours(), stored.goal_colours(), "{goal}");
     }
 }

@@ -18,7 +18,18 @@ const NO_ROTATION: &str = "no rotation";
 impl Task {
     /// A state if `text` has the form of one, and otherwise a scramble.
     pub fn read(&self, text: &str) -> Result<Held, PuzzleError> {
-        self.try_state(text).unwrap_or_else(|| self.read_scramble(text))
+        self.try_state(text)
+            .unwrap_or_else(|| self.read_scramble(text).map(|held| self.as_held(held)))
+    }
+
+    /// Listed moves may be unable to undo a scramble in the frame that it starts in, and yet solve
+    /// the puzzle as it ends up: `F U y'` is then `R U` in other colours.
+    fn as_held(&self, scrambled: Held) -> Held {
+        if scrambled.by_moves || self.options().moves.is_none() || self.state(&scrambled).is_ok() {
+            return scrambled;
+        }
+        let typed = self.guess_frame(scrambled.position.clone().into());
+        if self.state(&typed).is_ok() { typed } else { scrambled }
     }
 
     /// The typed state `text`.

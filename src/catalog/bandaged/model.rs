@@ -99,6 +99,10 @@ impl Model for WithCore {
         self.0.read_word(word)
     }
 
+    fn translate(&self, moves: &str) -> Option<Result<String, String>> {
+        self.0.translate(moves)
+    }
+
     fn rotations(&self) -> Vec<Cow<'_, Turn>> {
         self.0.rotations()
     }

@@ -4,6 +4,7 @@
 //! So `/` exchanges the top's last six with the bottom's first six, and turns over the right half
 //! of the middle layer. That half is one piece with two sides, and the left half never moves.
 
+mod karnaukh;
 mod model;
 mod moves;
 mod picture;

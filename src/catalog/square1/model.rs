@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::moves::{self, BOTTOM, NAMES, SLASH, TOP};
 use super::wedges::{LAYER, MIDDLE, PIECES, SIDES, ends_corner, starts_corner};
-use super::{picture, state};
+use super::{karnaukh, picture, state};
 use crate::group::{Perm, Point};
 use crate::puzzle::{Dialect, Model, MoveName, Patch, Position, Puzzle, Set, Spelling, Turn};
 
@@ -84,6 +84,10 @@ impl Model for Square1 {
             Some(length) => Ok(Some(length)),
             None => Ok(moves::read(text)?.map(|(length, _)| length)),
         }
+    }
+
+    fn translate(&self, moves: &str) -> Option<Result<String, String>> {
+        karnaukh::translate(moves)
     }
 
     fn rotations(&self) -> Vec<Cow<'_, Turn>> {
