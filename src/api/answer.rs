@@ -46,35 +46,30 @@ pub struct Answer {
 impl Answer {
     /// Writes the one solution for the puzzle as `state` holds it, and replays it.
     pub(super) fn single(state: &State, outcome: &Outcome) -> Result<Self, Error> {
-        let spell = |moves: &Vec<usize>| state.puzzle().task().spell(&state.held, moves);
-        let written: Result<_, _> = outcome.solutions.iter().map(spell).collect();
-        let mut answer = Self::new(written.map_err(Cause::public)?, outcome);
-        for (solution, turns) in answer.solutions.iter_mut().zip(&outcome.solutions) {
-            solution.colour = state.puzzle().task().colour_after(&state.perm, turns);
-        }
-        Ok(answer)
-    }
-
-    fn new(written: Vec<String>, outcome: &Outcome) -> Self {
-        let (length, optimal) =
-            (outcome.solutions.first().map_or(0, Vec::len), outcome.is_optimal());
-        Self {
-            solutions: written
-                .into_iter()
-                .map(|moves| Solution {
-                    moves,
-                    length,
-                    optimal,
-                    colour: None,
-                    cost: None,
-                    phases: outcome.phases.clone(),
-                })
-                .collect(),
-            lower_bound: outcome.lower_bound as usize,
-            complete: optimal,
+        let task = state.puzzle().task();
+        let solution = |turns: &Vec<usize>| {
+            let (moves, length) = task.spell(&state.held, turns).map_err(Cause::public)?;
+            let mut phases = outcome.phases.clone();
+            if !phases.is_empty() && length > turns.len() {
+                phases.push(("tips".into(), length));
+            }
+            let colour = task.colour_after(&state.perm, turns);
+            Ok(Solution {
+                moves,
+                length,
+                optimal: outcome.is_optimal(),
+                colour,
+                cost: None,
+                phases,
+            })
+        };
+        Ok(Self {
+            solutions: outcome.solutions.iter().map(solution).collect::<Result<_, Error>>()?,
+            lower_bound: (outcome.lower_bound as usize).saturating_add(state.tip_turns),
+            complete: outcome.is_optimal(),
             too_many: false,
             nodes: outcome.nodes,
-        }
+        })
     }
 
     /// The first of the solutions with the fewest moves. Only a list by ease has others before it.

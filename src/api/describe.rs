@@ -103,6 +103,10 @@ impl Puzzle {
         let states = match &puzzle.states {
             Some(states) if task.options().is_whole() => States::Exact(Count(states.clone())),
             _ => match index::count(task.moving_space()) {
+                index::Count::Exact(states) if task.has_moves_by_colour() => {
+                    let reason = "each colour has moves of its own".into();
+                    States::AtMost { bound: Count(states), reason }
+                }
                 index::Count::Exact(states) => States::Exact(Count(states)),
                 index::Count::AtMost { bound, reason } => {
                     States::AtMost { bound: Count(bound), reason }

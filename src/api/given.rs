@@ -24,7 +24,7 @@ const TRIES: usize = 200_000;
 
 /// The states that `list` selects. It has the items of the option `track`.
 pub(super) fn read(puzzle: &Puzzle, list: &str, settings: &Settings) -> Result<Given, Error> {
-    let pieces = puzzle.named_steps()?.pieces(puzzle.task().puzzle(), list);
+    let pieces = puzzle.named_steps()?.pieces_in(puzzle.task(), list);
     let pieces = pieces.map_err(|why| Error::about(OptionName::Given, why))?;
     let given = Given::new(puzzle.task(), &pieces).map_err(Cause::public)?;
     if given.selects_all {

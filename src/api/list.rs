@@ -43,7 +43,11 @@ fn list<'a>(
         Ok(Style { free: free.unwrap_or_default(), weights: weights.transpose()? })
     });
     let style = style.map_err(|error| error.public().ending_batch())?;
-    let limits = Limits { limit: asked.limit.min(most), ..asked };
+    let max_length = asked.max_length.saturating_sub(state.tip_turns);
+    let limits = Limits { limit: asked.limit.min(most), max_length, ..asked };
+    // Where the tips alone take too many moves, even the empty solution of the rest is none.
+    let deliver: Deliver =
+        if state.tip_turns > asked.max_length { Box::new(|_| true) } else { deliver };
     Ok(List::new(solver.lister(), (&state.perm, &state.held), style, limits, deliver))
 }
 
@@ -59,14 +63,18 @@ fn written(state: &State, listed: Listed) -> Solution {
 }
 
 /// All but the solutions of the answer for `list`.
-fn conclude(list: &List, outcome: Result<Outcome, SolveError>) -> Result<Answer, Error> {
+fn conclude(
+    state: &State,
+    list: &List,
+    outcome: Result<Outcome, SolveError>,
+) -> Result<Answer, Error> {
     let (outcome, ending) = (outcome.map_err(Cause::public)?, list.ending());
     if let Some(Ending::Failed(error)) = ending {
         return Err(error.public());
     }
     Ok(Answer {
         solutions: Vec::new(),
-        lower_bound: outcome.lower_bound as usize,
+        lower_bound: (outcome.lower_bound as usize).saturating_add(state.tip_turns),
         complete: matches!(ending, Some(Ending::Complete)),
         too_many: matches!(ending, Some(Ending::TooMany)),
         nodes: outcome.nodes,
@@ -100,7 +108,7 @@ impl<'a> Collector<'a> {
         list: &List,
         outcome: Result<Outcome, SolveError>,
     ) -> Result<Answer, Error> {
-        let (mut answer, query) = (conclude(list, outcome)?, self.query);
+        let (mut answer, query) = (conclude(self.state, list, outcome)?, self.query);
         let mut found = std::mem::take(&mut *lock(&self.found));
         answer.too_many |=
             !answer.complete && found.len() == self.most && limits(query).limit > found.len();
@@ -149,7 +157,7 @@ pub(super) fn stream(
         each(&next).is_continue()
     };
     let lists = [list(batch.solver(), state, query, usize::MAX, Box::new(deliver))?];
-    let answer = conclude(&lists[0], batch.round_of_lists(&lists, progress).swap_remove(0));
+    let answer = conclude(state, &lists[0], batch.round_of_lists(&lists, progress).swap_remove(0));
     drop(lists);
     Ok(Answer { solutions: Vec::from_iter(first), ..answer? })
 }

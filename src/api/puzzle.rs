@@ -24,6 +24,8 @@ pub struct State {
     puzzle: Puzzle,
     pub(super) held: Held,
     pub(super) perm: Perm,
+    /// How many turns its tips need. Those are in every solution, and in no table.
+    pub(super) tip_turns: usize,
 }
 
 /// Numbers the states of a puzzle from 0, without gaps. The numbers of one release need not be
@@ -87,7 +89,8 @@ impl Puzzle {
     pub(super) fn state(&self, held: Result<Held, PuzzleError>) -> Result<State, Error> {
         let held = held.map_err(Cause::public)?;
         let perm = self.task().state(&held).map_err(Cause::public)?;
-        Ok(State { puzzle: self.clone(), held, perm })
+        let tip_turns = self.task().tip_turns(&held).map_err(Cause::public)?;
+        Ok(State { puzzle: self.clone(), held, perm, tip_turns })
     }
 
     /// A perfect ranking of the states.
@@ -133,9 +136,9 @@ impl State {
         self.puzzle.task().write_state(&self.perm)
     }
 
-    /// Whether it is a goal.
+    /// Whether it is a goal, with a pyraminx's tips solved too.
     pub fn is_solved(&self) -> bool {
-        self.puzzle.task().is_goal(&self.perm)
+        self.tip_turns == 0 && self.puzzle.task().is_goal(&self.perm)
     }
 
     /// The state after move number `turn` of [`Puzzle::moves`], unless that is blocked. Where the
@@ -147,7 +150,12 @@ impl State {
     }
 
     fn of(puzzle: &Puzzle, perm: Perm) -> Self {
-        Self { puzzle: puzzle.clone(), held: puzzle.task().position(&perm).into(), perm }
+        Self {
+            puzzle: puzzle.clone(),
+            held: puzzle.task().position(&perm).into(),
+            perm,
+            tip_turns: 0,
+        }
     }
 }
 

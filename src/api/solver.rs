@@ -128,11 +128,27 @@ impl Solver {
     /// that are ready together: thousands from a table, or one from a long search.
     pub fn answers<'a>(
         &'a self,
-        mut states: &'a [State],
+        states: &'a [State],
         query: &Query,
     ) -> impl Iterator<Item = Vec<Result<Answer, Error>>> + use<'a> {
-        let (query, request) = (query.clone(), query.request());
-        let (mut batch, progress) = self.batch(states.len(), &query);
+        let query = query.clone();
+        let is_bounded = query.max_length.is_some();
+        // A batch has one greatest length, of which a pyraminx's tips take their part.
+        let batches = states.chunk_by(move |a, b| !is_bounded || a.tip_turns == b.tip_turns);
+        batches.flat_map(move |states| self.rounds(states, query.clone()))
+    }
+
+    /// The answers of one batch, a round at a time. It has at least one state.
+    fn rounds<'a>(
+        &'a self,
+        mut states: &'a [State],
+        query: Query,
+    ) -> impl Iterator<Item = Vec<Result<Answer, Error>>> + use<'a> {
+        let longest = query.max_length.unwrap_or(usize::MAX);
+        let max_length = query.max_length.map(|most| most.saturating_sub(states[0].tip_turns));
+        let without_tips = Query { max_length, ..query.clone() };
+        let request = without_tips.request();
+        let (mut batch, progress) = self.batch(states.len(), &without_tips);
         std::iter::from_fn(move || {
             if let Err(error) = self.puzzle.own(states.first()?) {
                 states = &states[1..];
@@ -150,10 +166,10 @@ impl Solver {
             let pairs = solved.par_iter().zip(outcomes).with_min_len(64);
             let answers = pairs.map(|(state, outcome)| {
                 let outcome = outcome.map_err(Cause::public)?;
-                Ok(Answer {
-                    complete: outcome.is_final(request),
-                    ..Answer::single(state, &outcome)?
-                })
+                let mut answer = Answer::single(state, &outcome)?;
+                answer.complete = outcome.is_final(request);
+                answer.solutions.retain(|solution| solution.length <= longest);
+                Ok(answer)
             });
             Some(answers.collect())
         })

@@ -6,7 +6,8 @@ use super::error::{Cause, Error};
 use super::model::{Model, Owner};
 use super::puzzle::Puzzle;
 use crate::catalog::{Recipe, Source};
-use crate::puzzle::{Dialect, Metric, Options, Task};
+use crate::index::{self, Count};
+use crate::puzzle::{Metric, OptionName, Options, Task};
 use crate::store::Subject;
 
 #[derive(Clone, Debug)]
@@ -141,11 +142,11 @@ impl Spec {
         let Recipe { puzzle: source, options } = self.recipe()?;
         let puzzle = source.puzzle().map_err(Cause::public)?;
         // The recipe has no names of steps, so that its table needs no file of them.
-        let mut options = (source.steps(&puzzle, &own_steps))
-            .and_then(|steps| steps.resolve(&puzzle, step.as_deref(), options))
-            .map_err(Cause::public)?;
-        puzzle.settle_goals(&mut options.goals, Dialect::Current);
-        let task = Task::new(puzzle, options.clone()).map_err(Cause::public)?.into();
+        let steps = source.steps(&puzzle, &own_steps).map_err(Cause::public)?;
+        let (options, task) =
+            steps.task(puzzle.into(), step.as_deref(), options).map_err(Cause::public)?;
+        refuse_lost_states(&source, &task)?;
+        let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
         Ok(Puzzle(Subject { recipe, task, label: String::new() }.into(), own_steps.into()))
     }
@@ -154,4 +155,29 @@ impl Spec {
     pub fn model(self) -> Result<Model, Error> {
         Ok(Model(Owner::Own(self.recipe()?.puzzle.puzzle().map_err(Cause::public)?.into())))
     }
+}
+
+/// Refuses a metric without powers where a turn can jump over a forbidden place. A Square-1's top
+/// can turn by 3, but not by 1 three times, so single steps reach hardly any of its states.
+fn refuse_lost_states(source: &Source, task: &Task) -> Result<(), Error> {
+    let asked = task.options().metric;
+    if task.puzzle().illegal.is_empty() || matches!(asked, Metric::Htm | Metric::Stm) {
+        return Ok(());
+    }
+    let metric = if asked.has_slices() { Metric::Stm } else { Metric::Htm };
+    let options = Options { metric, ..task.options().clone() };
+    let Ok(with_powers) = (Recipe { puzzle: source.clone(), options }).task() else {
+        return Ok(());
+    };
+    let count = |task: &Task| match index::count(task.moving_space()) {
+        Count::Exact(states) | Count::AtMost { bound: states, .. } => states,
+    };
+    if count(task) == count(&with_powers) {
+        return Ok(());
+    }
+    let why = format!(
+        "{asked} would lose states of this puzzle, since a turn can pass places where its single \
+         steps may not stop. Use {metric}"
+    );
+    Err(Error::about(OptionName::Metric, why))
 }

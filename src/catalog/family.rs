@@ -14,7 +14,7 @@ use super::solid::Face;
 use super::{facelets, layers, schemes};
 use crate::group::{Perm, Point};
 use crate::notation::{excerpt, read_amount};
-use crate::puzzle::{Dialect, Model, MoveName, Net, Position, Puzzle, Renaming, Set, Turn};
+use crate::puzzle::{Dialect, Model, MoveName, Net, Position, Puzzle, Renaming, Set, Tip, Turn};
 
 /// A move's name as it was found at the start of some text.
 pub struct NamedMove {
@@ -322,6 +322,31 @@ impl Model for Builtin {
     fn rotated(&self, turn: &Turn, rotation: &Perm) -> Option<(Cow<'_, Turn>, i64)> {
         let (range, steps) = self.family.read_move(&turn.name).ok()??.ranges.pop()?;
         Some(self.turn(&self.family.geometry().rotated(range, rotation), steps))
+    }
+
+    fn tips(&self) -> Vec<Tip> {
+        let geometry = self.family.geometry();
+        let tip = |axis: usize| {
+            let turn = self.turn(&LayerRange { axis, layers: 0..1 }, 1).0.into_owned();
+            // Of the next layer, only the corner stays in its slot.
+            let is_in_one_slot = |cycle: &&Vec<Point>| {
+                let holds = |slot: &Slot| cycle.iter().all(|&p| slot.points.contains(&p.into()));
+                geometry.slots.iter().any(holds)
+            };
+            let corner =
+                geometry.cycles(&LayerRange { axis, layers: 1..2 }).find(is_in_one_slot)?;
+            let on_its_face = |&point: &Point| {
+                corner
+                    .iter()
+                    .copied()
+                    .find(|&p| geometry.face(p.into()) == geometry.face(point.into()))
+            };
+            Some(Tip { below: turn.points().iter().map(on_its_face).collect::<Option<_>>()?, turn })
+        };
+        if geometry.slots.iter().all(|slot| slot.orbit != Orbit::Tips) {
+            return Vec::new();
+        }
+        (0..geometry.axes.len()).filter_map(tip).collect()
     }
 
     fn read_state(&self, text: &str) -> Option<Result<Position, String>> {

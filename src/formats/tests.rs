@@ -370,7 +370,7 @@ fn moves_named_like_powers_stay_apart_in_solutions_and_in_exports() {
         let own = task(&with_names(names, &mut rng), options.clone());
         for (number, perm) in own.space().moves.iter().enumerate() {
             let before = own.position(&perm.inverse()).into();
-            let written = own.spell(&before, &[number]).unwrap();
+            let written = own.spell(&before, &[number]).unwrap().0;
             assert_eq!(
                 own.state(&own.read_scramble(&written).unwrap()).unwrap(),
                 *perm,

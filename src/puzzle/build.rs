@@ -10,23 +10,24 @@ use super::move_set::MoveSet;
 use super::options::Options;
 use super::task::{Task, masked};
 use crate::group::Perm;
+use crate::reach::{Effort, Lift, Membership};
+use crate::space::Space;
+
+/// The most shapes that are looked through for the goals that are held another way.
+const MAX_SHAPES: usize = 1 << 20;
+
+const DOES_NOT_ROTATE: &str =
+    "moves can be blocked here, and what blocks them does not rotate with the goal";
 
 impl Task {
-    /// Checks `options` against `puzzle`.
+    /// Checks `options`, which name no steps, against `puzzle`.
     pub fn new(puzzle: impl Into<Arc<Puzzle>>, options: Options) -> Result<Self, PuzzleError> {
         let move_set = MoveSet::new(puzzle.into(), &options)?;
         let is_any_way = move_set.frames.framing == Framing::AnyWay;
-        if options.anywhere && is_any_way {
-            let why = "it would change nothing, since the whole puzzle is solved held any way \
-                       already. It is for the option track and the option moves";
-            return Err(PuzzleError::option(OptionName::Anywhere, why));
-        }
-        if move_set.restrictions.is_some() && (options.anywhere || options.any_colour) {
-            let option =
-                if options.anywhere { OptionName::Anywhere } else { OptionName::AnyColour };
-            let why =
-                "moves can be blocked here, and what blocks them does not rotate with the goal";
-            return Err(PuzzleError::option(option, why));
+        if move_set.restrictions.is_some() && options.any_colour {
+            return Err(PuzzleError::option(OptionName::AnyColour, DOES_NOT_ROTATE));
+        } else if !move_set.puzzle.illegal.is_empty() && options.anywhere {
+            return Err(PuzzleError::option(OptionName::Anywhere, DOES_NOT_ROTATE));
         }
         let goal_moves = GoalMoves::read(&move_set, &options)?;
         let moves_anchor = is_any_way && move_set.moves_anchor();
@@ -56,8 +57,8 @@ impl Task {
         Ok(task)
     }
 
-    /// The task of `options`, as if they asked for one colour. If it `is_part` of another task, an
-    /// option may change nothing.
+    /// The task of `options`, as if they asked for one colour. If it `is_part` of another task,
+    /// each of its goals must be one state.
     pub(super) fn in_one_colour(
         move_set: MoveSet,
         options: Options,
@@ -69,29 +70,53 @@ impl Task {
         if let Some(goal_moves) = goal_moves {
             task.add_goal_moves(&goal_moves, anywhere || is_part)?;
         }
-        if anywhere && !task.add_turned_goals() && !is_part {
-            let why = match task.move_set.frames.count() {
-                1 => "this puzzle has no rotations",
-                _ => "it would change nothing: the moves can solve these pieces in only one place",
-            };
-            return Err(PuzzleError::option(OptionName::Anywhere, why));
+        if anywhere && task.move_set.frames.framing != Framing::AnyWay {
+            task.add_turned_goals()?;
         }
         Ok(task)
     }
 
-    /// Adds each goal held each way, as far as the moves reach that. Says whether any is new.
-    fn add_turned_goals(&mut self) -> bool {
+    /// Adds each goal held each way, as far as the moves reach that.
+    fn add_turned_goals(&mut self) -> Result<(), PuzzleError> {
         let (upright, frames) = (self.goals.len(), self.move_set.frames.count());
         let mut seen = self.goal_keys();
+        let is_reachable = self.legal_reach()?;
         for (number, frame) in (0..upright).flat_map(|n| (1..frames).map(move |frame| (n, frame))) {
             let perm = self.goals[number].perm.then(self.move_set.frames.rotation(frame));
             if let Ok(state) = self.state_of(&perm)
+                && is_reachable(self.moving_space(), &state)
                 && seen.insert(self.key(&state))
             {
                 let goal = self.goals[number].turned(&self.move_set, frame, &self.colours);
                 self.push_goal(goal, state);
             }
         }
-        self.goals.len() > upright
+        Ok(())
+    }
+
+    /// A test of whether moves that are not blocked reach a state, which [`Task::state_of`] does not
+    /// ask: its shape must be in reach, and the rest a product of the loops.
+    fn legal_reach(&self) -> Result<impl Fn(&Space, &Perm) -> bool + use<>, PuzzleError> {
+        let space = self.moving_space();
+        let mut known = None;
+        if space.blocking.is_some() {
+            let (graph, inverses) =
+                space.shapes(MAX_SHAPES).zip(space.inverses()).ok_or_else(|| {
+                    let why = format!("held any way, the puzzle has more than {MAX_SHAPES} shapes");
+                    PuzzleError::option(OptionName::Anywhere, why)
+                })?;
+            let loops = graph.loops(space.degree(), &space.moves, &inverses);
+            let loops = Vec::from_iter(loops.into_iter().map(|found| found.perm));
+            known = Some((graph, Membership::new(space, &loops, Effort::Thorough)));
+        }
+        Ok(move |space: &Space, state: &Perm| {
+            let Some((graph, loops)) = &known else { return true };
+            let Some(shape) = graph.find(&space.layout(state)) else { return false };
+            let mut back = state.clone();
+            for turn in graph.route(shape).into_iter().rev() {
+                back.apply(&space.moves[turn].inverse());
+            }
+            matches!(loops.lift(&back), Lift::Member(_))
+        })
     }
 }

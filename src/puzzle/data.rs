@@ -69,6 +69,17 @@ impl Puzzle {
         slots.collect()
     }
 
+    /// Whether centres that no face turn shifts show how it is held.
+    pub fn has_fixed_centres(&self) -> bool {
+        let slots = self.slots();
+        let is_centre = |&p: &Point| self.set_of(slots[usize::from(p)].into()).0.sides == 1;
+        if self.anchor.is_empty() || !self.anchor.iter().all(is_centre) {
+            return false;
+        }
+        let turns = self.model.turns(false);
+        turns.iter().flat_map(|turn| turn.points()).all(|p| !self.anchor.contains(p))
+    }
+
     /// The set of `slot`, and the slot's number in it.
     pub fn set_of(&self, mut slot: usize) -> (&Set, usize) {
         let mut set = 0;

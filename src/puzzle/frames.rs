@@ -11,7 +11,7 @@ use super::position::Held;
 use crate::group::{Perm, closure};
 
 /// The largest group of rotations and reflections that is used. The icosahedron has 120.
-const MAX_SYMMETRIES: usize = 256;
+pub(super) const MAX_SYMMETRIES: usize = 256;
 
 /// How a position's frame is found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,13 +49,6 @@ impl Frames {
         let degree = puzzle.degree();
         let rotations = closure(degree, &puzzle.rotations, MAX_SYMMETRIES);
         let keeps_anchor = |m: &Move| m.moved_points().all(|p| !puzzle.anchor.contains(&p));
-        let anchor_is_centres = || {
-            let on_one_side =
-                |&p: &_| puzzle.set_of(usize::from(puzzle.slots()[usize::from(p)])).0.sides == 1;
-            let turns = puzzle.model.turns(false);
-            let mut moved = turns.iter().flat_map(|turn| turn.points());
-            puzzle.anchor.iter().all(on_one_side) && moved.all(|p| !puzzle.anchor.contains(p))
-        };
         let ranges = if puzzle.pivots.is_empty() { Vec::new() } else { puzzle.slot_ranges() };
         let pivots = Vec::from_iter(puzzle.pivots.iter().map(|&slot| ranges[slot].clone()));
         let keeps_pivots = |m: &Move| {
@@ -67,7 +60,9 @@ impl Frames {
             true if !pivots.is_empty() && moves.iter().all(keeps_pivots) => Framing::ByCentres,
             true if !options.fixes_frame() => Framing::Single,
             false if !options.fixes_frame() => Framing::AnyWay,
-            false if moves.iter().all(keeps_anchor) && anchor_is_centres() => Framing::ByCentres,
+            false if moves.iter().all(keeps_anchor) && puzzle.has_fixed_centres() => {
+                Framing::ByCentres
+            }
             _ => Framing::ByRotations,
         };
         let rotations = rotations.unwrap_or_else(|| vec![Perm::identity(degree)]);

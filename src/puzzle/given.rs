@@ -98,6 +98,10 @@ impl Given {
         has_shape: bool,
         may_turn_over: bool,
     ) -> Result<Self, PuzzleError> {
+        if task.has_moves_by_colour() {
+            let why = "each colour has moves of its own, so ask for the scrambles or cases of one";
+            return Err(PuzzleError::option(OptionName::AnyColour, why));
+        }
         let puzzle = task.puzzle();
         let (mut space, slots) = (Space { colours, ..task.whole_space() }, puzzle.slots());
         let (orbits, mut known) = (orbit_ids(space.degree(), &space.moves), FxHashMap::default());

@@ -15,6 +15,7 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use rustc_hash::FxHashMap;
 
 use super::adjust::FreeTurn;
+use super::axes::Axes;
 use super::ease::Weights;
 use super::error::PuzzleError;
 use super::moves::Move;
@@ -23,12 +24,16 @@ use super::spelling::WrittenMove;
 use super::task::Task;
 use crate::canonical::{Canonical, Pair, earliest_place};
 
+/// What stands in a key for the turn of a tip.
+const TIP: u16 = u16::MAX;
+
 /// The rules for the lists of one task.
 pub struct Lister {
     pub task: Arc<Task>,
     /// The sequences that a search has to try.
     pub rules: Canonical,
     is_held_any_way: bool,
+    axes: Axes,
     numbers: FxHashMap<String, usize>,
     /// For each pair of moves: 0 until it is asked, then 1 plus whether they commute.
     commuting: Vec<AtomicU8>,
@@ -73,6 +78,7 @@ impl Lister {
         let is_held_any_way = task.is_held_any_way();
         Self {
             is_held_any_way,
+            axes: Axes::new(&task.move_set),
             commuting: (0..layers.len().pow(2)).map(|_| AtomicU8::new(0)).collect(),
             rules: Canonical::for_lists(task.whole_space().into(), layers, !is_held_any_way),
             numbers: task.spellings.names().iter().cloned().zip(0..).collect(),
@@ -110,7 +116,10 @@ impl Lister {
         };
         let spare = solution.len().saturating_sub(shortest);
         let is_free = |place: usize| free.moves.contains(&solution[place]) && is_at_an_end(place);
-        if (0..letters.len()).any(is_free) || spare > 0 && self.repeats_a_layer(&letters) {
+        if (0..letters.len()).any(is_free)
+            || spare > 0 && self.repeats_a_layer(&letters)
+            || self.respells_an_axis(&letters)
+        {
             return Ok(None);
         } else if spare > 0 {
             let mut end = held.clone();
@@ -127,15 +136,55 @@ impl Lister {
         }
         // Where places are forbidden, only the order that was replayed is known to be legal.
         let shown = if self.task.puzzle().illegal.is_empty() { &ordered } else { &letters };
-        let text = self.task.join(&Vec::from_iter(shown.iter().map(|letter| letter.written)));
-        let mut parts = vec![self.bracketed(opening), text, self.bracketed(ending)];
-        parts.retain(|part| !part.is_empty());
+        let shown = Vec::from_iter(shown.iter().map(|letter| letter.written));
+        let tips = self.task.tips_after(held, &played[..opening.len() + turns.len()])?;
+        let parts = [
+            self.bracketed(opening),
+            self.task.join_with_tips(&shown, &tips),
+            self.ending(held, &played, ending.len(), free)?,
+        ];
+        let made = shown.iter().map(|turn| &turn.read).chain(&tips);
         Ok(Some(Written {
-            text: parts.join(" "),
+            text: Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" "),
             turns: whole,
-            cost: weights.as_ref().map(|w| w.cost(shown.iter().map(|letter| &letter.written.read))),
-            key: ordered.iter().map(|letter| letter.rank).collect(),
+            cost: weights.as_ref().map(|weights| weights.cost(made)),
+            key: ordered.iter().map(|letter| letter.rank).chain(tips.iter().map(|_| TIP)).collect(),
         }))
+    }
+
+    /// The free turn that is the last `count` of the turns that are `played`. If slice moves have
+    /// taken its layer to another face, a rotation first brings that back: `M2 U M x (U')`.
+    fn ending(
+        &self,
+        held: &Held,
+        played: &[&WrittenMove],
+        count: usize,
+        free: &FreeTurn,
+    ) -> Result<String, PuzzleError> {
+        let (before, ending) = played.split_at(played.len() - count);
+        let (Some(last), Some(&[step, ..])) = (before.last(), free.amounts.get(1).map(|a| &a[..]))
+        else {
+            return Ok(self.bracketed(ending));
+        };
+        let (task, frames) = (&self.task, &self.task.move_set.frames);
+        let start = frames.of(task.puzzle(), held).ok_or(PuzzleError::Unreachable)?;
+        let name = &task.written(start, step)?.text;
+        if task.written(last.next, step)?.text == *name {
+            return Ok(self.bracketed(ending));
+        }
+        // Each frame in which the free turn has its name, with the rotations that lead there.
+        let way_to = |frame: usize| {
+            let change = frames.rotation(frame).then(&frames.rotation(last.next).inverse());
+            Some((task.rotations_to(frames.number(&change)?), frame))
+        };
+        let has_name = |&frame: &usize| task.written(frame, step).is_ok_and(|w| w.text == *name);
+        let ways = (0..frames.count()).filter(has_name).filter_map(way_to);
+        let (rotations, frame) = ways
+            .min_by_key(|(way, frame)| (way.split(' ').count(), *frame != start))
+            .ok_or(PuzzleError::Unreachable)?;
+        let rewrite = |turn: &&WrittenMove| task.written(frame, turn.number);
+        let ending: Vec<_> = ending.iter().map(rewrite).collect::<Result<_, _>>()?;
+        Ok(format!("{rotations} {}", self.bracketed(&ending)).trim_end().into())
     }
 
     /// A free turn as it is written: `(U2)`, even where the metric makes that two moves.
@@ -165,9 +214,13 @@ impl Lister {
     }
 
     fn commute(&self, a: &Letter, b: &Letter) -> bool {
-        let known = &self.commuting[a.number * self.task.move_set.moves.len() + b.number];
+        self.commute_numbers(a.number, b.number)
+    }
+
+    fn commute_numbers(&self, a: usize, b: usize) -> bool {
+        let known = &self.commuting[a * self.task.move_set.moves.len() + b];
         if known.load(Relaxed) == 0 {
-            known.store(1 + u8::from(self.task.moves_commute(a.number, b.number)), Relaxed);
+            known.store(1 + u8::from(self.task.moves_commute(a, b)), Relaxed);
         }
         known.load(Relaxed) == 2
     }
@@ -199,6 +252,28 @@ impl Lister {
                         Pair::Cancels | Pair::Merges(_)
                     )
             })
+        })
+    }
+
+    /// Whether turns of one axis can be brought together, and are not the one spelling of what they do.
+    fn respells_an_axis(&self, letters: &[Letter]) -> bool {
+        letters.iter().enumerate().any(|(place, first)| {
+            let Some(axis) = self.axes.of(first.number) else { return false };
+            let mut run = vec![first.number];
+            // These later turns cannot be made before the run, and so keep apart what cannot pass them.
+            let mut bound: Vec<&Letter> = Vec::new();
+            for later in &letters[place + 1..] {
+                let is_on_axis = self.axes.of(later.number) == Some(axis);
+                let passes = bound.iter().all(|other| self.swaps(other, later));
+                if passes && is_on_axis {
+                    run.push(later.number);
+                } else if !passes
+                    || !run.iter().all(|&turn| self.commute_numbers(turn, later.number))
+                {
+                    bound.push(later);
+                }
+            }
+            !self.axes.is_the_spelling(&self.task.move_set, axis, &run)
         })
     }
 

@@ -9,8 +9,10 @@ use num_integer::gcd;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::data::Puzzle;
+use super::model::Tip;
 use super::pattern::{Pattern, Piece, period};
 use super::set::Set;
+use crate::group::Point;
 use crate::notation::{excerpt, is_blank};
 
 /// What the items so far say about one piece.
@@ -21,6 +23,83 @@ struct Tracking {
     /// The `A+B` items that it is in.
     unions: Vec<usize>,
     oriented: bool,
+}
+
+/// One item of a list.
+struct Item {
+    slots: Vec<usize>,
+    /// Whether it is `A+B`, which makes its pieces alike.
+    is_union: bool,
+    /// Whether it asks where the pieces are, and how they are turned.
+    placed: bool,
+    oriented: bool,
+}
+
+impl Item {
+    fn read(puzzle: &Puzzle, item: &str) -> Result<Self, String> {
+        let (names, placed, oriented) = match item.rsplit_once(':') {
+            None => (item, true, true),
+            Some((names, "position" | "positions")) => (names, true, false),
+            Some((names, "orientation" | "orientations")) => (names, false, true),
+            Some(_) => {
+                return Err(format!("{} must end in :position or :orientation", excerpt(item)));
+            }
+        };
+        let (slots, is_union) = match find(puzzle, names) {
+            Some(slots) => (slots, false),
+            None => (union(puzzle, names)?, true),
+        };
+        Ok(Self { slots, is_union, placed, oriented })
+    }
+}
+
+/// Those items of `list` that can be read.
+fn items(puzzle: &Puzzle, list: &str) -> Vec<Item> {
+    with_commas(list).split(',').filter_map(|item| Item::read(puzzle, item).ok()).collect()
+}
+
+/// The slots that `list` says anything about.
+pub(super) fn named_slots(puzzle: &Puzzle, list: &str) -> Vec<usize> {
+    items(puzzle, list).into_iter().flat_map(|item| item.slots).collect()
+}
+
+/// The slots whose orientation `list` tracks.
+pub(super) fn oriented_slots(puzzle: &Puzzle, list: &str) -> Vec<usize> {
+    items(puzzle, list).into_iter().filter(|item| item.oriented).flat_map(|i| i.slots).collect()
+}
+
+/// Refuses an item that asks for what no position shows, such as how a cube's centres are turned.
+pub(super) fn refuse_idle(puzzle: &Puzzle, item: &str) -> Result<(), String> {
+    let (Ok(read), Ok(colours)) = (Item::read(puzzle, item), colours(puzzle, item)) else {
+        return Ok(());
+    };
+    let slots = puzzle.slots();
+    let is_named =
+        |tip: &Tip| read.slots.contains(&slots[usize::from(tip.turn.points()[0])].into());
+    if read.slots.is_empty() || read.oriented && puzzle.model.tips().iter().any(is_named) {
+        return Ok(());
+    }
+    let shown = excerpt(item);
+    if read.placed {
+        let ranges = puzzle.slot_ranges();
+        let is_plain = |&slot: &usize| {
+            let (set, number) = puzzle.set_of(slot);
+            let points = ranges[slot - number].start..ranges[slot - number + set.slots - 1].end;
+            colours[points].windows(2).all(|pair| pair[0] == pair[1])
+        };
+        if read.slots.iter().all(is_plain) {
+            return Err(format!("{shown} would change nothing, since it tells no pieces apart"));
+        }
+        return Ok(());
+    }
+    let keeps = |(from, to): (Point, Point)| colours[usize::from(from)] == colours[usize::from(to)];
+    if puzzle.model.turns(true).iter().all(|turn| turn.images(1).all(keeps)) {
+        return Err(format!(
+            "{shown} would change nothing, since no move gives those pieces another orientation \
+             that shows"
+        ));
+    }
+    Ok(())
 }
 
 /// The colours of `puzzle` when only the items of `list` are tracked.
@@ -34,18 +113,7 @@ pub(super) fn colours(puzzle: &Puzzle, list: &str) -> Result<Vec<u32>, String> {
         return Err("the list is empty".into());
     }
     for (number, &item) in items.iter().enumerate() {
-        let (names, placed, oriented) = match item.rsplit_once(':') {
-            None => (item, true, true),
-            Some((names, "position" | "positions")) => (names, true, false),
-            Some((names, "orientation" | "orientations")) => (names, false, true),
-            Some(_) => {
-                return Err(format!("{} must end in :position or :orientation", excerpt(item)));
-            }
-        };
-        let (slots, is_union) = match find(puzzle, names) {
-            Some(slots) => (slots, false),
-            None => (union(puzzle, names)?, true),
-        };
+        let Item { slots, is_union, placed, oriented } = Item::read(puzzle, item)?;
         if is_union && slots.windows(2).any(|w| ranges[w[0]].len() != ranges[w[1]].len()) {
             return Err(format!("{} joins pieces with different numbers of sides", excerpt(item)));
         }

@@ -38,6 +38,10 @@ mod frames;
 
 mod fast_reader;
 
+mod centres;
+
+mod tips;
+
 mod move_set;
 
 mod spelling;
@@ -58,6 +62,8 @@ mod adjust;
 
 mod ease;
 
+mod axes;
+
 mod listing;
 
 mod filling;
@@ -75,6 +81,8 @@ mod build;
 
 mod steps;
 
+mod request;
+
 mod whole;
 
 #[cfg(test)]
@@ -88,7 +96,7 @@ pub use filling::Filling;
 pub use given::{Classes, Given, Selected};
 pub use labels::{Labels, MAX_LABELS};
 pub use listing::{Lister, Style};
-pub use model::{Model, MoveName, Renaming};
+pub use model::{Model, MoveName, Renaming, Tip};
 pub use net::{Facelet, Net, Patch};
 pub use options::{Dialect, Metric, Options};
 pub use pattern::{Pattern, Piece, period};

@@ -6,7 +6,7 @@ use super::net::{Net, Patch};
 use super::pattern::Pattern;
 use super::position::Position;
 use super::turn::Turn;
-use crate::group::Perm;
+use crate::group::{Perm, Point};
 
 /// A move that a model found at the start of some text.
 #[derive(Clone, Debug)]
@@ -19,6 +19,14 @@ pub struct MoveName<'a> {
 
 /// Gives our name for a move's name in another notation.
 pub type Renaming = fn(&str) -> String;
+
+/// A piece that turns by itself, and that every other move takes along with the piece below it.
+pub struct Tip {
+    /// Its own turn, which is one cycle.
+    pub turn: Turn,
+    /// For each point of that cycle, the point of the piece below that lies on the same face.
+    pub below: Vec<Point>,
+}
 
 /// A puzzle's moves and notation. Errors are sentences that name the fault.
 pub trait Model: Send + Sync {
@@ -59,6 +67,11 @@ pub trait Model: Send + Sync {
     /// How `turn` is written when the puzzle is held after `rotation`: the base move and the steps
     /// that equal `rotation⁻¹ · turn · rotation`.
     fn rotated(&self, turn: &Turn, rotation: &Perm) -> Option<(Cow<'_, Turn>, i64)>;
+
+    /// The puzzle's tips. They all have one colour, so that no space has them.
+    fn tips(&self) -> Vec<Tip> {
+        Vec::new()
+    }
 
     /// Writes spelled moves one after another.
     fn join(&self, words: &[&str]) -> String {

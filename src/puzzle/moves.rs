@@ -66,18 +66,18 @@ pub(super) struct Chosen {
     pub generators: Vec<Move>,
 }
 
+/// The turns that `options` list, or else those of the puzzle. The metric makes the moves of them.
+pub(super) fn units(puzzle: &Puzzle, options: &Options) -> Result<Vec<Move>, PuzzleError> {
+    if let Some(list) = &options.moves {
+        return read_list(puzzle, list).map_err(|e| PuzzleError::option(OptionName::Moves, e));
+    }
+    let turns = puzzle.model.turns(options.metric.has_slices()).into_iter();
+    Ok(turns.map(|turn| Move { turn: Arc::new(turn.into_owned()), steps: 1 }).collect())
+}
+
 /// The moves of `options`.
 pub(super) fn choose(puzzle: &Puzzle, options: &Options) -> Result<Chosen, PuzzleError> {
-    let units = match &options.moves {
-        Some(list) => {
-            read_list(puzzle, list).map_err(|e| PuzzleError::option(OptionName::Moves, e))?
-        }
-        None => {
-            let turns = puzzle.model.turns(options.metric.has_slices()).into_iter();
-            let turns = turns.map(|turn| Arc::new(turn.into_owned()));
-            turns.map(|turn| Move { turn, steps: 1 }).collect()
-        }
-    };
+    let units = units(puzzle, options)?;
     let (mut moves, mut generators) = (Vec::<Move>::new(), Vec::<Move>::new());
     // Moves are known by a hash, since the permutations of the largest cube take 100 MB.
     let mut numbers: FxHashMap<blake3::Hash, usize> = FxHashMap::default();

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use super::error::{OptionName, PuzzleError};
@@ -28,24 +29,41 @@ pub(super) fn finest(colourings: &[Vec<u32>]) -> Vec<u32> {
     (0..colourings[0].len()).map(colour).collect()
 }
 
+/// The moves of all colours, where each has those of `own` rotated with it.
+fn turned_all_ways(own: MoveSet, options: &Options) -> Result<MoveSet, PuzzleError> {
+    let lists =
+        (0..own.frames.count()).filter_map(|frame| own.list_after(own.frames.rotation(frame)));
+    let lists = Vec::from_iter(lists);
+    let turns = IndexSet::<&str>::from_iter(lists.iter().flat_map(|list| list.split(',')));
+    let moves = Some(Vec::from_iter(turns).join(","));
+    MoveSet::new(own.puzzle, &Options { moves, ..options.clone() })
+}
+
 impl RotatedStep {
     /// What `values`, which are for the points of the step's own task, are for the unrotated ones.
     pub(super) fn rotated_back(&self, values: &[u32]) -> Vec<u32> {
         self.rotation.iter().map(|&p| values[usize::from(p)]).collect()
     }
 
+    /// Whether a permutation of the whole puzzle has this colour solved.
+    fn is_solved(&self, perm: &Perm) -> bool {
+        self.task.solves(&perm.conjugate(&self.rotation))
+    }
+
     /// The state of the step's task for a permutation of the whole puzzle, if its moves can solve it.
     pub fn state(&self, perm: &Perm) -> Option<Perm> {
         let rotated = perm.conjugate(&self.rotation);
-        match self.task.goals[0].perm.is_identity() {
-            true => self.task.project(&rotated).ok(),
-            false => self.task.state_of(&rotated).ok(),
+        if self.has_all_moves && self.task.goals[0].perm.is_identity() {
+            return self.task.project(&rotated).ok();
         }
+        self.task.state_of(&rotated).ok()
     }
 }
 
 impl Task {
     pub(super) fn in_any_colour(move_set: MoveSet, options: Options) -> Result<Self, PuzzleError> {
+        let move_set =
+            if options.moves_turn { turned_all_ways(move_set, &options)? } else { move_set };
         let (puzzle, frames) = (&move_set.puzzle, &move_set.frames);
         if frames.count() == 1 {
             return Err(refusal("this puzzle has no rotations"));
@@ -54,10 +72,15 @@ impl Task {
             let move_set = MoveSet::new(puzzle.clone(), &options)?;
             Self::in_one_colour(move_set, options, true).map(Arc::new)
         };
-        let own = Options { any_colour: false, ..options.clone() };
+        let own = Options { any_colour: false, moves_turn: false, ..options.clone() };
         let step = part(own.clone())?;
+        let keeps = |rotation: &Perm| {
+            step.is_kept_by(rotation)
+                && (!options.moves_turn
+                    || step.move_set.rotated_into(&step.move_set, rotation).is_some())
+        };
         let keeping =
-            Vec::from_iter((0..frames.count()).map(|f| step.is_kept_by(frames.rotation(f))));
+            Vec::from_iter((0..frames.count()).map(|frame| keeps(frames.rotation(frame))));
         if !keeping.contains(&false) {
             return Err(refusal(
                 "it would change nothing, since every rotation of this goal is the same goal. Name \
@@ -82,12 +105,14 @@ impl Task {
             }
             tried.push(rotation);
             let numbers = |task: Arc<Self>| {
-                move_set.rotated_into(&task.move_set, rotation)?;
+                if !options.moves_turn {
+                    move_set.rotated_into(&task.move_set, rotation)?;
+                }
                 Some((task.move_set.rotated_into(&move_set, &rotation.inverse())?, task))
             };
             let known = std::iter::once(&step).chain(steps.iter().map(|known| &known.task));
             let found = known.cloned().find_map(numbers).or_else(|| {
-                let moves = Some(move_set.list_after(rotation)?);
+                let moves = Some(move_set.list_after(rotation).filter(|_| !options.moves_turn)?);
                 numbers(part(Options { moves, ..own.clone() }).ok()?)
             });
             let Some((moves, task)) = found else {
@@ -99,7 +124,14 @@ impl Task {
                 Some(faces) => faces,
                 None => name,
             };
-            steps.push(RotatedStep { task, rotation: rotation.clone(), moves, name });
+            let has_all_moves = moves.len() == move_set.moves.len();
+            steps.push(RotatedStep {
+                task,
+                rotation: rotation.clone(),
+                moves,
+                has_all_moves,
+                name,
+            });
         }
         if steps.len() == 1 {
             return Err(refusal(
@@ -173,7 +205,7 @@ impl Task {
 
     /// The first colour that a permutation of the whole puzzle has solved.
     pub fn solved_step(&self, perm: &Perm) -> Option<&RotatedStep> {
-        self.rotated_steps.iter().find(|step| step.task.solves(&perm.conjugate(&step.rotation)))
+        self.rotated_steps.iter().find(|step| step.is_solved(perm))
     }
 
     /// The name of the colour that `solution` of `state` solves, if any colour counts.
@@ -181,7 +213,11 @@ impl Task {
         self.rotated_steps.first()?;
         let mut end = state.clone();
         solution.iter().for_each(|&turn| end.apply(&self.moving_space().moves[turn]));
-        Some(self.solved_step(&self.whole_perm(&end))?.name.clone())
+        let end = self.whole_perm(&end);
+        // Half-turn reduction has one goal on all axes, so only the moves tell its colours apart.
+        let has_moves = |step: &&RotatedStep| solution.iter().all(|turn| step.moves.contains(turn));
+        let mut steps = self.rotated_steps.iter().filter(has_moves);
+        Some(steps.find(|step| step.is_solved(&end))?.name.clone())
     }
 
     /// Whether `state` is solved.

@@ -36,6 +36,9 @@ impl Task {
     }
 
     fn with_all_goals(&self) -> Result<Space, PuzzleError> {
+        if self.has_moves_by_colour() {
+            return Err(refusal("each colour has moves of its own"));
+        }
         let mut space = self.moving_space().clone();
         let mut known = self.goal_keys();
         for step in &self.rotated_steps {

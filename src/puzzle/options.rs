@@ -73,8 +73,11 @@ pub struct Options {
     /// Any rotation of the step counts as solved.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub any_colour: bool,
-    /// Keeps the puzzle solved held any way, although moves or pieces are listed. The 3x3x3's
-    /// pattern databases for slice metrics need this: `M` must act as `R L'` and a rotation.
+    /// With `any_colour`: the moves belong to the step, so each colour has them rotated with it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub moves_turn: bool,
+    /// Keeps the puzzle solved held any way, although pieces are listed: `M` acts as `R L'` and a
+    /// rotation. Named steps and the 3x3x3's pattern databases have this in the slice metrics.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub centred: bool,
 }
@@ -98,14 +101,15 @@ impl Options {
             true => format!(" --goal-moves \"{}\"", shown(list)),
             false => format!(" --goal-moves {}", shown(list)),
         }));
-        flags.extend(self.anywhere.then(|| " --anywhere".into()));
+        flags.extend((self.anywhere || self.centred).then(|| " --anywhere".into()));
         flags.extend(self.any_colour.then(|| " --any-colour".into()));
         flags.concat()
     }
 
     /// Whether the states are those of the whole puzzle, each told from all others.
     pub fn is_whole(&self) -> bool {
-        !self.fixes_frame() && self.goal_moves.is_none() && !self.anywhere && !self.any_colour
+        let has_lists = self.moves.is_some() || self.track.is_some() || self.goal_moves.is_some();
+        !has_lists && !self.anywhere && !self.any_colour
     }
 }
 

@@ -14,6 +14,9 @@ impl Task {
     /// Up to `length` legal moves from the first goal, none of which cancels or merges with
     /// another. Fewer come only where the puzzle leaves no choice.
     pub fn random_moves(&self, length: usize, rng: &mut fastrand::Rng) -> String {
+        if self.has_moves_by_colour() {
+            return self.rotated_steps[0].task.random_moves(length, rng);
+        }
         let (move_set, puzzle) = (&self.move_set, self.puzzle());
         let start = self.goals[0].scramble.as_deref().unwrap_or("");
         let mut positions = vec![

@@ -80,8 +80,38 @@ impl Task {
 
     /// Writes `solution` for the puzzle as it is held. The written moves are replayed on the real
     /// puzzle, and refused unless each is legal and together they solve it.
-    pub fn spell(&self, held: &Held, solution: &[usize]) -> Result<String, PuzzleError> {
-        Ok(self.join(&self.replay(held, solution)?))
+    /// The turns of any tips come last, and are counted in the length that is returned too.
+    pub fn spell(&self, held: &Held, solution: &[usize]) -> Result<(String, usize), PuzzleError> {
+        let turns = self.replay(held, solution)?;
+        let tips = self.tips_after(held, &turns)?;
+        Ok((self.join_with_tips(&turns, &tips), turns.len() + tips.len()))
+    }
+
+    /// How many turns of tips every solution of `held` has, beside the moves of the space.
+    pub fn tip_turns(&self, held: &Held) -> Result<usize, PuzzleError> {
+        Ok(self.tips.solution(held)?.len())
+    }
+
+    /// The moves that solve the tips of `held` once `turns` are made.
+    pub(super) fn tips_after(
+        &self,
+        held: &Held,
+        turns: &[&WrittenMove],
+    ) -> Result<Vec<Move>, PuzzleError> {
+        if !self.tips.matter() {
+            return Ok(Vec::new());
+        }
+        let mut position = held.position.clone();
+        turns.iter().for_each(|turn| turn.swaps.apply(&mut position));
+        self.tips.solution(&position)
+    }
+
+    pub(super) fn join_with_tips(&self, turns: &[&WrittenMove], tips: &[Move]) -> String {
+        let mut text = self.join(turns);
+        for tip in tips {
+            text.extend([if text.is_empty() { "" } else { " " }, &tip.turn.spell(tip.steps)]);
+        }
+        text
     }
 
     /// Whether the moves with these numbers commute on the real puzzle.

@@ -11,6 +11,8 @@ use crate::notation::excerpt;
 
 /// One of the space's moves, as it is written in one frame.
 pub(super) struct WrittenMove {
+    /// Its number in the space.
+    pub number: usize,
     pub text: String,
     /// What `text` is read as, and so what is replayed.
     pub read: Move,
@@ -88,6 +90,7 @@ impl MoveSet {
         });
         let read = turns.pop().filter(|_| walked.is_ok() && turns.is_empty())?;
         Some(WrittenMove {
+            number,
             text,
             swaps: Swaps::new(&read.turn, read.steps),
             next: next(&read)?,

@@ -4,7 +4,10 @@
 //! [3x3x3]                           # The puzzles that the next lines are for
 //! cross   --track DF,DR,DB,DL       # What the step is
 //! xcross  --track cross,DFR,FR      # A step may use those above it
+//! square  --track DL,BL,DBL --centres L
 //! ```
+
+use std::collections::BTreeSet;
 
 use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
@@ -22,6 +25,8 @@ pub struct Step {
     /// They name no other step.
     pub options: Options,
     pub about: String,
+    /// It is solved against the fixed centres that the pieces of these items touch.
+    touching: BTreeSet<String>,
 }
 
 /// The steps of one puzzle.
@@ -31,6 +36,8 @@ pub struct Steps(Vec<Step>);
 /// Whether `pattern` stands for the puzzle `name`. `*` is any puzzle, `cuboid` any cuboid, and
 /// `4x4x4+` or `minx4+` that one and the larger ones.
 fn matches(pattern: &str, name: &str) -> bool {
+    // A bandaged cube's name goes on with its shape.
+    let name = if name.starts_with("bandaged ") { "bandaged" } else { name };
     let size = |name: &str| match name.strip_prefix("minx") {
         Some(layers) => Some((true, vec![layers.parse::<u32>().ok()?])),
         None => Some((false, name.split('x').map(|n| n.parse().ok()).collect::<Option<_>>()?)),
@@ -47,9 +54,18 @@ fn matches(pattern: &str, name: &str) -> bool {
     }
 }
 
-/// Reads flags such as `--moves U,R --anywhere`, with the step that they name if they do.
-fn read_flags(flags: &str) -> Result<(Option<String>, Options), String> {
-    let (mut step, mut options) = (None, Options::default());
+/// The flags of one line.
+#[derive(Default)]
+struct Flags {
+    options: Options,
+    step: Option<String>,
+    centres: Option<String>,
+}
+
+/// Reads flags such as `--moves U,R --anywhere`.
+fn read_flags(flags: &str) -> Result<Flags, String> {
+    let Flags { mut options, mut step, mut centres } = Flags::default();
+    let mut seen = Vec::new();
     let flags = format!(" {}", flags.replace('\t', " "));
     let mut flags = flags.split(" --");
     if let Some(stray) = flags.next().filter(|stray| !stray.trim().is_empty()) {
@@ -61,16 +77,23 @@ fn read_flags(flags: &str) -> Result<(Option<String>, Options), String> {
     for flag in flags {
         let (flag, value) = flag.split_once([' ', '=']).unwrap_or((flag, ""));
         let (is_bare, value) = (value.trim().is_empty(), value.trim().trim_matches('"').to_owned());
+        if seen.contains(&flag) && !["track", "goal"].contains(&flag) {
+            return Err(format!("--{flag} is given twice"));
+        }
+        seen.push(flag);
         match flag {
             "anywhere" if is_bare => options.anywhere = true,
             "any-colour" | "any-color" if is_bare => options.any_colour = true,
             "anywhere" | "any-colour" | "any-color" => {
                 return Err(format!("--{flag} takes no value"));
             }
-            "step" | "moves" | "metric" | "track" | "goal" | "goal-moves" if is_bare => {
+            "step" | "moves" | "metric" | "track" | "goal" | "goal-moves" | "centres"
+                if is_bare =>
+            {
                 return Err(format!("--{flag} needs a value"));
             }
             "step" => step = Some(value),
+            "centres" | "centers" => centres = Some(value),
             "moves" => options.moves = Some(value),
             "metric" => options.metric = value.parse()?,
             "track" => {
@@ -81,7 +104,7 @@ fn read_flags(flags: &str) -> Result<(Option<String>, Options), String> {
             _ => return Err(format!("{} is no flag of a table", excerpt(&format!("--{flag}")))),
         }
     }
-    Ok((step, options))
+    Ok(Flags { options, step, centres })
 }
 
 impl Steps {
@@ -113,10 +136,18 @@ impl Steps {
         } else if self.0.len() == MAX_STEPS {
             return Err(format!("a puzzle can have at most {MAX_STEPS} steps"));
         }
-        let (step, options) = read_flags(flags)?;
+        let Flags { options, step, centres } = read_flags(flags)?;
+        let inherited = self.touching(puzzle, step.as_deref(), options.track.as_deref());
         let options = self.resolve(puzzle, step.as_deref(), options).map_err(|e| e.to_string())?;
+        if let Some(list) = &centres {
+            mask::colours(puzzle, list).map_err(|why| format!("centres: {why}"))?;
+        }
+        // A step that may lie anywhere is solved against only the centres that it tracks.
+        let own = options.track.clone().filter(|_| !options.anywhere);
+        let touching = mask::with_commas(&centres.or(inherited).or(own).unwrap_or_default());
+        let touching = touching.split(',').map(String::from).collect();
         self.0.retain(|step| !step.name.eq_ignore_ascii_case(name));
-        self.0.push(Step { name: name.into(), options, about: about.into() });
+        self.0.push(Step { name: name.into(), options, about: about.into(), touching });
         Ok(())
     }
 
@@ -124,8 +155,29 @@ impl Steps {
         &self.0
     }
 
-    fn find(&self, name: &str) -> Option<&Step> {
+    pub(super) fn find(&self, name: &str) -> Option<&Step> {
         self.0.iter().find(|step| step.name.eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// The step that an item of a list of pieces names. The name of a piece comes first.
+    fn named_by(&self, puzzle: &Puzzle, item: &str) -> Option<&Step> {
+        let name = item.split(':').next()?;
+        self.find(name).filter(|_| mask::find(puzzle, name).is_none())
+    }
+
+    /// The pieces whose centres `step` and the steps in `list` are solved against. `None` if no step
+    /// is named.
+    pub(super) fn touching(
+        &self,
+        puzzle: &Puzzle,
+        step: Option<&str>,
+        list: Option<&str>,
+    ) -> Option<String> {
+        let items = mask::with_commas(list.unwrap_or(""));
+        let mut steps = Vec::from_iter(items.split(',').filter_map(|i| self.named_by(puzzle, i)));
+        steps.extend(step.and_then(|name| self.find(name)));
+        let items = BTreeSet::from_iter(steps.iter().flat_map(|s| &s.touching).map(String::as_str));
+        (!steps.is_empty()).then(|| Vec::from_iter(items).join(","))
     }
 
     /// `options` with those of `step`, and with the pieces of each step that they track.
@@ -157,13 +209,15 @@ impl Steps {
             )));
         }
         options.goals.extend_from_slice(&own.goals);
+        let any_colour = options.any_colour || own.any_colour;
         Ok(Options {
+            moves_turn: any_colour && own.moves.is_some(),
             moves: options.moves.or(own.moves.clone()),
             metric: if options.metric == Metric::default() { own.metric } else { options.metric },
             track: options.track.or(own.track.clone()),
             goal_moves: options.goal_moves.or(own.goal_moves.clone()),
             anywhere: options.anywhere || own.anywhere,
-            any_colour: options.any_colour || own.any_colour,
+            any_colour,
             ..options
         })
     }
@@ -179,16 +233,20 @@ impl Steps {
         }
     }
 
-    /// `list`, with the pieces of each step in place of its name. The name of a piece comes first.
+    /// `list`, with the pieces of each step in place of its name.
     pub fn pieces(&self, puzzle: &Puzzle, list: &str) -> Result<String, String> {
         if puzzle.model.read_pattern(notation::bare(list)).is_some() {
             return Ok(list.into());
         }
         let (items, mut written, mut has_steps) = (mask::with_commas(list), Vec::new(), false);
         let mut bytes = 0;
+        let mut checked = BTreeSet::new();
         for item in items.split(',').filter(|item| !item.is_empty()) {
-            let (name, aspect) = item.split_at(item.find(':').unwrap_or(item.len()));
-            let Some(step) = self.find(name).filter(|_| mask::find(puzzle, name).is_none()) else {
+            let aspect = &item[item.find(':').unwrap_or(item.len())..];
+            let Some(step) = self.named_by(puzzle, item) else {
+                if checked.insert(item) {
+                    mask::refuse_idle(puzzle, item)?;
+                }
                 written.push(item.to_owned());
                 continue;
             };
@@ -203,7 +261,7 @@ impl Steps {
             else {
                 return Err(more_than_pieces(step));
             };
-            if !goals.is_empty() {
+            if !goals.is_empty() || step.options.metric != Metric::default() {
                 return Err(more_than_pieces(step));
             }
             (has_steps, bytes) = (true, bytes + pieces.len());

@@ -14,6 +14,7 @@ use super::options::{Dialect, Options};
 use super::pattern::Pattern;
 use super::position::{Held, Position};
 use super::spelling::Spellings;
+use super::tips::Tips;
 use crate::group::Perm;
 use crate::notation::{self, excerpt};
 use crate::reach::{BrokenLaw, Effort, Laws, Lift, Membership};
@@ -42,6 +43,7 @@ pub struct Task {
     /// goal.
     pub(super) blocking: Option<Blocking>,
     pub(super) spellings: Spellings,
+    pub(super) tips: Tips,
     options: Options,
     /// The pattern that masks the puzzle, if one does. States may be typed with its labels.
     pub(super) pattern: Option<Pattern>,
@@ -63,6 +65,8 @@ pub struct RotatedStep {
     pub(super) rotation: Perm,
     /// For each move of `task`, its number in the task of all colours.
     pub moves: Vec<usize>,
+    /// Whether those are all the moves of that task, so that it can solve all that they make.
+    pub(super) has_all_moves: bool,
     /// Which colour it is, for a person: `U (x2)`.
     pub name: String,
 }
@@ -108,6 +112,7 @@ impl Task {
         let turns = Vec::from_iter(moves.iter().map(|m| &*m.turn));
         let blocking = restrictions.as_ref().map(|r| r.blocking(puzzle, &turns, &goals[0].perm));
         let spellings = Spellings::new(&move_set);
+        let tips = Tips::new(puzzle, &options, &goals[0].perm)?;
         let words = (spellings.names().iter().zip(moves))
             .map(|(name, m)| (name.as_str(), Swaps::new(&m.turn, m.steps)));
         // The fast reader tests no turn, and follows no rotation.
@@ -131,6 +136,7 @@ impl Task {
             colours,
             blocking,
             spellings,
+            tips,
             options,
             pattern,
             notes,
@@ -232,6 +238,12 @@ impl Task {
         self.goals.len() > 1 || !self.goal_moves.is_empty() || !self.rotated_steps.is_empty()
     }
 
+    /// Whether each colour has moves of its own, so that the moves of all reach more states than
+    /// can be solved.
+    pub fn has_moves_by_colour(&self) -> bool {
+        self.rotated_steps.iter().any(|step| !step.has_all_moves)
+    }
+
     /// What a user should be told once about the puzzle and its options.
     pub fn notes(&self) -> &[String] {
         &self.notes
@@ -302,7 +314,8 @@ impl Task {
         {
             return Err(PuzzleError::Impossible(what));
         }
-        let is_whole = framing == Framing::AnyWay && puzzle.states.is_some();
+        let is_whole =
+            framing == Framing::AnyWay && puzzle.states.is_some() && self.options.track.is_none();
         if is_whole && self.goals[0].scramble.is_some() {
             let rule = puzzle.model.broken_rule(held);
             return rule
@@ -356,7 +369,9 @@ impl Task {
 
     /// A position whose state is `state`. What the space leaves out is as in the first goal.
     pub fn position(&self, state: &Perm) -> Position {
-        Position::from_perm(&self.whole_perm(state))
+        let mut position = Position::from_perm(&self.whole_perm(state));
+        self.tips.settle(&mut position);
+        position
     }
 
     /// Where that position has each sticker, in the table's frame.

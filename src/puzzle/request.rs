@@ -1,0 +1,115 @@
+//! From what a user asks for, which may name steps, to plain options and their task.
+//!
+//! A table holds the plain options, and [`Task::new`] builds it again from those alone. So what a
+//! step means, and which requests are refused, can change here without touching any stored table.
+
+use std::sync::Arc;
+
+use super::centres::Centres;
+use super::data::Puzzle;
+use super::error::{OptionName, PuzzleError};
+use super::frames::Framing;
+use super::moves::{self, Move};
+use super::options::{Dialect, Options};
+use super::steps::Steps;
+use super::task::Task;
+use crate::notation::excerpt;
+
+impl Steps {
+    /// The options that `step` and `asked` come to, which name no steps, and their task.
+    pub fn task(
+        &self,
+        puzzle: Arc<Puzzle>,
+        step: Option<&str>,
+        asked: Options,
+    ) -> Result<(Options, Task), PuzzleError> {
+        let mut options = self.resolve(&puzzle, step, asked.clone())?;
+        puzzle.settle_goals(&mut options.goals, Dialect::Current);
+        let mut is_implied =
+            step.and_then(|name| self.find(name)).is_some_and(|s| s.options.anywhere);
+        if let Some(touching) = self.touching(&puzzle, step, asked.track.as_deref())
+            && options.fixes_frame()
+            && turns_over(&puzzle, &options)?
+        {
+            hold_any_way(&puzzle, &touching, &mut options);
+            is_implied = true;
+        }
+        let mut task = Task::new(puzzle.clone(), options.clone())?;
+        if let Some(why) = task.why_anywhere_is_idle().filter(|_| options.anywhere) {
+            if !is_implied {
+                return Err(PuzzleError::option(OptionName::Anywhere, why));
+            }
+            options.anywhere = false;
+            task = Task::new(puzzle, options.clone())?;
+        }
+        task.refuse_idle_list()?;
+        Ok((options, task))
+    }
+
+    /// `list` with the pieces of each step in place of its name, and with the centres that the step
+    /// is solved against if the moves of `task` shift those.
+    pub fn pieces_in(&self, task: &Task, list: &str) -> Result<String, String> {
+        let puzzle = task.puzzle();
+        let pieces = self.pieces(puzzle, list)?;
+        let touching =
+            self.touching(puzzle, None, Some(list)).filter(|_| task.move_set.moves_anchor());
+        Ok(match touching.and_then(|touching| Centres::touched_by(puzzle, &touching)) {
+            Some(centres) => format!("{pieces},{}", centres.list),
+            None => pieces,
+        })
+    }
+}
+
+/// Whether the moves change how the puzzle is held: they shift its fixed centres, or are rotations.
+fn turns_over(puzzle: &Puzzle, options: &Options) -> Result<bool, PuzzleError> {
+    let units = moves::units(puzzle, options)?;
+    if puzzle.has_fixed_centres() {
+        return Ok(units.iter().flat_map(Move::moved_points).any(|p| puzzle.anchor.contains(&p)));
+    }
+    let is_solved_any_way = !puzzle.anchor.is_empty() || !puzzle.pivots.is_empty();
+    Ok(is_solved_any_way && units.iter().any(|unit| unit.turn.rotation))
+}
+
+/// Makes a step solved against the centres that the pieces of `touching` touch, held any way.
+fn hold_any_way(puzzle: &Puzzle, touching: &str, options: &mut Options) {
+    options.anywhere = true;
+    let (Some(track), Some(centres)) = (&mut options.track, Centres::touched_by(puzzle, touching))
+    else {
+        return;
+    };
+    *track = format!("{track},{}", centres.list);
+    // With all moves, the table can keep the centres at home, and is 24 times smaller on a cube.
+    if centres.show_the_frame && options.moves.is_none() && !options.any_colour {
+        options.centred = true;
+        options.anywhere = false;
+    }
+}
+
+impl Task {
+    /// Why the option `anywhere` gives no further goal, if that is so.
+    fn why_anywhere_is_idle(&self) -> Option<&'static str> {
+        if self.options().any_colour || self.goals.iter().any(|goal| goal.is_turned) {
+            return None;
+        }
+        Some(match self.move_set.frames.count() {
+            1 => "this puzzle has no rotations",
+            _ if self.move_set.frames.framing == Framing::AnyWay => {
+                "it would change nothing, since the whole puzzle is solved held any way already. It \
+                 is for the option track and the option moves"
+            }
+            _ => "it would change nothing: the moves can solve these pieces in only one place",
+        })
+    }
+
+    /// Refuses a list of pieces that the puzzle's own moves always leave solved.
+    fn refuse_idle_list(&self) -> Result<(), PuzzleError> {
+        let Options { track: Some(list), moves: None, .. } = self.options() else {
+            return Ok(());
+        };
+        if self.tips.matter() || self.moving_space().degree() > 0 {
+            return Ok(());
+        }
+        let why = format!("{} is always solved, since no move disturbs it", excerpt(list));
+        Err(PuzzleError::option(OptionName::Track, why))
+    }
+}
