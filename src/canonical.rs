@@ -71,6 +71,15 @@ impl Canonical {
         canonical
     }
 
+    /// The same rules of a list, except that none of `moves` merges with a move that is not one of
+    /// them.
+    pub fn keeping_apart(&self, moves: &[usize]) -> Self {
+        let layer = |turn: usize| self.listing.as_ref().map_or(0, |layers| layers[turn]);
+        let apart = |turn: usize| 2 * layer(turn) + usize::from(moves.contains(&turn));
+        let listing = Some((0..self.rows.len()).map(apart).collect());
+        Self { listing, firsts: self.firsts.clone(), ..Self::new(self.space.clone()) }
+    }
+
     /// The rules for finding one solution.
     pub fn new(space: Arc<Space>) -> Self {
         // An odd stride does not fall in step with the sets of a big puzzle.

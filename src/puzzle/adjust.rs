@@ -11,6 +11,7 @@ use super::frames::Framing;
 use super::moves::{Move, read_list};
 use super::position::Held;
 use super::task::Task;
+use crate::canonical::{Canonical, Pair};
 use crate::group::{Perm, closure};
 use crate::notation::excerpt;
 use crate::space::{Pieces, on_blocks};
@@ -156,6 +157,19 @@ impl FreeTurn {
             starts.extend(renamed.filter(|s| seen.insert(space.key(s))).map(|s| (s, amount)));
         }
         starts
+    }
+
+    /// `turns` without the free moves that `rules` allow to be made last.
+    pub fn cut_from(&self, turns: &[usize], rules: &Canonical) -> Vec<usize> {
+        let mut kept = Vec::new();
+        for &turn in turns.iter().rev() {
+            let passes = |&later: &usize| rules.pair(turn, later) == Pair::Commutes;
+            if !self.moves.contains(&turn) || !kept.iter().all(passes) {
+                kept.push(turn);
+            }
+        }
+        kept.reverse();
+        kept
     }
 
     /// The most moves that a search from one of those has to add, for the turn after a solution.

@@ -200,19 +200,6 @@ impl Lister {
         format!("({text})")
     }
 
-    /// `turns` without the `free` moves that can be made last.
-    pub fn without_ending(&self, turns: &[usize], free: &FreeTurn) -> Vec<usize> {
-        let mut kept = Vec::new();
-        for &turn in turns.iter().rev() {
-            let passes = |&later: &usize| self.rules.pair(turn, later) == Pair::Commutes;
-            if !free.moves.contains(&turn) || !kept.iter().all(passes) {
-                kept.push(turn);
-            }
-        }
-        kept.reverse();
-        kept
-    }
-
     fn commute(&self, a: &Letter, b: &Letter) -> bool {
         self.commute_numbers(a.number, b.number)
     }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use rustc_hash::FxHashSet;
 
+use super::endings::Endings;
 use super::error::Result;
 use super::method::{Method, Outcome, Request};
 use crate::group::Perm;
@@ -249,13 +250,13 @@ impl<'a> List<'a> {
     /// A solution without the free moves at its ends, and the start that it then solves.
     fn trimmed(&self, start: usize, turns: &[usize]) -> (usize, Vec<usize>) {
         let (space, free) = (self.lister.task.moving_space(), &self.style.free);
-        let mut backwards = self.lister.without_ending(turns, free);
+        let mut backwards = free.cut_from(turns, &self.lister.rules);
         let end = |start: usize, turns: &[usize]| {
             turns.iter().fold(self.starts[start].0.clone(), |s, &turn| s.then(&space.moves[turn]))
         };
         let goal = end(start, &backwards);
         backwards.reverse();
-        let mut turns = self.lister.without_ending(&backwards, free);
+        let mut turns = free.cut_from(&backwards, &self.lister.rules);
         turns.reverse();
         let fitting = (0..self.starts.len()).find(|&s| space.same_state(&end(s, &turns), &goal));
         (fitting.unwrap_or(start), turns)
@@ -263,19 +264,11 @@ impl<'a> List<'a> {
 
     fn deepen(&self, method: &dyn Method, progress: &dyn Progress) -> Result<()> {
         let watched = Until { progress, stop: || self.poll() };
+        let endings = Endings::new(self.lister, &self.style.free);
         while let Some((length, start, shortest)) = self.next_search() {
-            let (state, free, mut nodes) = (&self.starts[start].0, &self.style.free, 0);
-            for ending in 0..=free.longest_ending() {
-                let found = |turns: &[usize]| match ending {
-                    0 => self.record(start, turns, shortest),
-                    _ => match self.lister.without_ending(turns, free) {
-                        turns if turns.len() == length => self.record(start, &turns, shortest),
-                        _ => {}
-                    },
-                };
-                let rules = &self.lister.rules;
-                nodes += method.enumerate(state, length + ending, rules, &found, &watched)?;
-            }
+            let state = &self.starts[start].0;
+            let found = |turns: &[usize]| self.record(start, turns, shortest);
+            let nodes = endings.search(state, length, method, &found, &watched)?;
             let mut book = lock(&self.book);
             book.nodes += nodes;
             if book.ending.is_some() || progress.cancelled() {

@@ -13,6 +13,7 @@ mod chain_error;
 pub mod cube3;
 mod depths;
 mod descent;
+mod endings;
 mod error;
 mod factor;
 mod fallback;

@@ -231,3 +231,77 @@ fn depths_past_255_are_solved_though_no_table_holds_them() {
     assert_eq!(sandbox.json(&words("scramble ring.tws --metric listed"))["kind"], "random state");
     sandbox.fails(&words("generate ring.tws --metric listed"), "past 255, the limit");
 }
+
+/// A definition of a few pieces with the moves `U`, `A`, `B` and at times `C`. `B` is `A` and `U`
+/// in some order, so that a move and the free move make a third.
+fn definition_with_a_product(rng: &mut fastrand::Rng) -> String {
+    let pieces = rng.usize(4..8);
+    let mut shuffled = || {
+        let mut row = Vec::from_iter(0..pieces);
+        while row.is_sorted() {
+            rng.shuffle(&mut row);
+        }
+        row
+    };
+    let (u, a, c) = (shuffled(), shuffled(), shuffled());
+    let (first, second) = if rng.bool() { (&a, &u) } else { (&u, &a) };
+    let b = Vec::from_iter(second.iter().map(|&slot| first[slot]));
+    let mut text = format!("Set P {pieces} 1\nSolved\nEnd\n");
+    for (name, row) in [("U", u), ("A", a), ("B", b), ("C", c)].iter().take(rng.usize(3..=4)) {
+        if !row.is_sorted() {
+            let row = Vec::from_iter(row.iter().map(|slot| (slot + 1).to_string()));
+            text += &format!("Move {name}\nP\n{}\nEnd\n", row.join(" "));
+        }
+    }
+    text
+}
+
+#[test]
+fn lists_with_a_free_turn_are_those_of_a_plain_search() {
+    let (mut rng, mut total) = (fastrand::Rng::with_seed(1), 0);
+    for round in 0..150 {
+        let text = definition_with_a_product(&mut rng);
+        let metric = [Metric::Htm, Metric::Qtm, Metric::Listed][round % 3];
+        let track = ["P.1,P.2", "P.1,P.2,P.3", "P"][rng.usize(..3)];
+        let puzzle = Spec::definition("p.tws", &text).metric(metric).track(track).build().unwrap();
+        let plain = Plain::new(&puzzle, false);
+        let scramble = plain.text(&Vec::from_iter((0..9).map(|_| rng.usize(..plain.names.len()))));
+        let state = puzzle.read(&scramble).unwrap();
+
+        // No power of a move of seven pieces is past 12.
+        let turned = |state: State| {
+            std::iter::successors(Some(state), |state| state.apply("U").ok()).take(12)
+        };
+        let mut level = Vec::from_iter(turned(state.clone()).map(|start| (start, Vec::new())));
+        let expected = loop {
+            let solved = level.iter().filter(|(end, _)| turned(end.clone()).any(|s| s.is_solved()));
+            let words = solved.map(|(_, word)| plain.orders(word).pop_first().unwrap());
+            let words = BTreeSet::from_iter(words);
+            if !words.is_empty() || level.len() > 1500 {
+                break words;
+            }
+            let longer = level.iter().flat_map(|(end, word)| {
+                let after = move |turn| (end.after(turn).unwrap(), [&word[..], &[turn]].concat());
+                (0..plain.names.len()).map(after)
+            });
+            level = longer.collect();
+        };
+        if expected.is_empty() {
+            continue;
+        }
+        let expected = Vec::from_iter(expected.iter().map(|word| plain.text(word)));
+        total += expected.len();
+        let settings = Settings::default().without_folder();
+        for settings in [settings.clone(), settings.memory(1)] {
+            let solver = Solver::new(&puzzle, &settings).unwrap();
+            let answer = solver.answer(&state, &Query::new().all().adjust("U")).unwrap();
+            let listed = Vec::from_iter(answer.solutions.iter().map(|solution| {
+                let outside_brackets = solution.moves.split(['(', ')']).step_by(2);
+                String::from_iter(outside_brackets).trim().to_string()
+            }));
+            assert_eq!(listed, expected, "{puzzle} {scramble}\n{text}");
+            assert!(answer.complete);
+        }
+    }
+    assert!(total > 300, "{total}");
+}
