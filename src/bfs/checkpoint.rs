@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 use super::BfsError;
 use super::search::{Search, Tallies};
 use crate::cluster::SharedFile;
-use crate::sys::bulk::{self, Blocks};
+use crate::sys::bulk::Blocks;
 use crate::sys::map::Map;
 use crate::sys::pages::Pages;
 
@@ -89,6 +89,7 @@ impl Search<'_> {
         let parts = self.planes.all().map(|plane| (plane, blocks.clone()));
         let parts = Vec::from_iter(parts.chain([(&self.minima, minima)]));
         let total = parts.iter().map(|part| (part.1.len() * BLOCK) as u64).sum();
+        file.reserve(parts.iter().map(|part| part.0.len().next_multiple_of(BLOCK) as u64).sum())?;
         self.progress.begin("saving a checkpoint", total, "bytes");
         let (mut start, mut digests) = (0, Vec::new());
         for (part, blocks) in parts {
@@ -127,7 +128,7 @@ impl Search<'_> {
             Ok::<(), Infallible>(())
         };
         let (start, length) = (start + skipped as u64, (blocks.len() * BLOCK) as u64);
-        let Ok(()) = bulk::write_blocks(file.file(), Blocks { start, length, size: BLOCK }, fill)?;
+        let Ok(()) = file.write_blocks(Blocks { start, length, size: BLOCK }, fill)?;
         Ok(digests.into_iter().filter_map(OnceLock::into_inner).flatten().collect())
     }
 

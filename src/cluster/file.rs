@@ -1,17 +1,30 @@
 //! One file that every rank writes its part of. It needs a folder that they all share.
+//!
+//! Only rank 0 sets the file's length, before any rank writes. File systems differ in what they
+//! promise to several writers, so each rank also reads its part back before the file gets its name.
 
 use std::io::{self, Read};
 use std::path::Path;
+use std::sync::Mutex;
 
 use super::Cluster;
-use crate::sys::bulk;
-use crate::sys::files::File;
+use crate::sys::bulk::{self, Blocks};
+use crate::sys::files::{self, File};
 use crate::sys::replace::{self, Replacement};
+use crate::sys::threads::lock;
 
 /// A [`Replacement`] that rank 0 holds, and that the other ranks have open too.
 pub struct SharedFile {
     cluster: Cluster,
     held: Held,
+    /// The bytes that this rank has written, if there are other ranks.
+    written: Mutex<Vec<Written>>,
+}
+
+struct Written {
+    offset: u64,
+    length: usize,
+    digest: blake3::Hash,
 }
 
 enum Held {
@@ -21,7 +34,11 @@ enum Held {
 
 impl From<Replacement> for SharedFile {
     fn from(replacement: Replacement) -> Self {
-        Self { cluster: Cluster::default(), held: Held::Whole(replacement) }
+        Self {
+            cluster: Cluster::default(),
+            held: Held::Whole(replacement),
+            written: Mutex::default(),
+        }
     }
 }
 
@@ -53,7 +70,7 @@ impl SharedFile {
             io::Error::other(format!("all ranks must share the folder of rank 0 ({error})"))
         };
         let held = cluster.agree(begun.map_or_else(|| join().map_err(unshared), Ok))?;
-        Ok(Self { cluster: cluster.clone(), held })
+        Ok(Self { cluster: cluster.clone(), held, written: Mutex::default() })
     }
 
     pub fn cluster(&self) -> &Cluster {
@@ -75,27 +92,72 @@ impl SharedFile {
         }
     }
 
-    /// Writes `bytes`, which every rank has, at `offset`.
-    pub fn write_once(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
-        let is_first = self.cluster.rank() == 0;
-        self.cluster.agree(if is_first {
-            bulk::write_at(self.file(), offset, bytes)
-        } else {
+    /// Does `work` on rank 0, while the other ranks wait for it.
+    fn on_first_rank(&self, work: impl FnOnce() -> io::Result<()>) -> io::Result<()> {
+        self.cluster.agree(if self.cluster.rank() == 0 { work() } else { Ok(()) })
+    }
+
+    /// Claims the disk's space for the first `length` bytes. It must come before any write.
+    pub fn reserve(&self, length: u64) -> io::Result<()> {
+        self.on_first_rank(|| files::reserve(self.file(), length))
+    }
+
+    /// Writes this rank's `blocks`, as [`bulk::write_blocks`] does.
+    pub fn write_blocks<E: Send + Sync>(
+        &self,
+        blocks: Blocks,
+        fill: impl Fn(u64, &mut [u8]) -> Result<(), E> + Sync,
+    ) -> io::Result<Result<(), E>> {
+        let start = blocks.start;
+        bulk::write_blocks(self.file(), blocks, |offset, block| {
+            fill(offset, block)?;
+            self.remember(start + offset, block);
             Ok(())
         })
     }
 
-    /// Makes every part durable, and then gives the file its name.
-    pub fn commit(self) -> io::Result<()> {
-        match self.held {
-            Held::Whole(replacement) => {
-                self.cluster.agree(Ok(()))?;
-                self.cluster.agree(replacement.commit())
-            }
-            Held::Part(file) => {
-                self.cluster.agree(file.sync_data())?;
-                self.cluster.agree(Ok(()))
+    /// Writes `bytes`, which every rank has, at `offset`.
+    pub fn write_once(&self, offset: u64, bytes: &[u8]) -> io::Result<()> {
+        self.on_first_rank(|| {
+            self.remember(offset, bytes);
+            bulk::write_at(self.file(), offset, bytes)
+        })
+    }
+
+    fn remember(&self, offset: u64, bytes: &[u8]) {
+        if !self.cluster.is_alone() {
+            let written = Written { offset, length: bytes.len(), digest: blake3::hash(bytes) };
+            lock(&self.written).push(written);
+        }
+    }
+
+    /// Fails unless the file holds all that this rank has written.
+    fn read_back(&self) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        for &Written { offset, length, digest } in lock(&self.written).iter() {
+            bytes.resize(length, 0);
+            match bulk::read_at(self.file(), offset, &mut bytes) {
+                Ok(()) if blake3::hash(&bytes) == digest => {}
+                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
+                _ => {
+                    return Err(io::Error::other(format!(
+                        "the file system did not keep the {length} bytes that were written at {offset}"
+                    )));
+                }
             }
         }
+        Ok(())
+    }
+
+    /// Makes every part durable, checks it, and then gives the file its name.
+    pub fn commit(self) -> io::Result<()> {
+        if !self.cluster.is_alone() {
+            self.cluster.agree(self.file().sync_data())?;
+            self.cluster.agree(self.read_back())?;
+        }
+        self.cluster.agree(match self.held {
+            Held::Whole(replacement) => replacement.commit(),
+            Held::Part(_) => Ok(()),
+        })
     }
 }

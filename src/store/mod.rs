@@ -9,6 +9,8 @@ mod names;
 mod phase_file;
 mod recipe;
 mod subject;
+#[cfg(test)]
+mod tests;
 
 pub use alignment::Alignment;
 pub use census::{Census, count_all, count_to};

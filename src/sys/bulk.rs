@@ -5,14 +5,13 @@
 //! stores into a map, adds nothing to resident memory, and leaves the final sync nothing to do.
 
 use std::fs::File;
-use std::io;
+use std::io::{self, Read, Seek, SeekFrom};
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 pub use super::blocks::{ALIGNMENT, Blocks};
-use super::files::reserve;
 use super::pages::Pages;
 
 /// How many writes may be under way at once.
@@ -21,8 +20,11 @@ const WRITERS: std::ops::RangeInclusive<usize> = 2..=8;
 /// The fewest blocks that are stored between two syncs.
 const DRAIN_AFTER: usize = 4;
 
-/// Reserves the file's space, and then stores each block as `fill` makes it. `fill` gets the
-/// block's offset from `blocks.start`. Blocks are begun in order, on the current rayon pool.
+/// Stores each block as `fill` makes it. `fill` gets the block's offset from `blocks.start`. Blocks
+/// are begun in order, on the current rayon pool.
+///
+/// The file's space should be [reserved](super::files::reserve) first. This never sets its length,
+/// so several processes can each write their own blocks.
 pub fn write_blocks<E: Send + Sync>(
     file: &File,
     blocks: Blocks,
@@ -31,8 +33,6 @@ pub fn write_blocks<E: Send + Sync>(
     if blocks.length == 0 {
         return Ok(Ok(()));
     }
-    let end = blocks.start + blocks.length;
-    reserve(file, end)?;
     let count = blocks.length.div_ceil(blocks.size as u64) as usize;
     let workers = rayon::current_num_threads().min(count);
     let writers = workers.clamp(*WRITERS.start(), *WRITERS.end()).min(count);
@@ -131,6 +131,12 @@ pub fn write_at(file: &File, mut offset: u64, mut bytes: &[u8]) -> io::Result<()
     Ok(())
 }
 
+/// Fills `bytes` from `offset`. It moves the file's cursor, so only one thread may read.
+pub fn read_at(mut file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    file.seek(SeekFrom::Start(offset))?;
+    file.read_exact(bytes)
+}
+
 /// Says whether the change was made.
 #[cfg(target_os = "linux")]
 fn bypass_cache(file: &File, bypass: bool) -> bool {
@@ -155,8 +161,6 @@ fn start_write_back(_: &File, _: u64, _: usize) {}
 
 #[cfg(test)]
 mod tests {
-    use std::io::{Read, Seek};
-
     use super::*;
 
     fn blocks(length: u64) -> Blocks {

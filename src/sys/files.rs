@@ -35,8 +35,12 @@ pub fn free_space(folder: &Path) -> Option<u64> {
     fs4::available_space(folder).ok()
 }
 
-/// Claims the disk's blocks, so that a full disk shows before anything is written.
-pub(super) fn reserve(file: &File, length: u64) -> io::Result<()> {
+/// Makes `file` at least `length` long and claims the disk's blocks, so that a full disk shows before
+/// anything is written.
+///
+/// Nobody else may be writing to the file. This reads the length and then sets it, which would cut
+/// off whatever another writer has added in between.
+pub fn reserve(file: &File, length: u64) -> io::Result<()> {
     use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
     match fs4::FileExt::allocate(file, length) {
         Err(e) if matches!(e.kind(), StorageFull | QuotaExceeded | FileTooLarge) => Err(e),

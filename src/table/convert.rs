@@ -11,8 +11,8 @@ use super::reader::Table;
 use super::writer::{begin_replacement, check_room};
 use crate::progress::Progress;
 use crate::sys::bulk::{self, Blocks};
-use crate::sys::memory;
 use crate::sys::zstd::compressor;
+use crate::sys::{files, memory};
 
 /// Depths have few repeats to find, so a higher level takes far longer and gains next to nothing.
 pub const USUAL_LEVEL: i32 = 1;
@@ -77,6 +77,7 @@ impl Table {
         let (header, sections) = (self.header(), self.header().sections);
         let replacement = begin_replacement(path, progress)?;
         check_room(replacement.folder(), sections.file_len())?;
+        files::reserve(replacement.file(), sections.file_len()).map_err(&failed)?;
         progress.begin("unpacking", sections.payload, "bytes");
         let fill = |offset, block: &mut [u8]| {
             TableError::unless_cancelled(progress)?;

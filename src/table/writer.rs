@@ -99,9 +99,10 @@ pub fn write(
     depths.fetch(blocks[0] * block_entries..blocks[1] * block_entries).map_err(&failed)?;
     let [start, end] = blocks.map(|block| all.length.min(block * all.size as u64));
     let own = bulk::Blocks { start: all.start + start, length: end - start, size: all.size };
+    file.reserve(header.sections.file_len()).map_err(&failed)?;
     let encoder = Encoder::new(depths, header, own.length, progress);
     let fill = |offset, block: &mut [u8]| encoder.fill(start + offset, block);
-    bulk::write_blocks(file.file(), own, fill).map_err(&failed)??;
+    file.write_blocks(own, fill).map_err(&failed)??;
     let digests = file.cluster().gather_bytes(&Vec::from_iter(encoder.digests().flatten()));
     header.seal(digests.map_err(&failed)?.concat().as_chunks().0.iter().copied());
     file.write_once(0, header.bytes()).map_err(failed)

@@ -21,3 +21,8 @@ pub fn write_blocks<E>(
 pub fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     file.with_range(offset, bytes.len() as u64, |place| place.copy_from_slice(bytes))
 }
+
+/// Fills `bytes` from `offset`.
+pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    file.with_range(offset, bytes.len() as u64, |place| bytes.copy_from_slice(place))
+}

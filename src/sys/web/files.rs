@@ -128,3 +128,8 @@ pub fn temporary_folder() -> PathBuf {
 pub fn table_folder() -> Option<PathBuf> {
     Some("tables".into())
 }
+
+/// Makes `file` at least `length` long.
+pub fn reserve(file: &File, length: u64) -> io::Result<()> {
+    file.with_range(0, length, |_| ())
+}
