@@ -177,9 +177,11 @@ impl Cause for StoreError {
             Self::Index(error) => error.kind(),
             Self::NoFolder | Self::InUse { .. } => ErrorKind::Io,
             Self::Search(BfsError::Planes(_) | BfsError::Cluster(_)) => ErrorKind::Io,
-            Self::Search(BfsError::NoMemory { .. } | BfsError::TooFewRanks { .. }) => {
-                ErrorKind::TooLarge
-            }
+            Self::Search(
+                BfsError::NoMemory { .. }
+                | BfsError::TooFewRanks { .. }
+                | BfsError::NoAddresses { .. },
+            ) => ErrorKind::TooLarge,
             Self::Search(BfsError::Cancelled) => ErrorKind::Stopped,
             _ => ErrorKind::Input,
         }

@@ -77,6 +77,12 @@ pub enum BfsError {
         bytes(*needed), bytes(*allowed)
     )]
     TooFewRanks { ranks: usize, needed: u64, allowed: u64 },
+    #[error(
+        "not enough address space: each rank maps the whole planes, {}, though it touches only its \
+         share, and {} is allowed; lift `ulimit -v` and `ulimit -d`, and let the system overcommit",
+        bytes(*needed), bytes(*allowed)
+    )]
+    NoAddresses { needed: u64, allowed: u64 },
     #[error(transparent)]
     Cluster(#[from] io::Error),
     #[error("cannot get memory or disk space for the search: {0}")]

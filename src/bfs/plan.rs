@@ -85,6 +85,8 @@ pub struct Plan {
     pub is_slowed_by_memory: bool,
     /// If the search cannot run even in files: the bytes that it needs, and those that it may have.
     pub(super) refusal: Option<(u64, u64)>,
+    /// If a rank cannot map the whole planes: the bytes that it needs, and those that it may map.
+    pub(super) unmappable: Option<(u64, u64)>,
     pub needs: Needs,
     /// An estimate of the seconds on the current threads.
     pub seconds: f64,
@@ -173,6 +175,11 @@ impl Plan {
             (memory, window) = (fixed + room.min(2 * layout.bytes()), Some(room as usize));
         }
 
+        // A rank has addresses for the whole planes, though it touches only its share and a window.
+        let mapped = planes.saturating_mul(layout.bytes()).saturating_add(beside + RESERVE);
+        let mappable = if ranks > 1 { options.cluster.mappable() } else { None };
+        let unmappable = mappable.filter(|&left| mapped > left).map(|left| (mapped, left));
+
         // Each further window lists the sources again, and only a single row moves its states again.
         let repeated = if layout.runs() == 1 { 0.8 } else { 0.25 };
         let slowdown =
@@ -197,6 +204,7 @@ impl Plan {
             threads: all_threads,
             is_slowed_by_memory: false,
             refusal,
+            unmappable,
             needs: Needs {
                 memory: memory + RESERVE.min(memory),
                 scratch: window.map_or(0, |_| in_planes),
@@ -210,6 +218,9 @@ impl Plan {
 
     /// Checks that the search can run in the memory that it is allowed.
     pub fn check(&self) -> Result<(), BfsError> {
+        if let Some((needed, allowed)) = self.unmappable {
+            return Err(BfsError::NoAddresses { needed, allowed });
+        }
         match (self.refusal, self.ranks) {
             (None, _) => Ok(()),
             (Some((needed, allowed)), 1) => Err(BfsError::NoMemory { needed, allowed }),

@@ -26,8 +26,15 @@ use crate::sys::network::Network;
 #[derive(Clone, Default)]
 pub struct Cluster {
     link: Option<Arc<Link>>,
-    /// The threads of all ranks, and the bytes of memory that the poorest rank can have.
-    resources: Option<(usize, u64)>,
+    resources: Option<Resources>,
+}
+
+/// The threads of all ranks, and the bytes that the poorest rank can use and can map.
+#[derive(Clone, Copy)]
+struct Resources {
+    threads: usize,
+    memory: u64,
+    mappable: Option<u64>,
 }
 
 struct Link {
@@ -100,7 +107,10 @@ impl Cluster {
         let sharing = |host: &String| all.iter().filter(|other| other.0 == *host).count() as u64;
         let memory = all.iter().map(|(host, _, available)| available / sharing(host)).min();
         let threads = all.iter().map(|rank| rank.1).sum();
-        Ok(Self { resources: Some((threads, memory.unwrap_or(0))), ..cluster })
+        let mappable = cluster.gather(memory::mappable(sharing(&all[cluster.rank()].0)))?;
+        let mappable = mappable.into_iter().flatten().min();
+        let resources = Resources { threads, memory: memory.unwrap_or(0), mappable };
+        Ok(Self { resources: Some(resources), ..cluster })
     }
 
     pub fn rank(&self) -> usize {
@@ -117,12 +127,17 @@ impl Cluster {
 
     /// The threads of all ranks.
     pub fn threads(&self) -> usize {
-        self.resources.map_or_else(rayon::current_num_threads, |resources| resources.0)
+        self.resources.map_or_else(rayon::current_num_threads, |resources| resources.threads)
     }
 
     /// The bytes of memory that each rank can have. Ranks on one machine split what it has.
     pub fn memory(&self) -> u64 {
-        self.resources.map_or_else(memory::available, |resources| resources.1)
+        self.resources.map_or_else(memory::available, |resources| resources.memory)
+    }
+
+    /// The bytes that each rank can map without touching them, if that is limited.
+    pub fn mappable(&self) -> Option<u64> {
+        self.resources.map_or_else(|| memory::mappable(1), |resources| resources.mappable)
     }
 
     /// The bytes that all ranks had sent at the start of the last call.

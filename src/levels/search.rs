@@ -15,6 +15,7 @@ use crate::group::Perm;
 use crate::index::{Goals, IndexError};
 use crate::progress::Progress;
 use crate::space::{Pieces, Space};
+use crate::sys::memory;
 use crate::sys::threads::lock;
 
 /// How many words a thread gathers for a shard before it takes the shard's lock.
@@ -116,7 +117,13 @@ impl<'a> Levels<'a> {
         let shards =
             (8 * cluster.threads()).clamp(64, 1024).max(16 * cluster.ranks()).next_power_of_two();
         let batches = (threads * shards * 8 * BATCH_WORDS) as u64;
-        let budget = Budget::new(memory.saturating_sub(batches.saturating_sub(FREE_BYTES)));
+        // Past a limit on addresses any allocation aborts, so there even the small ones need room.
+        let mappable = memory::mappable(1).unwrap_or(u64::MAX);
+        let mail = if cluster.is_alone() { 0 } else { 4 * ROUND_BYTES as u64 };
+        let budget = Budget::new(
+            (memory.saturating_sub(batches.saturating_sub(FREE_BYTES)))
+                .min(mappable.saturating_sub(2 * batches + mail + FREE_BYTES)),
+        );
         let lists = || Vec::from_iter((0..shards).map(|_| Vec::new()));
         Ok(Self {
             goals: Goals::new(space, &group[..keys.order()])?,

@@ -157,7 +157,9 @@ impl Shard {
                 if self.fresh.last().is_none_or(is_full) {
                     let words = (64 << self.fresh.len().min(16)).min(CHUNK_WORDS).max(width);
                     let claim = self.budget.claim(8 * words)?;
-                    self.fresh.push(Chunk { words: Vec::with_capacity(words), _claim: claim });
+                    let mut chunk = Chunk { words: Vec::new(), _claim: claim };
+                    chunk.words.try_reserve_exact(words).ok()?;
+                    self.fresh.push(chunk);
                 }
                 self.fresh.last_mut()?.words.extend_from_slice(key);
             }

@@ -103,6 +103,9 @@ impl Given {
             return Err(PuzzleError::option(OptionName::AnyColour, why));
         }
         let puzzle = task.puzzle();
+        if !Membership::can_stabilise(puzzle.degree()) {
+            return Err(too_large());
+        }
         let (mut space, slots) = (Space { colours, ..task.whole_space() }, puzzle.slots());
         let (orbits, mut known) = (orbit_ids(space.degree(), &space.moves), FxHashMap::default());
         for (point, &colour) in space.colours.iter().enumerate() {

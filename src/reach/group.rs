@@ -88,6 +88,11 @@ impl Membership {
         Self { is_whole: space.degree() <= MAX_POINTS && parts.len() == 1, parts, effort }
     }
 
+    /// Whether a space of so many points can have a [`Membership::stabiliser`].
+    pub fn can_stabilise(degree: usize) -> bool {
+        degree <= MAX_POINTS
+    }
+
     /// A member of the group with the colours of `state`.
     pub fn lift(&self, state: &Perm) -> Lift {
         for (lens, part) in &self.parts {

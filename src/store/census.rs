@@ -98,6 +98,7 @@ pub fn count_to(
         }
         let next = levels.counts().len();
         if next <= depth
+            && !is_out_of_memory
             && levels.seconds_to(next, f64::INFINITY) > WORTH_PLANNING
             && let Some(plan) = all.get_or_insert_with(plan_all)
         {

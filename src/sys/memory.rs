@@ -14,6 +14,30 @@ pub fn address_space() -> Option<u64> {
     None
 }
 
+/// The bytes of memory that can be mapped without ever being touched, if that is limited: by
+/// `ulimit -v`, by `ulimit -d`, or because the system promises no more memory than it has. So many
+/// `processes` share what the system has.
+pub fn mappable(processes: u64) -> Option<u64> {
+    #[cfg(target_os = "linux")]
+    return linux::mappable(processes, |path| std::fs::read_to_string(path).ok());
+    #[cfg(not(target_os = "linux"))]
+    {
+        let _ = processes;
+        None
+    }
+}
+
+/// Whether `ulimit -v` or `ulimit -d` is set. This is quick to ask.
+pub(super) fn are_addresses_limited() -> bool {
+    #[cfg(target_os = "linux")]
+    {
+        use rustix::process::{Resource, getrlimit};
+        [Resource::As, Resource::Data].into_iter().any(|limit| getrlimit(limit).current.is_some())
+    }
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
 /// The bytes that can be claimed now without swapping.
 #[cfg(not(target_os = "linux"))]
 pub fn available() -> u64 {
@@ -105,7 +129,33 @@ mod linux {
                 least = least.min(room(&version, file).unwrap_or(u64::MAX));
             }
         }
-        PROCESS_LIMITS.into_iter().filter_map(|limit| left(limit, &read)).fold(least, u64::min)
+        least.min(mappable(1, &read).unwrap_or(u64::MAX))
+    }
+
+    pub fn mappable(processes: u64, read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
+        let own = PROCESS_LIMITS.into_iter().filter_map(|limit| left(limit, &read));
+        own.chain(uncommitted(&read).map(|bytes| bytes / processes)).min()
+    }
+
+    /// The bytes that the system can still promise, if it does not overcommit.
+    fn uncommitted(read: impl Fn(&Path) -> Option<String>) -> Option<u64> {
+        if read(Path::new("/proc/sys/vm/overcommit_memory"))?.trim() != "2" {
+            return None;
+        }
+        let memory = read(Path::new("/proc/meminfo"))?;
+        Some(field(&memory, "CommitLimit:")?.saturating_sub(field(&memory, "Committed_AS:")?) << 10)
+    }
+
+    #[test]
+    fn processes_share_what_a_strict_system_can_promise() {
+        for (mode, expected) in [("0\n", None), ("2\n", Some(3000 << 10))] {
+            let read = |path: &Path| match path.to_str() {
+                Some("/proc/meminfo") => Some("CommitLimit: 9000 kB\nCommitted_AS: 3000 kB".into()),
+                Some("/proc/sys/vm/overcommit_memory") => Some(mode.into()),
+                _ => None,
+            };
+            assert_eq!(mappable(2, read), expected);
+        }
     }
 
     #[test]

@@ -41,7 +41,8 @@ impl Pages {
     }
 
     fn in_memory(length: usize, map: fn(usize) -> io::Result<MmapMut>) -> io::Result<Self> {
-        let is_small = length < HUGE_PAGE / 2 || cfg!(target_family = "wasm");
+        // Starting on a huge page takes up to 4 MiB of spare addresses, which no budget counts.
+        let is_small = length < HUGE_PAGE / 2 || super::memory::are_addresses_limited();
         let unit = if is_small { PAGE } else { HUGE_PAGE };
         let room = length.checked_add(2 * unit).ok_or(io::ErrorKind::OutOfMemory)?;
         let map = map(room / unit * unit)?;

@@ -92,6 +92,16 @@ mod ranks {
     }
 
     #[test]
+    fn ranks_that_cannot_map_the_whole_planes_are_refused() {
+        let sandbox = Sandbox::new();
+        let job = mpirun(&sandbox, &[(3, &format!(r#"count "{}""#, puzzle("pancake-14")))]);
+        let mut shell = sandbox.program("sh");
+        shell.args(["-c", r#"ulimit -v 4000000; exec mpirun "$@""#, "sh"]).args(job.get_args());
+        let run = Run::from(shell.output().unwrap());
+        assert!(run.status == 1 && run.stderr.contains("not enough address space"), "{run:?}");
+    }
+
+    #[test]
     fn a_job_fails_when_a_rank_is_killed_and_the_same_command_resumes() {
         let sandbox = Sandbox::new();
         let table = format!(r#"generate "{}" --metric listed"#, puzzle("lrx-10"));

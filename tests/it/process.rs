@@ -181,5 +181,11 @@ mod unix {
         assert!(run.status == 0 && run.stderr.contains("of memory is free"), "{run:?}");
         let script = "ulimit -v 150000; exec \"$0\" solve skewb R --threads 4";
         assert_eq!(ended(shell(&sandbox, script)).stdout, "R'\n");
+        let script = "ulimit -v 150000; exec \"$0\" count 3x3x3 --max-depth 9 --threads 2 --json";
+        let count = ended(shell(&sandbox, script)).objects().remove(0);
+        assert!(count["depths"][6] == 7_618_438 && count["out_of_memory"] == true, "{count}");
+        let script = "ulimit -v 1000000; exec \"$0\" cases 100x100x100 --given corners --list";
+        let run = ended(shell(&sandbox, &format!("{script} --threads 2")));
+        assert!(run.status == 1 && run.stderr.contains("too large to analyse"), "{run:?}");
     }
 }

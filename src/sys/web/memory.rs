@@ -21,3 +21,12 @@ pub fn available() -> u64 {
 pub fn address_space() -> Option<u64> {
     Some(available())
 }
+
+/// The bytes that can be mapped. Here they all take memory.
+pub fn mappable(_processes: u64) -> Option<u64> {
+    Some(available())
+}
+
+pub(super) fn are_addresses_limited() -> bool {
+    true
+}
