@@ -5,8 +5,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::error::{Cause, Error};
-use crate::sys::{files, map, replace};
+use super::error::{Cause, Error, ErrorKind};
+use crate::sys::{files, identity, map, replace};
 use crate::{formats, notation};
 
 /// The text of a definition or pattern file, in UTF-8, or in UTF-16 with a byte order mark.
@@ -33,6 +33,27 @@ pub fn limit_memory(bytes: u64) {
 /// its permissions. A device, a pipe or a stream such as `/dev/stdout` is written to instead.
 pub fn write(path: impl AsRef<Path>, bytes: impl AsRef<[u8]>) -> Result<(), Error> {
     replace::write(path.as_ref(), bytes.as_ref()).map_err(Cause::public)
+}
+
+/// Refuses `outputs` of which one is the same file as one of `inputs`, or as another output. Symbolic
+/// and hard links are seen through.
+pub fn check_outputs(
+    outputs: &[impl AsRef<Path>],
+    inputs: &[impl AsRef<Path>],
+) -> Result<(), Error> {
+    for (number, output) in outputs.iter().map(AsRef::as_ref).enumerate() {
+        let inputs = inputs.iter().map(AsRef::as_ref).filter(|input| files::size(input).is_some());
+        let earlier = outputs[..number].iter().map(|other| (other.as_ref(), "output"));
+        for (other, role) in inputs.map(|input| (input, "input")).chain(earlier) {
+            if identity::are_one_file(output, other) {
+                let (output, other) = (output.display(), other.display());
+                let why =
+                    format!("cannot write {output}: it is the same file as the {role} {other}");
+                return Err(Error::new(ErrorKind::Input, why));
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Removes the files that any thread has half written, and ends the process with `status`.

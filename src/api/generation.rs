@@ -1,8 +1,10 @@
 //! Generating a puzzle's table: into a file, into the table folder, or into memory.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::error::{Cause, Error};
+use super::files::check_outputs;
 use super::info::TableInfo;
 use super::puzzle::Puzzle;
 use super::settings::Settings;
@@ -17,6 +19,8 @@ use crate::store::{self, Phase, Plan, StoreError};
 pub struct Generation {
     inner: store::Generation,
     settings: Settings,
+    /// The files that the puzzle was read from.
+    inputs: Arc<[PathBuf]>,
 }
 
 /// A table that has been written, and how the work went.
@@ -35,8 +39,12 @@ impl Puzzle {
     /// Finds the depth of every state, stores the table at `path`, and opens it.
     pub fn generate(&self, path: impl AsRef<Path>, settings: &Settings) -> Result<Table, Error> {
         let inner = store::Generation::plan(&self.tabulated()?, &settings.generation);
-        Generation { inner: inner.map_err(Cause::public)?, settings: settings.clone() }
-            .to_file(&path)?;
+        Generation {
+            inner: inner.map_err(Cause::public)?,
+            settings: settings.clone(),
+            inputs: self.2.clone(),
+        }
+        .to_file(&path)?;
         Table::open(path)
     }
 
@@ -68,7 +76,7 @@ impl Generation {
             planned => planned.map_err(Cause::public)?,
         };
         settings.watcher().end();
-        Ok(Self { inner, settings: settings.clone() })
+        Ok(Self { inner, settings: settings.clone(), inputs: puzzle.2.clone() })
     }
 
     pub(super) fn shared(self, cluster: &Cluster) -> Result<Self, Error> {
@@ -80,8 +88,14 @@ impl Generation {
         self.inner.summary().map_err(Cause::public)
     }
 
-    /// Generates the table, and makes it the file at `path`. On failure that is untouched.
+    /// Generates the table, and makes it the file at `path`. On failure that is untouched. A file
+    /// that the puzzle was read from is refused.
     pub fn to_file(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
+        self.inner.cluster().together(|| check_outputs(&[&path], &self.inputs), Cause::public)?;
+        self.write(path)
+    }
+
+    fn write(&self, path: impl AsRef<Path>) -> Result<Report, Error> {
         let write =
             || self.inner.write(path.as_ref(), &*self.settings.watcher()).map_err(Cause::public);
         let store::Generated { header, phases, word_bits } =
@@ -97,7 +111,7 @@ impl Generation {
                 folder.and_then(|f| f.place(self.inner.subject(), &*self.settings.watcher()));
             path.map_err(Cause::public)
         };
-        self.to_file(self.inner.cluster().together(place, Cause::public)?)
+        self.write(self.inner.cluster().together(place, Cause::public)?)
     }
 
     /// Generates the table without a file.

@@ -5,6 +5,8 @@ mod error;
 
 mod count;
 
+pub mod files;
+
 mod settings;
 
 mod model;
@@ -48,8 +50,6 @@ mod cases;
 mod sheets;
 
 mod shapes;
-
-pub mod files;
 
 pub use answer::{Answer, Solution};
 pub use cases::{Case, Cases, Tally};

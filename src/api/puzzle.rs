@@ -1,6 +1,7 @@
 //! Puzzles, their states, and the ranks of those.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::error::{Cause, Error, ErrorKind};
@@ -16,6 +17,8 @@ pub struct Puzzle(
     pub(super) Arc<Subject>,
     /// The text of the user's own steps.
     pub(super) Arc<str>,
+    /// The files that it was read from, which no table of it may replace.
+    pub(super) Arc<[PathBuf]>,
 );
 
 /// A position of a puzzle, as it is held. It displays as text that [`Puzzle::read`] reads.

@@ -9,6 +9,7 @@ use crate::catalog::{Recipe, Source};
 use crate::index::{self, Count};
 use crate::puzzle::{Metric, OptionName, Options, Task};
 use crate::store::Subject;
+use crate::sys::identity;
 
 #[derive(Clone, Debug)]
 enum Origin {
@@ -28,11 +29,18 @@ pub struct Spec {
     options: Options,
     step: Option<String>,
     own_steps: String,
+    sources: Vec<PathBuf>,
 }
 
 impl Spec {
     fn new(origin: Origin) -> Self {
-        Self { origin, options: Options::default(), step: None, own_steps: String::new() }
+        Self {
+            origin,
+            options: Options::default(),
+            step: None,
+            own_steps: String::new(),
+            sources: Vec::new(),
+        }
     }
 
     /// A built-in puzzle, such as `dino`, `3x3x3` or `minx2`.
@@ -53,7 +61,10 @@ impl Spec {
 
     /// The puzzle of `other`, without its options.
     pub fn like(other: &Puzzle) -> Self {
-        Self::new(Origin::Given(other.0.recipe.puzzle.clone()))
+        Self {
+            sources: other.2.to_vec(),
+            ..Self::new(Origin::Given(other.0.recipe.puzzle.clone()))
+        }
     }
 
     /// The text of a definition file. `name` is used in messages and in the names of tables.
@@ -123,6 +134,23 @@ impl Spec {
         self
     }
 
+    /// Says that the text of an option was read from `path`. Like a definition's file, that is then
+    /// never replaced by a table of the puzzle.
+    pub fn read_from(mut self, path: impl Into<PathBuf>) -> Self {
+        self.sources.push(path.into());
+        self
+    }
+
+    /// The files that the puzzle and its options come from.
+    pub fn files(&self) -> Vec<PathBuf> {
+        let definition = match &self.origin {
+            Origin::File(path) => Some(path.clone()),
+            Origin::NameOrPath(name, _) if !Recipe::is_builtin(name) => Some(name.into()),
+            _ => None,
+        };
+        definition.into_iter().chain(self.sources.iter().cloned()).collect()
+    }
+
     fn recipe(self) -> Result<Recipe, Error> {
         let puzzle = match self.origin {
             Origin::Given(source) => Ok(source),
@@ -138,6 +166,7 @@ impl Spec {
 
     /// Reads the puzzle, and checks the options against it.
     pub fn build(mut self) -> Result<Puzzle, Error> {
+        let files = self.files().iter().map(|path| identity::absolute(path)).collect();
         let (step, own_steps) = (self.step.take(), std::mem::take(&mut self.own_steps));
         let Recipe { puzzle: source, options } = self.recipe()?;
         let puzzle = source.puzzle().map_err(Cause::public)?;
@@ -148,7 +177,7 @@ impl Spec {
         refuse_lost_states(&source, &task)?;
         let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
-        Ok(Puzzle(Subject { recipe, task, label: String::new() }.into(), own_steps.into()))
+        Ok(Puzzle(Subject { recipe, task, label: String::new() }.into(), own_steps.into(), files))
     }
 
     /// Reads the puzzle alone, without the options. That is enough to turn and draw it.

@@ -8,6 +8,7 @@ use rayon::prelude::*;
 
 use super::answer::{Answer, Solution};
 use super::error::{Cause, Error};
+use super::files::check_outputs;
 use super::info::TableInfo;
 use super::puzzle::{Puzzle, Ranking, State};
 use super::settings::Settings;
@@ -15,6 +16,7 @@ use crate::group::Perm;
 use crate::progress::{Progress, Silent};
 use crate::solve::{self, Outcome};
 use crate::store::{self, Subject};
+use crate::sys::identity;
 use crate::table::{self, Depth};
 use crate::verify::{self, Coverage, Proof};
 
@@ -35,8 +37,8 @@ impl Table {
     pub(super) fn new(inner: table::Table) -> Result<Self, Error> {
         let (recipe, task) = store::task_of(&inner).map_err(Cause::public)?;
         let label = inner.header().contents.label.clone();
-        let puzzle =
-            Puzzle(Subject { recipe: recipe.into(), task: task.into(), label }.into(), "".into());
+        let subject = Subject { recipe: recipe.into(), task: task.into(), label };
+        let puzzle = Puzzle(subject.into(), "".into(), [identity::absolute(inner.path())].into());
         let info = TableInfo::new(inner.header().clone(), inner.path())?;
         Ok(Self { inner, progress: Arc::new(Silent), puzzle, info })
     }
@@ -152,11 +154,13 @@ impl Table {
 
     /// The same, at one of zstd's levels from 1 to 22.
     pub fn pack_at_level(&self, path: impl AsRef<Path>, level: i32) -> Result<(), Error> {
+        check_outputs(&[&path], &self.puzzle.2)?;
         self.finish(self.inner.pack(path.as_ref(), level, &*self.progress))
     }
 
     /// Writes it to `path` as a plain table.
     pub fn unpack(&self, path: impl AsRef<Path>) -> Result<(), Error> {
+        check_outputs(&[&path], &self.puzzle.2)?;
         self.finish(self.inner.unpack(path.as_ref(), &*self.progress))
     }
 }

@@ -117,6 +117,12 @@ impl Source {
 }
 
 impl Recipe {
+    /// Whether [`Recipe::new`] takes `puzzle` for a built-in's name, and not for a path.
+    pub fn is_builtin(puzzle: &str) -> bool {
+        let name = puzzle.to_ascii_lowercase();
+        name == BANDAGED || super::builtin::standard_name(&name).is_some()
+    }
+
     /// `puzzle` is a built-in's name, or else the path of a definition.
     pub fn new(puzzle: &str, shape: Option<&str>, options: Options) -> Result<Self, RecipeError> {
         let name = puzzle.to_ascii_lowercase();

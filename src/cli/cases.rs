@@ -120,9 +120,6 @@ fn solve(cases: &Cases, solver: &Solver, args: &Args, ui: &Ui) -> Result<Vec<Ans
 
 pub fn run(args: Args, ui: &Ui) -> Result {
     args.csv.iter().chain(&args.html).try_for_each(|path| check_place(path))?;
-    if args.csv.is_some() && args.csv == args.html {
-        return Err(Failure::usage("--csv and --html name the same file"));
-    }
     let settings = args.memory.into_iter().fold(ui.settings(), Settings::memory);
     let settings = args.time_limit.into_iter().fold(settings, Settings::time_limit);
     let (puzzle, table) = args.table.open(ui)?;

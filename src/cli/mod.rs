@@ -14,6 +14,7 @@ mod answer;
 mod arguments;
 mod engine;
 mod input;
+mod outputs;
 mod report;
 
 mod cases;
@@ -34,7 +35,7 @@ mod solve;
 mod tables;
 mod verify;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use twistbase::Cluster;
 
 use failure::{Failure, Result};
@@ -132,7 +133,8 @@ impl Command {
 
 /// Runs the command that the process's arguments ask for.
 pub fn main() -> ! {
-    let cli = Cli::parse();
+    let matches = Cli::command().get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     allocator::fit_the_address_space();
     let ui = Ui::new(cli.json, cli.quiet);
     let reporter = ui.clone();
@@ -147,7 +149,8 @@ pub fn main() -> ! {
         // The report comes before the cluster ends, since `mpirun` stops all ranks when one fails.
         Ok(cluster) => {
             let ui = if cluster.rank() == 0 { ui } else { Ui::mute() };
-            ui.finish(cluster.together(|| cli.command.run(&ui, &cluster)))
+            let run = || outputs::check(&matches).and_then(|()| cli.command.run(&ui, &cluster));
+            ui.finish(cluster.together(run))
         }
     };
     // A table that a solver has given up waiting for may still be half written.

@@ -10,6 +10,8 @@ pub mod files;
 #[cfg(target_family = "wasm")]
 #[path = "web/heap.rs"]
 mod heap;
+#[cfg_attr(target_family = "wasm", path = "web/identity.rs")]
+pub mod identity;
 #[cfg_attr(target_family = "wasm", path = "web/map.rs")]
 pub mod map;
 #[cfg_attr(target_family = "wasm", path = "web/memory.rs")]

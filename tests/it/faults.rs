@@ -139,3 +139,75 @@ fn names_from_a_file_stay_text() {
     assert!(svg.contains("a&#38;b.tws --moves m/../&#60;m&#62;") && !svg.contains("<S>"));
     assert_eq!(sandbox.read("h.csv"), b"depth,states\n0,1\n1,2\n");
 }
+
+#[test]
+fn no_output_replaces_an_input_or_another_output() {
+    let sandbox = stocked();
+    sandbox.write("r.tws", "Set P 3 1\nSolved\nEnd\nMove A\nP\n2 3 1\nEnd\n");
+    sandbox.write("r", sandbox.read("r.tws"));
+    sandbox.write("my.steps", "one --track UF\n");
+    sandbox.write("c.toml", "[[phase]]\n");
+    sandbox.write("p.scr", "Scramble s\nP\n2 3 1\nEnd\n");
+    // Each command reads the file, and its last flag takes the output.
+    for (file, command) in [
+        ("r.tws", "generate r.tws -o"),
+        ("r", "generate r -o"),
+        ("t.depth", "generate t.depth -o"),
+        ("p.scr", "generate r.tws --goal p.scr -o"),
+        ("p.scr", "generate r.tws --track p.scr -o"),
+        ("my.steps", "generate 3x3x3 --steps my.steps --step one -o"),
+        ("r.tws", "export r.tws --format kpuzzle -o"),
+        ("t.depth", "pack t.depth -o"),
+        ("t.depth.zst", "unpack t.depth.zst -o"),
+        ("t.depth", "info t.depth --csv"),
+        ("t.depth", "solve pyraminx R --table t.depth --svg"),
+        ("c.toml", "solve ivy R --phases c.toml --svg"),
+        ("p.scr", "show r.tws --state p.scr --svg"),
+        ("r.tws", "cases r.tws --given P.1 --html"),
+    ] {
+        let before = sandbox.read(file);
+        std::fs::hard_link(sandbox.path(file), sandbox.path("hard")).unwrap();
+        let mut names = vec![file.to_string(), format!("./{file}"), "hard".into()];
+        #[cfg(unix)]
+        {
+            std::os::unix::fs::symlink(file, sandbox.path("soft")).unwrap();
+            names.push("soft".into());
+        }
+        for name in &names {
+            sandbox.fails(&words(&format!("{command} {name}")), "the same file as the input");
+        }
+        assert!(sandbox.read(file) == before, "{command}");
+        names[2..].iter().for_each(|link| std::fs::remove_file(sandbox.path(link)).unwrap());
+    }
+    for command in [
+        "info t.depth --csv new --svg ./new",
+        "cases r.tws --given P.1 --csv new --html new",
+        "shapes --shape bicube --dot new --svg new",
+    ] {
+        sandbox.fails(&words(command), "the same file as the output");
+    }
+    // A built-in's name and a step's are no files.
+    for name in ["ivy", "ivy", "one", "one"] {
+        sandbox.ok(&["generate", "ivy", "-o", name]);
+    }
+    sandbox.ok(&words("generate 3x3x3 --steps my.steps --step one -o one"));
+}
+
+#[test]
+fn the_library_replaces_no_file_that_it_has_read() {
+    use twistbase::{Settings, Spec, Table};
+    let (sandbox, settings) = (stocked(), Settings::default().without_folder());
+    sandbox.write("r.tws", "Set P 3 1\nSolved\nEnd\nMove A\nP\n2 3 1\nEnd\n");
+    let [definition, plain, packed] = ["r.tws", "t.depth", "t.depth.zst"].map(|n| sandbox.path(n));
+    let puzzle = Spec::file(&definition).read_from(&packed).build().unwrap();
+    let table = Table::open(&plain).unwrap();
+    for error in [
+        puzzle.generate(&definition, &settings).err(),
+        puzzle.generate(&packed, &settings).err(),
+        Spec::like(table.puzzle()).build().unwrap().generate(&plain, &settings).err(),
+        table.pack(&plain).err(),
+        Table::open(&packed).unwrap().unpack(&packed).err(),
+    ] {
+        assert!(error.unwrap().to_string().contains("the same file as the input"));
+    }
+}

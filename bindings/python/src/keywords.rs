@@ -36,6 +36,11 @@ impl<'py> Keywords<'py> {
         read_some(name, self.object(name).as_ref())
     }
 
+    /// The values that have not been taken yet.
+    pub fn values(&self) -> impl Iterator<Item = &Object<'py>> {
+        self.left.iter().map(|(_, value)| value)
+    }
+
     /// Whether `name` is given and true.
     pub fn flag(&mut self, name: &'static str) -> Result<bool> {
         Ok(self.get(name)?.unwrap_or(false))

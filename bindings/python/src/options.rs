@@ -70,6 +70,11 @@ impl Argument for Size {
 
 /// The options that say which table of a puzzle is meant.
 pub fn spec(mut spec: Spec, keywords: &mut Keywords) -> Result<Spec> {
+    for value in keywords.values() {
+        if value.hasattr("__fspath__")? {
+            spec = spec.read_from(value.extract::<PathBuf>()?);
+        }
+    }
     spec = with(spec, list(keywords, "moves")?.as_deref(), Spec::moves);
     spec = with(spec, parsed(keywords, "metric")?, Spec::metric);
     spec = with(spec, list(keywords, "track")?.as_deref(), Spec::track);
