@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::error::{Cause, Error};
 use crate::draw::histogram;
+use crate::puzzle::Metric;
 use crate::store;
 use crate::table::Header;
 
@@ -14,6 +15,7 @@ use crate::table::Header;
 pub struct TableInfo {
     header: Arc<Header>,
     puzzle: String,
+    metric: Metric,
     path: PathBuf,
 }
 
@@ -27,8 +29,13 @@ pub struct Histogram {
 
 impl TableInfo {
     pub(super) fn new(header: Arc<Header>, path: &Path) -> Result<Self, Error> {
-        let puzzle = store::recipe_of(&header, path).map_err(Cause::public)?.to_string();
-        Ok(Self { header, puzzle, path: path.into() })
+        let recipe = store::recipe_of(&header, path).map_err(Cause::public)?;
+        Ok(Self {
+            header,
+            puzzle: recipe.to_string(),
+            metric: recipe.options.metric,
+            path: path.into(),
+        })
     }
 
     /// Reads and checks the header of the plain or packed table at `path`.
@@ -49,6 +56,11 @@ impl TableInfo {
     /// Those in full, as [`Puzzle::recipe`](crate::Puzzle::recipe) gives them.
     pub fn recipe(&self) -> String {
         self.header.contents.recipe.to_string()
+    }
+
+    /// What counts as one move in its depths.
+    pub fn metric(&self) -> Metric {
+        self.metric
     }
 
     /// The number of states.

@@ -52,7 +52,7 @@ pub struct Record {
 }
 
 impl Model {
-    fn puzzle(&self) -> &puzzle::Puzzle {
+    fn puzzle(&self) -> &Arc<puzzle::Puzzle> {
         match &self.0 {
             Owner::Own(puzzle) => puzzle,
             Owner::Task(task) => task.puzzle(),

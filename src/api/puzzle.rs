@@ -8,7 +8,7 @@ use super::error::{Cause, Error, ErrorKind};
 use super::model::{Model, Owner, Position};
 use crate::group::Perm;
 use crate::index::{Index, Rank, Symmetry};
-use crate::puzzle::{Held, PuzzleError, Steps, Task};
+use crate::puzzle::{Held, Metric, PuzzleError, Steps, Task};
 use crate::store::{Subject, in_words};
 
 /// A puzzle with its moves, tracked pieces and goals. It is cheap to clone.
@@ -72,6 +72,11 @@ impl Puzzle {
     /// `docs/table-format.md` describes it.
     pub fn recipe(&self) -> String {
         serde_json::to_string(&*self.0.recipe).expect("a recipe is plain data")
+    }
+
+    /// What counts as one move.
+    pub fn metric(&self) -> Metric {
+        self.task().options().metric
     }
 
     /// The moves, each of which costs 1.

@@ -27,6 +27,7 @@ enum Origin {
 pub struct Spec {
     origin: Origin,
     options: Options,
+    metric: Option<Metric>,
     step: Option<String>,
     own_steps: String,
     sources: Vec<PathBuf>,
@@ -37,6 +38,7 @@ impl Spec {
         Self {
             origin,
             options: Options::default(),
+            metric: None,
             step: None,
             own_steps: String::new(),
             sources: Vec::new(),
@@ -83,9 +85,10 @@ impl Spec {
         self
     }
 
-    /// What counts as one move.
+    /// What counts as one move. Without it, that is [`Metric::Qtm`] for a GAP file, and otherwise
+    /// [`Metric::Htm`].
     pub fn metric(mut self, metric: Metric) -> Self {
-        self.options.metric = metric;
+        self.metric = Some(metric);
         self
     }
 
@@ -168,10 +171,15 @@ impl Spec {
     pub fn build(mut self) -> Result<Puzzle, Error> {
         let files = self.files().iter().map(|path| identity::absolute(path)).collect();
         let (step, own_steps) = (self.step.take(), std::mem::take(&mut self.own_steps));
-        let Recipe { puzzle: source, options } = self.recipe()?;
+        let metric = self.metric;
+        let Recipe { puzzle: source, mut options } = self.recipe()?;
+        options.metric = metric.unwrap_or_else(|| source.usual_metric());
         let puzzle = source.puzzle().map_err(Cause::public)?;
         // The recipe has no names of steps, so that its table needs no file of them.
-        let steps = source.steps(&puzzle, &own_steps).map_err(Cause::public)?;
+        let mut steps = source.steps(&puzzle, &own_steps).map_err(Cause::public)?;
+        if metric.is_some() {
+            steps.drop_metrics();
+        }
         let (options, task) =
             steps.task(puzzle.into(), step.as_deref(), options).map_err(Cause::public)?;
         refuse_lost_states(&source, &task)?;

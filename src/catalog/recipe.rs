@@ -89,11 +89,19 @@ impl Source {
 
     /// Its named steps: those that are built in, and then those of a user's `own` file.
     pub fn steps(&self, puzzle: &Puzzle, own: &str) -> Result<Steps, PuzzleError> {
-        let mut steps = Steps::default();
+        let mut steps = Steps::new(self.usual_metric());
         if !matches!(self, Self::Definition { .. }) {
             steps.read(include_str!("steps.txt"), puzzle)?;
         }
         steps.read(own, puzzle).map(|()| steps)
+    }
+
+    /// What counts as one move unless a metric is asked for.
+    pub fn usual_metric(&self) -> Metric {
+        match self {
+            Self::Definition { text, .. } => formats::usual_metric(text),
+            _ => Metric::default(),
+        }
     }
 
     pub fn puzzle(&self) -> Result<Puzzle, RecipeError> {
@@ -194,6 +202,10 @@ impl fmt::Display for Recipe {
                 f.write_str(&shown(name))?
             }
             Source::Bandaged { shape } => write!(f, "{BANDAGED} --shape {}", shown(shape))?,
+        }
+        // The flags leave out htm, which nearly every puzzle has without one.
+        if self.options.metric == Metric::Htm && self.puzzle.usual_metric() != Metric::Htm {
+            f.write_str(" --metric htm")?;
         }
         f.write_str(&self.options.flags(shown))
     }

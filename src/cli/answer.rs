@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 use serde_json::Value;
-use twistbase::{Answer, Solution};
+use twistbase::{Answer, Metric, Solution};
 
 use super::text;
 
@@ -16,6 +16,7 @@ struct Object<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     length: Option<usize>,
     optimal: bool,
+    metric: Metric,
     #[serde(skip_serializing_if = "Option::is_none")]
     colour: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -46,13 +47,14 @@ struct Phase<'a> {
     end: usize,
 }
 
-fn object(answer: &Answer, is_list: bool) -> Object<'_> {
+fn object(answer: &Answer, metric: Metric, is_list: bool) -> Object<'_> {
     let first = answer.shortest();
     let optimal = first.is_some_and(|solution| solution.optimal);
     Object {
         solution: first.map(|solution| &*solution.moves),
         length: first.map(|solution| solution.length),
         optimal,
+        metric,
         colour: first.and_then(|solution| solution.colour.as_deref()),
         colours: answer
             .solutions
@@ -75,14 +77,17 @@ fn object(answer: &Answer, is_list: bool) -> Object<'_> {
 }
 
 /// Adds `answer` to `out` as a line of JSON.
-pub fn write_json(answer: &Answer, is_list: bool, out: &mut String) {
-    out.extend([&*serde_json::to_string(&object(answer, is_list)).unwrap_or_default(), "\n"]);
+pub fn write_json(answer: &Answer, metric: Metric, is_list: bool, out: &mut String) {
+    out.extend([
+        &*serde_json::to_string(&object(answer, metric, is_list)).unwrap_or_default(),
+        "\n",
+    ]);
 }
 
 /// Adds the same fields to another object.
-pub fn add_fields(answer: &Answer, is_list: bool, to: &mut Value) {
+pub fn add_fields(answer: &Answer, metric: Metric, is_list: bool, to: &mut Value) {
     if let (Ok(Value::Object(own)), Some(to)) =
-        (serde_json::to_value(object(answer, is_list)), to.as_object_mut())
+        (serde_json::to_value(object(answer, metric, is_list)), to.as_object_mut())
     {
         to.extend(own);
     }
@@ -136,7 +141,7 @@ pub fn write_ending(answer: &Answer, out: &mut String) {
 }
 
 /// A sentence about the shortest solution, if there is one.
-pub fn summary(answer: &Answer) -> Option<String> {
+pub fn summary(answer: &Answer, metric: Metric) -> Option<String> {
     let solution = answer.shortest()?;
     let moves = if solution.length == 1 { "move" } else { "moves" };
     let optimal = if solution.optimal { "optimal" } else { "not proven optimal" };
@@ -144,5 +149,5 @@ pub fn summary(answer: &Answer) -> Option<String> {
         0 => String::new(),
         nodes => format!("; {} nodes expanded", text::count(nodes)),
     };
-    Some(format!("{} {moves}, {optimal}{nodes}.", solution.length))
+    Some(format!("{} {moves}, {optimal} in {metric}{nodes}.", solution.length))
 }

@@ -31,7 +31,7 @@ pub struct TableArgs {
     /// Only these moves and their powers, such as U,R2,F2
     #[arg(long, value_name = "LIST")]
     moves: Option<String>,
-    /// What counts as one move: htm, qtm, stm, qstm or listed [default: htm]
+    /// What counts as one move: htm, qtm, stm, qstm or listed [default: htm; for GAP, qtm]
     #[arg(long)]
     metric: Option<Metric>,
     /// Only these pieces matter, such as DF,DR or edges:orientation; or a pattern file
@@ -162,7 +162,10 @@ impl TableArgs {
         spec = self.step.as_deref().into_iter().fold(spec, Spec::step);
         spec = if self.anywhere { spec.anywhere() } else { spec };
         spec = if self.any_colour { spec.any_colour() } else { spec };
-        let puzzle = spec.metric(self.metric.unwrap_or_default()).build()?;
+        if let Some(metric) = self.metric {
+            spec = spec.metric(metric);
+        }
+        let puzzle = spec.build()?;
         puzzle.notes().iter().for_each(|note| ui.note(note));
         Ok(puzzle)
     }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::json;
-use twistbase::{Answer, Case, Cases, ErrorKind, Settings, Solver, files};
+use twistbase::{Answer, Case, Cases, ErrorKind, Metric, Settings, Solver, files};
 
 use super::arguments::{TableArgs, pieces, seconds, size};
 use super::failure::{Failure, Result};
@@ -62,11 +62,18 @@ fn listed(number: usize, Case { scramble, states, .. }: &Case, ui: &Ui) -> Strin
     ui.line(object, text.trim_start())
 }
 
-fn solved(number: usize, case: &Case, answer: &Answer, is_list: bool, ui: &Ui) -> String {
+fn solved(
+    number: usize,
+    case: &Case,
+    answer: &Answer,
+    metric: Metric,
+    is_list: bool,
+    ui: &Ui,
+) -> String {
     if ui.json {
         let mut object =
             json!({ "case": number + 1, "scramble": case.scramble, "states": case.states });
-        answer::add_fields(answer, is_list, &mut object);
+        answer::add_fields(answer, metric, is_list, &mut object);
         return ui.line(object, "");
     }
     let scramble = if case.scramble.is_empty() { "solved" } else { &case.scramble };
@@ -97,10 +104,12 @@ fn summary(cases: &Cases, answers: &[Answer]) -> String {
 
 fn solve(cases: &Cases, solver: &Solver, args: &Args, ui: &Ui) -> Result<Vec<Answer>> {
     let (query, is_list, mut printed) = (args.solutions.query()?, args.solutions.is_list(), Ok(()));
+    let metric = solver.puzzle().metric();
+    ui.name_metric(metric);
     let has_files = args.csv.is_some() || args.html.is_some();
     let answers = signals::stoppable(|| {
         cases.solve_in_order(solver, &query, |number, answer| {
-            printed = ui.print(&solved(number, &cases.list()[number], answer, is_list, ui));
+            printed = ui.print(&solved(number, &cases.list()[number], answer, metric, is_list, ui));
             // The files are still wanted when nobody reads the output any more.
             if has_files && matches!(printed, Err(Failure::OutputClosed)) {
                 printed = Ok(());

@@ -73,8 +73,9 @@ pub fn run(args: Args, ui: &Ui, cluster: &Cluster) -> Result {
         None => cluster.count(&puzzle, None, &settings).map_err(with_advice)?,
     };
     let mut object = object(&census);
+    object["metric"] = json!(puzzle.metric());
     let traffic = args.engine.traffic(cluster, &mut object);
-    ui.report(object, listing(&census))?;
+    ui.report(object, format!("{} Depths are in {}.", listing(&census), puzzle.metric()))?;
     let time = start.elapsed();
     ui.note(match census.is_out_of_memory {
         true => format!("The memory ran out in level {}, after {time:.1?}.", census.counts.len()),

@@ -27,21 +27,27 @@ pub struct Args {
 pub fn run(args: Args, ui: &Ui) -> Result {
     let table = Table::open(&args.file)?;
     let (puzzle, ranking) = (table.puzzle(), table.ranking());
-    // A position of a file gets one line, and a lone one three.
+    let metric = puzzle.metric();
+    // A position of a file gets one line, and a lone one four.
     let look_up = |state: &State| -> std::result::Result<String, Error> {
         let (rank, depth) = (ranking.rank(state)?, table.depth(state)?);
         let state = state.to_table_text();
         let mut object = json!({ "rank": number(rank), "depth": null, "state": state });
+        object["metric"] = json!(metric);
         match depth {
             Depth::Exact(depth) => object["depth"] = depth.into(),
             Depth::AtLeast(bound) => object["lower_bound"] = bound.into(),
         }
         Ok(match args.position.input {
             Some(_) => ui.line(object, format!("{rank}\t{depth}\t{state}")),
-            None => ui.line(object, format!("rank   {rank}\ndepth  {depth}\nstate  {state}")),
+            None => ui.line(
+                object,
+                format!("rank   {rank}\ndepth  {depth}\nstate  {state}\nmetric {metric}"),
+            ),
         })
     };
     if let Some(path) = &args.position.input {
+        ui.name_metric(metric);
         let answer = |text: &str| look_up(&puzzle.read(text)?);
         return Session::new(ui).answer_each(path, &puzzle.model(), answer, Ui::print);
     }

@@ -23,6 +23,7 @@ pub fn size_of_file(path: &Path) -> u64 {
 pub fn table_object(info: &TableInfo) -> Value {
     json!({
         "puzzle": info.puzzle(),
+        "metric": info.metric(),
         "states": number(info.states()),
         "depths": Value::from_iter(info.counts().iter().copied().map(number)),
         "mean_depth": info.mean_depth(),
@@ -41,6 +42,7 @@ pub fn table_text(info: &TableInfo) -> String {
     };
     let lines = [
         format!("puzzle      {}", info.puzzle()),
+        format!("metric      {}", info.metric()),
         format!("states      {}", count(info.states())),
         format!("mean depth  {mean}"),
         format!("entries     {} ({})", count(info.entries()), info.encoding()),

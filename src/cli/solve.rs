@@ -136,6 +136,7 @@ pub fn run(mut args: Args, ui: &Ui) -> Result {
     let puzzle = solver.puzzle();
     match (&args.position.input, &state) {
         (Some(path), _) => {
+            ui.name_metric(puzzle.metric());
             session.read(path, &puzzle.model(), |s, batch| command.solve_batch(s, batch))?
         }
         (None, Some(state)) => command.solve_one(&mut session, puzzle.read_state(state))?,
@@ -176,9 +177,12 @@ impl Command<'_> {
     ) -> Result {
         session.note_once(answer.as_ref().is_ok_and(|a| a.too_many).then_some(list::TOO_MANY));
         match answer {
-            Ok(answer) if session.ui.json => {
-                answer::write_json(answer, self.args.list.is_list(), out)
-            }
+            Ok(answer) if session.ui.json => answer::write_json(
+                answer,
+                self.solver.puzzle().metric(),
+                self.args.list.is_list(),
+                out,
+            ),
             Ok(answer) if self.streams(session.ui) => {
                 answer::write_ending(answer, out);
                 out.extend(line.map(|_| '\n'));
@@ -213,7 +217,8 @@ impl Command<'_> {
         let (Ok(state), Ok(answer)) = (state, answer) else {
             return Ok(());
         };
-        answer::summary(&answer).inspect(|summary| session.ui.note(summary));
+        answer::summary(&answer, self.solver.puzzle().metric())
+            .inspect(|summary| session.ui.note(summary));
         if let (Some(path), Some(solution)) = (&self.args.svg, answer.solutions.first()) {
             files::write(path, state.position().steps_svg(&solution.moves)?)?;
         }

@@ -88,6 +88,13 @@ impl Ui {
         self.meter.note(&message.to_string());
     }
 
+    /// Says what counts as one move, where lines of text have no place for that.
+    pub fn name_metric(&self, metric: twistbase::Metric) {
+        if !self.json {
+            self.note(format!("Moves are counted in {metric}."));
+        }
+    }
+
     /// Reports a fault, even under `--quiet`.
     pub fn error(&self, message: impl Display) {
         if !self.is_mute {

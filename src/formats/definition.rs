@@ -23,6 +23,8 @@ pub struct Definition {
     pub solved: Pattern,
     /// The first label in the file: 0 or 1.
     pub base: u32,
+    /// Whether the file is GAP's, whose conventions hold for its metric and its states.
+    pub is_gap: bool,
     pub names: Names,
     /// One for each of the names.
     pub roles: Vec<Role>,

@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 
 use super::definition::{Definition, Role};
 use super::error::FormatError;
-use crate::group::{MAX_POINTS, Point};
+use crate::group::{MAX_POINTS, Perm, Point};
 use crate::notation::{self, Fault, excerpt, is_blank};
 use crate::puzzle::{Dialect, Turn};
 
@@ -73,6 +73,23 @@ fn lists(text: &str, body: &str, [open, close]: [char; 2]) -> Result<Vec<Vec<Poi
         rest = after.trim_start_matches(is_filler);
     }
     Ok(lists)
+}
+
+/// The permutation of `degree` points that `text` is, if it is cycles such as `(1,2)(3,4,5)`.
+pub fn read_cycles(text: &str, degree: usize) -> Option<Result<Perm, String>> {
+    let is_part = |c: char| c.is_ascii_digit() || is_blank(c) || "(,)".contains(c);
+    // A tuple of labels from 0 is CayleyPy's state.
+    let has_zero = text.split(|c: char| !c.is_ascii_digit()).any(|number| number == "0");
+    if !text.starts_with('(') || !text.chars().all(is_part) || has_zero {
+        return None;
+    }
+    let cycles = lists(text, text, ['(', ')']).map_err(|fault| fault.message);
+    Some(cycles.and_then(|cycles| {
+        if cycles.iter().flatten().any(|&point| usize::from(point) >= degree) {
+            return Err(format!("{} has a sticker past the last, {degree}", excerpt(text)));
+        }
+        Ok(Turn::new("", &cycles, false).perm(degree))
+    }))
 }
 
 /// `text` with its comments and a session's prompts turned to blanks, so that places in it stay
@@ -185,7 +202,7 @@ pub fn read(text: &str, dialect: Dialect) -> Result<Definition, FormatError> {
     let cycles: Vec<_> = moves.iter().map(|(_, body)| cycles_of(body)).collect::<Result<_, _>>()?;
     let points = cycles.iter().flatten().flatten().chain(&classes).flatten();
     let degree = points.max().map_or(1, |&last| usize::from(last) + 1);
-    let mut definition = Definition::default();
+    let mut definition = Definition { base: 1, is_gap: true, ..Definition::default() };
     definition.add_set("STICKERS", degree, 1)?;
     // Colours are numbered by where they first occur.
     let mut firsts: Vec<Point> = (0..degree as Point).collect();

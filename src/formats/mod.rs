@@ -32,7 +32,7 @@ mod tests;
 
 pub use error::{ExportError, FormatError};
 pub use export::{Export, Format, export};
-pub use model::read;
+pub use model::{read, usual_metric};
 
 /// The largest definition, and the largest pattern file.
 pub const MAX_BYTES: u64 = 64 << 20;

@@ -7,21 +7,34 @@ use super::error::FormatError;
 use super::{gap, kpuzzle, scr, tws, write};
 use crate::group::Perm;
 use crate::notation::{self, MoveNames, excerpt, is_blank};
-use crate::puzzle::{Dialect, Model, MoveName, Pattern, Piece, Position, Puzzle, Set, Turn};
+use crate::puzzle::{
+    Dialect, Metric, Model, MoveName, Pattern, Piece, Position, Puzzle, Set, Turn,
+};
 
 /// The puzzle that `text` defines. Its first words tell the format; `name` is for files without
 /// one.
 pub fn read(name: &str, text: &str, dialect: Dialect) -> Result<Puzzle, FormatError> {
     let text = &without_wrapping(text);
-    let mut lines = notation::lines(text).map(|(_, line)| line.trim_matches(is_blank));
-    let first = lines.find(|line| !line.is_empty() && !line.starts_with('#'));
-    let definition = match first {
+    let definition = match first_line(text) {
         None => return Err(FormatError::Whole("the file defines nothing".into())),
         Some(line) if line.starts_with(['{', '[']) => kpuzzle::read(text, dialect)?,
         Some(line) if gap::starts(line) => gap::read(text, dialect)?,
         Some(_) => tws::read(text)?,
     };
     Ok(definition.puzzle(name.split('.').next().unwrap_or(name), dialect)?)
+}
+
+/// What counts as one move of the definition `text` unless a metric is asked for. In GAP and in
+/// CayleyPy, that is a generator or its inverse.
+pub fn usual_metric(text: &str) -> Metric {
+    let is_gap = |line: &str| !line.starts_with(['{', '[']) && gap::starts(line);
+    if first_line(&without_wrapping(text)).is_some_and(is_gap) { Metric::Qtm } else { Metric::Htm }
+}
+
+/// The first line that is no comment.
+fn first_line(text: &str) -> Option<&str> {
+    let mut lines = notation::lines(text).map(|(_, line)| line.trim_matches(is_blank));
+    lines.find(|line| !line.is_empty() && !line.starts_with('#'))
 }
 
 /// `text` with blanks for the lines that are added when a definition is shared: Markdown's fences,
@@ -77,8 +90,10 @@ impl Definition {
             word.bytes().all(|b| b.is_ascii_digit()) && self.names.read(word).is_none()
         };
         let count = words.clone().try_fold(0, |count, word| is_label(word).then_some(count + 1))?;
+        // CayleyPy counts from 0 where GAP counts from 1, and every state has the first label.
+        let base = if self.is_gap && words.clone().any(|word| word == "0") { 0 } else { self.base };
         let piece = |word: &str| {
-            let label = word.parse::<u32>().ok().and_then(|label| label.checked_sub(self.base));
+            let label = word.parse::<u32>().ok().and_then(|label| label.checked_sub(base));
             let label = label.ok_or_else(|| {
                 format!("{} is not a piece: they count from {}", excerpt(word), self.base)
             })?;
@@ -131,6 +146,11 @@ impl Model for Definition {
                     .and_then(|moves| self.names.play(&moves, self.degree()))
                     .map(|perm| Position::from_perm(&perm)),
             );
+        }
+        if self.is_gap
+            && let Some(perm) = gap::read_cycles(text, self.degree())
+        {
+            return Some(perm.map(|perm| Position::from_perm(&perm)));
         }
         let pattern = self
             .read_pattern(text)

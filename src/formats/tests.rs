@@ -279,6 +279,17 @@ fn a_gap_group_is_that_of_its_generators() {
     assert_eq!(*task.read("c").unwrap(), *task.read("a b").unwrap());
 }
 
+#[test]
+fn a_gap_state_counts_from_one() {
+    let task = task("L := (1,2,3,4); X := (1,2);", Options::default());
+    let written = |text| task.write_held(&task.read(text).unwrap());
+    for same in ["L", "(1,2,3,4)", "(2, 3, 4, 1)", "4 1 2 3", "[4, 1, 2, 3]", "(3, 0, 1, 2)"] {
+        assert_eq!(written(same), "4 1 2 3", "{same}");
+    }
+    assert_eq!(written("(1,2)(3,4)"), "2 1 4 3");
+    assert!(task.read("(1,5)").is_err() && task.read("(1,2)(2,3)").is_err());
+}
+
 /// A KPuzzle of one set, `name`, whose moves are given by their sources and one piece's twist.
 fn kpuzzle(name: &str, sides: usize, moves: &[(&str, &[u32], i32)]) -> String {
     let slots = moves[0].1.len();

@@ -3,6 +3,7 @@
 
 use std::cell::{OnceCell, RefCell};
 use std::collections::hash_map::Entry;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -235,9 +236,11 @@ impl Puzzle {
     }
 
     /// The positions in a file or a stream, each as text that [`Puzzle::read`] takes.
-    pub fn records<R: std::io::BufRead>(&self, source: R) -> Records<R> {
+    pub fn records<R: std::io::BufRead>(self: &Arc<Self>, source: R) -> Records<R> {
         let is_builtin = self.model.net().is_some() || self.model.picture(&self.solved()).is_some();
-        let mut expected = Expected::default();
+        let puzzle = Arc::clone(self);
+        let is_moves = move |text: &str| puzzle.walk_scramble(text, |_, _, _| Ok(())).is_ok();
+        let mut expected = Expected { is_moves: Some(Arc::new(is_moves)), ..Expected::default() };
         expected.name.extend(is_builtin.then_some(&*self.name));
         if let Some(net) = self.model.net() {
             expected.faces = net.by_face().map(<[_]>::len).collect();

@@ -25,6 +25,7 @@ impl Steps {
     ) -> Result<(Options, Task), PuzzleError> {
         let mut options = self.resolve(&puzzle, step, asked.clone())?;
         puzzle.settle_goals(&mut options.goals, Dialect::Current);
+        puzzle.settle_goals(&mut options.goals, Dialect::Current);
         let mut is_implied =
             step.and_then(|name| self.find(name)).is_some_and(|s| s.options.anywhere);
         if let Some(touching) = self.touching(&puzzle, step, asked.track.as_deref())

@@ -30,8 +30,12 @@ pub struct Step {
 }
 
 /// The steps of one puzzle.
-#[derive(Clone, Debug, Default)]
-pub struct Steps(Vec<Step>);
+#[derive(Clone, Debug)]
+pub struct Steps(
+    Vec<Step>,
+    /// The puzzle's usual metric, which a step has unless it names another.
+    Metric,
+);
 
 /// Whether `pattern` stands for the puzzle `name`. `*` is any puzzle, `cuboid` any cuboid, and
 /// `4x4x4+` or `minx4+` that one and the larger ones.
@@ -63,8 +67,9 @@ struct Flags {
 }
 
 /// Reads flags such as `--moves U,R --anywhere`.
-fn read_flags(flags: &str) -> Result<Flags, String> {
+fn read_flags(flags: &str, usual_metric: Metric) -> Result<Flags, String> {
     let Flags { mut options, mut step, mut centres } = Flags::default();
+    options.metric = usual_metric;
     let mut seen = Vec::new();
     let flags = format!(" {}", flags.replace('\t', " "));
     let mut flags = flags.split(" --");
@@ -108,6 +113,10 @@ fn read_flags(flags: &str) -> Result<Flags, String> {
 }
 
 impl Steps {
+    pub fn new(usual_metric: Metric) -> Self {
+        Self(Vec::new(), usual_metric)
+    }
+
     /// Adds the steps that `text` has for `puzzle`. One with a known name takes that step's place.
     pub fn read(&mut self, text: &str, puzzle: &Puzzle) -> Result<(), PuzzleError> {
         let mut applies = true;
@@ -136,7 +145,7 @@ impl Steps {
         } else if self.0.len() == MAX_STEPS {
             return Err(format!("a puzzle can have at most {MAX_STEPS} steps"));
         }
-        let Flags { options, step, centres } = read_flags(flags)?;
+        let Flags { options, step, centres } = read_flags(flags, self.1)?;
         let inherited = self.touching(puzzle, step.as_deref(), options.track.as_deref());
         let options = self.resolve(puzzle, step.as_deref(), options).map_err(|e| e.to_string())?;
         if let Some(list) = &centres {
@@ -149,6 +158,11 @@ impl Steps {
         self.0.retain(|step| !step.name.eq_ignore_ascii_case(name));
         self.0.push(Step { name: name.into(), options, about: about.into(), touching });
         Ok(())
+    }
+
+    /// Takes their own metrics from the steps, since one has been asked for.
+    pub fn drop_metrics(&mut self) {
+        self.0.iter_mut().for_each(|step| step.options.metric = self.1);
     }
 
     pub fn all(&self) -> &[Step] {
@@ -213,7 +227,7 @@ impl Steps {
         Ok(Options {
             moves_turn: any_colour && own.moves.is_some(),
             moves: options.moves.or(own.moves.clone()),
-            metric: if options.metric == Metric::default() { own.metric } else { options.metric },
+            metric: if options.metric == self.1 { own.metric } else { options.metric },
             track: options.track.or(own.track.clone()),
             goal_moves: options.goal_moves.or(own.goal_moves.clone()),
             anywhere: options.anywhere || own.anywhere,
@@ -261,7 +275,7 @@ impl Steps {
             else {
                 return Err(more_than_pieces(step));
             };
-            if !goals.is_empty() || step.options.metric != Metric::default() {
+            if !goals.is_empty() || step.options.metric != self.1 {
                 return Err(more_than_pieces(step));
             }
             (has_steps, bytes) = (true, bytes + pieces.len());

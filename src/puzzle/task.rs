@@ -208,7 +208,7 @@ impl Task {
     }
 
     /// The puzzle.
-    pub fn puzzle(&self) -> &Puzzle {
+    pub fn puzzle(&self) -> &Arc<Puzzle> {
         &self.move_set.puzzle
     }
 

@@ -14,7 +14,10 @@ fn every_fixture_opens_whole_and_keeps_its_ranks() {
         let info = sandbox.json(&["info", &file]);
         assert_eq!([&info["digest"], &info["depths"]], [&fixture["digest"], &fixture["depths"]]);
         assert_eq!(sandbox.json(&["verify", &file, "--deep"])["sampled"], false);
-        assert_eq!(sandbox.json(&["lookup", &file, text(&fixture["scramble"])]), fixture["lookup"]);
+        let found = sandbox.json(&["lookup", &file, text(&fixture["scramble"])]);
+        for (field, value) in fixture["lookup"].as_object().unwrap() {
+            assert_eq!(&found[field], value, "{file}");
+        }
     }
 }
 

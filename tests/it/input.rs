@@ -1,6 +1,6 @@
 //! Scrambles, states and files as people type and save them.
 
-use crate::support::{Sandbox, cases, puzzle, strings, text, words};
+use crate::support::{Sandbox, cases, puzzle, repository, strings, text, words};
 
 #[test]
 fn every_typed_case_is_read_or_refused() {
@@ -70,4 +70,57 @@ fn what_is_past_a_limit_or_has_two_meanings_is_refused() {
     sandbox.fails(&words("describe 3x3x3 --track UD"), "`UD`");
     sandbox.fails(&words("describe 3x3x3 --moves U --goal R --goal F"), "reach each other");
     sandbox.fails(&words("describe missing.tws"), "missing.tws");
+}
+
+#[test]
+fn a_gap_file_is_counted_in_generators_and_their_inverses() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lrx.gap", "L := (1,2,3,4,5,6,7,8); X := (1,2);");
+    sandbox.write("own.txt", "ring --track STICKERS.1\rpowers --track STICKERS.1 --metric htm\r");
+    for (flags, metric, diameter) in [
+        ("", "qtm", 28),
+        ("--metric htm", "htm", 24),
+        ("--steps own.txt --step ring", "qtm", 4),
+        ("--steps own.txt --step powers", "htm", 1),
+        ("--steps own.txt --step powers --metric qtm", "qtm", 4),
+    ] {
+        let count = sandbox.json(&words(format!("count lrx.gap {flags}").trim()));
+        assert_eq!(count["depths"].as_array().unwrap().len() - 1, diameter, "{flags}");
+        assert_eq!(count["metric"], metric);
+    }
+    for command in [
+        "generate lrx.gap -o lrx.depth",
+        "info lrx.depth",
+        "lookup lrx.depth L",
+        "solve lrx.gap L",
+        "count lrx.gap",
+    ] {
+        assert_eq!(sandbox.json(&words(command))["metric"], "qtm", "{command}");
+        let run = sandbox.feed(&words(command), "");
+        assert!((run.stdout + &run.stderr).contains("qtm"), "{command}");
+    }
+}
+
+/// Both fixtures were written for this definition when every power of a generator cost 1.
+#[test]
+fn tables_of_gap_files_keep_their_metric_and_their_goal() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lrx.gap", "L := (1,2,3,4,5,6); X := (1,2);\n");
+    // Their goals were given as `1 0 2 3 4 5`, with labels from 0, and as `L X L, X`.
+    for (file, goal) in [("gap-powers", "X"), ("gap-goal", "L X L X")] {
+        let (table, scramble) =
+            (repository(&format!("tests/fixtures/{file}.depth")), format!("{goal} L^3"));
+        let info = sandbox.json(&["info", &table]);
+        assert!(info["metric"] == "htm" && text(&info["puzzle"]).contains("--metric htm"));
+        assert_eq!(sandbox.json(&["verify", &table, "--deep"])["ok"], true);
+        assert_eq!(sandbox.json(&["lookup", &table, goal])["depth"], 0);
+        assert_eq!(sandbox.json(&["solve", &table, &scramble])["length"], 1);
+        let asked = ["solve", "lrx.gap", "--goal", goal, &scramble];
+        sandbox.fails(&[&asked[..], &["--table", &table]].concat(), "metric htm");
+        sandbox.json(&["tables", "add", &table]);
+        assert_eq!(sandbox.json(&asked)["length"], 3);
+        assert_eq!(sandbox.json(&[&asked[..], &["--metric", "htm"]].concat())["length"], 1);
+    }
+    sandbox.json(&["generate", "lrx.gap", "--goal", "L X L, X", "-o", "new.depth"]);
+    assert_eq!(sandbox.json(&["lookup", "new.depth", "[L X L, X]"])["depth"], 0);
 }

@@ -1,12 +1,12 @@
-//! Inputs of the kinds that public bug reports against other solvers have, each with the outcomes
-//! that are right for it.
+//! Inputs that other solvers, or earlier releases of this one, misread. Each has one outcome: its
+//! `lengths`, `states` or `facelets`, or a refusal that includes `error_names`.
 
 use serde_json::Value;
 
 use crate::support::{Sandbox, cases, strings, text};
 
 #[test]
-fn every_reported_input_has_a_right_outcome() {
+fn every_reported_input_has_its_outcome() {
     let sandbox = Sandbox::new();
     let mut wrong = Vec::new();
     for case in cases("tests/cases/faults.json") {
@@ -17,13 +17,17 @@ fn every_reported_input_has_a_right_outcome() {
         let run = sandbox.feed(&arguments, case["stdin"].as_str().unwrap_or(""));
         let objects = run.objects();
         let lengths = Value::from_iter(objects.iter().map(|object| object["length"].clone()));
-        let has = |field: &str| !case[field].is_null() && objects[0][field] == case[field];
-        let is_right = match run.status {
-            0 => lengths == case["lengths"] || has("states") || has("facelets"),
-            1 => case["error_names"].as_str().is_some_and(|cause| run.stderr.contains(cause)),
-            _ => false,
+        let outcomes = ["lengths", "states", "facelets", "error_names"];
+        let is_right = match Vec::from_iter(outcomes.into_iter().filter(|&o| !case[o].is_null()))[..]
+        {
+            ["error_names"] => run.status == 1 && run.stderr.contains(text(&case["error_names"])),
+            ["lengths"] => run.status == 0 && lengths == case["lengths"],
+            [field] => run.status == 0 && objects[0][field] == case[field],
+            _ => panic!("a case must have one outcome: {case}"),
         };
-        wrong.extend((!is_right).then(|| format!("{arguments:?}: {run:?}")));
+        if !is_right {
+            wrong.push(format!("{arguments:?}: {run:?}"));
+        }
     }
     assert!(wrong.is_empty(), "{}", wrong.join("\n"));
 }

@@ -3,8 +3,9 @@
 use std::collections::VecDeque;
 use std::io::{self, BufRead};
 
-use super::record::MAX_BYTES;
-use crate::notation::characters::line_length;
+use super::json;
+use super::record::{MAX_BYTES, MAX_JSON_BYTES, RecordError};
+use crate::notation::characters::{is_blank, line_length};
 
 /// The most bytes that are decoded at once.
 const CHUNK: usize = 1 << 20;
@@ -17,8 +18,32 @@ pub struct Line {
     /// From 1.
     pub number: usize,
     pub text: String,
-    /// Whether it was past [`MAX_BYTES`]. It then has no text.
-    pub is_too_long: bool,
+    /// The limit that it was past. It then has no text.
+    pub refusal: Option<RecordError>,
+}
+
+impl Line {
+    fn new(number: usize) -> Self {
+        Self { number, text: String::new(), refusal: None }
+    }
+
+    fn push(&mut self, part: &str) {
+        if self.refusal.is_some() {
+            return;
+        }
+        self.text.push_str(part);
+        if self.text.len() <= MAX_BYTES {
+            return;
+        }
+        if !json::opens(self.text.trim_start_matches(is_blank)) {
+            self.refusal = Some(RecordError::TooLong);
+        } else if self.text.len() > MAX_JSON_BYTES {
+            self.refusal = Some(RecordError::JsonTooLong);
+        }
+        if self.refusal.is_some() {
+            self.text = String::new();
+        }
+    }
 }
 
 pub struct Lines {
@@ -39,7 +64,7 @@ impl Lines {
             decoder: encoding_rs::UTF_8.new_decoder(),
             decoded: String::new(),
             arrived: VecDeque::new(),
-            last: Line { number: 1, text: String::new(), is_too_long: false },
+            last: Line::new(1),
             is_after_cr: false,
             has_ended: false,
         }
@@ -77,11 +102,7 @@ impl Lines {
                 text = text.strip_prefix('\n').unwrap_or(text);
             }
             let (part, rest) = text.split_at(line_length(text));
-            self.last.is_too_long |= self.last.text.len() + part.len() > MAX_BYTES;
-            match self.last.is_too_long {
-                true => self.last.text = String::new(),
-                false => self.last.text.push_str(part),
-            }
+            self.last.push(part);
             if !rest.is_empty() {
                 self.end_line();
             }
@@ -99,12 +120,12 @@ impl Lines {
     }
 
     fn end_line(&mut self) {
-        let next = Line { number: self.last.number + 1, text: String::new(), is_too_long: false };
+        let next = Line::new(self.last.number + 1);
         self.arrived.push_back(std::mem::replace(&mut self.last, next));
     }
 
     fn is_within_line(&self) -> bool {
-        !self.last.text.is_empty() || self.last.is_too_long
+        !self.last.text.is_empty() || self.last.refusal.is_some()
     }
 
     /// The unused line at `place`, from 0. `None` past the end of the input.

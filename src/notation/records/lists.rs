@@ -33,7 +33,7 @@ pub fn is_filler(line: &str) -> bool {
         return line.len() == 5 && strip_word(line, "sep=").is_some();
     }
     let is_enclosed = line.starts_with("/*") && line.find("*/") == Some(line.len() - 2);
-    let marks = if line.contains("--") || line.contains("==") { "+-|=" } else { ",;\"" };
+    let marks = if line.contains("--") || line.contains("==") { "+-|=:" } else { ",;\"" };
     let is_rule = line != "\"\"" && line.chars().all(|c| is_blank(c) || marks.contains(c));
     is_enclosed
         || is_rule

@@ -5,7 +5,10 @@
 //! such as the first of a megaminx scramble's seven lines, waits for more. Memory is bounded by
 //! the longest position, however long the input is.
 
+mod cstimer;
 mod events;
+mod header;
+mod headless;
 mod json;
 mod lines;
 mod lists;

@@ -1,10 +1,18 @@
 //! One position of a file, and what is known in advance about its form.
 
-/// The most bytes of one position, or of one JSON value.
+use std::sync::Arc;
+
+/// The most bytes of one position.
 pub const MAX_BYTES: usize = 16 << 20;
 
+/// The most bytes of one JSON value, which may be all of a timer's sessions.
+pub const MAX_JSON_BYTES: usize = 512 << 20;
+
+/// Says whether a text is made of a puzzle's moves.
+pub type MoveTest = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
 /// What a puzzle's positions look like.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Expected {
     /// The name of a built-in puzzle. Empty for a definition file, whose states are patterns.
     pub name: String,
@@ -14,6 +22,8 @@ pub struct Expected {
     pub has_long_names: bool,
     /// The number of stickers on each line of the net.
     pub net: Vec<usize>,
+    /// Tells a cell of moves from the name of a case.
+    pub is_moves: Option<MoveTest>,
 }
 
 impl Expected {
@@ -21,8 +31,30 @@ impl Expected {
         self.faces.iter().sum()
     }
 
+    pub(super) fn reads(&self, text: &str) -> bool {
+        self.is_moves.as_ref().is_some_and(|is_moves| is_moves(text))
+    }
+
     pub(super) fn is_definition(&self) -> bool {
         self.name.is_empty()
+    }
+}
+
+/// A cell or a JSON string with one scramble or several, and what the file says about them.
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub text: String,
+    /// The puzzle that they are for.
+    pub puzzle: Option<String>,
+    /// If csTimer wrote them, its scramble type. That is empty where the file does not have it.
+    pub cstimer_type: Option<String>,
+    /// Whether each line is a scramble of its own, unless it is evidently a part of one.
+    pub has_one_per_line: bool,
+}
+
+impl Entry {
+    pub fn of(text: &str) -> Self {
+        Self { text: text.into(), ..Self::default() }
     }
 }
 
@@ -41,6 +73,13 @@ pub struct Record {
 pub enum RecordError {
     #[error("the position is past the size limit of {} MiB", MAX_BYTES >> 20)]
     TooLong,
+    #[error("this JSON is past the size limit of {} MiB", MAX_JSON_BYTES >> 20)]
+    JsonTooLong,
+    #[error(
+        "several cells of this row may be moves, or the name of a case: add a header such as \
+         `Case,Algorithm`, or write one scramble with blanks, and a commutator as `[A, B]`"
+    )]
+    NoHeader,
     #[error("this entry has no scramble")]
     NoScramble,
     #[error("this scramble is for another puzzle, {0}")]

@@ -1,54 +1,78 @@
-//! Scrambles in a column of CSV, as csTimer, Twisty Timer, Cubic Timer and spreadsheets write it.
+//! Cutting CSV into cells, as timers and spreadsheets write it.
 
 use std::io::{Cursor, SeekFrom};
 
-use super::events;
-use super::lines::{Lines, Pending};
-use super::record::{Expected, RecordError};
+use super::lines::{Line, Lines, Pending};
 use crate::notation::characters::{is_blank, is_prose};
 use crate::notation::label::after_time;
 
-const DELIMITERS: [u8; 3] = *b";\t,";
+pub const DELIMITERS: [u8; 3] = *b";\t,";
 
 /// The most lines of a row. A quote that is open for longer is taken never to close.
 const MAX_LINES: usize = 100;
 
-type Reader = csv::Reader<Cursor<Vec<u8>>>;
+/// The columns of Twisty Timer's backup.
+const BACKUP_COLUMNS: usize = 7;
 
-/// What a header says about the rows below it.
-#[derive(Clone, Copy)]
-pub struct Header {
-    delimiter: u8,
-    columns: usize,
-    scramble: usize,
-    event: Option<usize>,
-}
+/// What parts the cells of Twisty Timer and of the timers that are made from it.
+const QUOTED_JOINT: &str = "\";\"";
+
+type Reader = csv::Reader<Cursor<Vec<u8>>>;
 
 /// The cells of one row, and the number of lines that it takes.
 pub struct Row {
-    cells: Vec<String>,
+    pub cells: Vec<String>,
     pub lines: usize,
-    is_closed: bool,
+    pub is_closed: bool,
 }
 
 /// Splits rows into cells. Making a reader costs more than a row does, so each one is kept.
 #[derive(Default)]
 pub struct Cells {
-    /// Each with its delimiter, and whether a backslash escapes a quote.
-    readers: Vec<((u8, bool), Reader)>,
+    /// Each with its delimiter.
+    readers: Vec<(u8, Reader)>,
+}
+
+fn trimmed(cell: &str) -> String {
+    cell.trim_matches(|c| is_blank(c) || c == '"').into()
+}
+
+/// Joins the cells that an unquoted comma within brackets has parted, as in `(1,0)` or `[R, U]`.
+fn join_brackets(cells: Vec<String>) -> Vec<String> {
+    let opened = |cell: &str| {
+        cell.matches(['(', '[']).count() as isize - cell.matches([')', ']']).count() as isize
+    };
+    let (mut joined, mut open, mut depth) = (Vec::new(), Vec::new(), 0);
+    for cell in cells {
+        depth = (depth + opened(&cell)).max(0);
+        open.push(cell);
+        if depth == 0 {
+            joined.push(std::mem::take(&mut open).join(","));
+        }
+    }
+    // A bracket that is never closed joins nothing.
+    joined.append(&mut open);
+    joined
 }
 
 impl Cells {
     /// The cells of the row `text`, unless it ends within quotes.
-    fn split(&mut self, text: &str, delimiter: u8) -> Option<Vec<String>> {
-        // Cubic Timer writes a quote in a comment as `\"`.
-        let dialect = (delimiter, text.contains("\\\"") && text.starts_with('"'));
-        let place = self.readers.iter().position(|(known, _)| *known == dialect);
+    pub fn split(&mut self, text: &str, delimiter: u8) -> Option<Vec<String>> {
+        self.split_into(None, text, delimiter)
+    }
+
+    /// Like [`Cells::split`]. A row that has just the `columns` of its header has no stray comma.
+    fn split_into(
+        &mut self,
+        columns: Option<usize>,
+        text: &str,
+        delimiter: u8,
+    ) -> Option<Vec<String>> {
+        let place = self.readers.iter().position(|(known, _)| *known == delimiter);
         let place = place.unwrap_or_else(|| {
             let mut builder = csv::ReaderBuilder::new();
-            builder.delimiter(delimiter).escape(dialect.1.then_some(b'\\'));
-            let reader = builder.has_headers(false).flexible(true).from_reader(Cursor::default());
-            self.readers.push((dialect, reader));
+            builder.delimiter(delimiter).has_headers(false).flexible(true);
+            self.readers.push((delimiter, builder.from_reader(Cursor::default())));
             self.readers.len() - 1
         });
         let reader = &mut self.readers[place].1;
@@ -57,43 +81,30 @@ impl Cells {
         reader.seek_raw(SeekFrom::Start(0), csv::Position::new()).ok()?;
         let mut row = csv::StringRecord::new();
         reader.read_record(&mut row).ok()?;
-        let cell = |cell: &str| cell.trim_matches(|c| is_blank(c) || c == '"').to_owned();
-        let is_closed = reader.position().byte() <= text.len() as u64 + 1;
-        is_closed.then(|| row.iter().take(1 << 12).map(cell).collect())
-    }
-
-    /// The header that `line` is, if one of its cells names the scrambles.
-    pub fn header(&mut self, line: &str) -> Option<Header> {
-        if line.len() > 1 << 12 || !line.to_ascii_lowercase().contains("scramble") {
+        if reader.position().byte() > text.len() as u64 + 1 {
             return None;
         }
-        DELIMITERS.into_iter().find_map(|mut delimiter| {
-            let mut cells = self.split(line.trim_start_matches('\u{feff}'), delimiter)?;
-            // A spreadsheet keeps Twisty Timer's header, with its commas, in the first cell.
-            if cells.get(1..)?.iter().all(String::is_empty) {
-                delimiter = if cells.len() == 1 { b',' } else { delimiter };
-                cells = self.split(&cells[0], b',')?;
-            }
-            let column = |names: &[&str]| {
-                cells.iter().position(|cell| names.contains(&&*cell.to_ascii_lowercase()))
-            };
-            let scramble = column(&["scramble", "scrambles", "scrambler"])?;
-            let event = column(&["puzzle", "event"]);
-            (cells.len() > 1).then_some(Header { delimiter, columns: cells.len(), scramble, event })
-        })
+        let cells = Vec::from_iter(row.iter().take(1 << 12).map(trimmed));
+        let is_whole = delimiter != b',' || Some(cells.len()) == columns && text.contains('"');
+        Some(if is_whole { cells } else { join_brackets(cells) })
     }
 
-    /// The row that starts at the first unused line, `first`.
+    /// The row that starts at the first unused line, `first`. `header` has the delimiter and the
+    /// number of columns of the file's header.
     pub fn row(
         &mut self,
         lines: &Lines,
         first: &str,
-        header: Option<Header>,
+        header: Option<(u8, usize)>,
     ) -> Result<Row, Pending> {
+        let columns = header.map(|(_, columns)| columns);
+        if let Some(row) = unescaped_row(lines, columns.unwrap_or(BACKUP_COLUMNS))? {
+            return Ok(row);
+        }
         let delimiter = match header {
             // Twisty Timer has commas in its header, and semicolons in its rows.
-            _ if first.starts_with('"') && first.contains("\";\"") => b';',
-            Some(Header { delimiter, columns, .. }) => {
+            _ if starts_quoted(first) => b';',
+            Some((delimiter, columns)) => {
                 let fills_row = |d: &u8| first.bytes().filter(|b| b == d).count() + 1 >= columns;
                 // Quotes may hide a delimiter, or carry the row on to the next line.
                 let others = DELIMITERS.into_iter().filter(|_| !first.contains('"'));
@@ -103,7 +114,7 @@ impl Cells {
         };
         let mut count = 1;
         while count <= MAX_LINES && lines.get(count - 1)?.is_some() {
-            if let Some(cells) = self.split(&lines.joined(0..count), delimiter) {
+            if let Some(cells) = self.split_into(columns, &lines.joined(0..count), delimiter) {
                 return Ok(Row { cells, lines: count, is_closed: true });
             }
             count += 1;
@@ -112,67 +123,61 @@ impl Cells {
     }
 }
 
-/// Whether `line` may be a row of a file without a header: its first cell is a number or a time.
-pub fn starts_row(line: &str) -> bool {
-    if line.len() > 1 << 16
-        || !line.starts_with(|c: char| c.is_ascii_digit() || c == '"' || c == 'D')
-    {
-        return false;
-    }
-    let first = line.split_once([';', '\t', ',']).map_or("", |(first, _)| first.trim_matches('"'));
-    let is_quoted = line.starts_with('"') && line.contains("\";\"");
-    is_quoted || is_number(first) || is_time(first)
+fn starts_quoted(line: &str) -> bool {
+    line.trim_start_matches(is_blank).starts_with('"') && line.contains(QUOTED_JOINT)
 }
 
-fn is_number(cell: &str) -> bool {
+/// The row at the first unused line, if each of its `columns` is in quotes. Twisty Timer escapes
+/// no quote in a comment, so only the start of the next row shows where such a comment ends.
+fn unescaped_row(lines: &Lines, columns: usize) -> Result<Option<Row>, Pending> {
+    let mut quotes = 0;
+    for count in 1..=MAX_LINES {
+        let Some(line) = lines.get(count - 1)? else { break };
+        if starts_quoted(&line.text) != (count == 1) {
+            break;
+        }
+        quotes += line.text.matches('"').count();
+        if count == 1 && line.text.matches(QUOTED_JOINT).count() + 1 < columns {
+            break;
+        }
+        if !line.text.trim_end_matches(is_blank).ends_with('"') {
+            continue;
+        }
+        let is_more = |next: &&Line| !next.text.is_empty() && !starts_quoted(&next.text);
+        if quotes % 2 == 1 && lines.peek(count, false)?.filter(is_more).is_some() {
+            continue;
+        }
+        let text = lines.joined(0..count);
+        let cells = Vec::from_iter(text.splitn(columns, QUOTED_JOINT).map(trimmed));
+        return Ok(Some(Row { cells, lines: count, is_closed: true }));
+    }
+    Ok(None)
+}
+
+pub fn is_number(cell: &str) -> bool {
     !cell.is_empty() && cell.bytes().all(|b| b.is_ascii_digit())
 }
 
-/// Whether `cell` is a solve's time or a date.
-fn is_time(cell: &str) -> bool {
-    let is_date = cell.len() >= 8 && cell.chars().all(|c| "0123456789-/.:+ TZ".contains(c));
-    after_time(cell) == Some("") || is_date && !cell.split(' ').all(|word| word.len() < 3)
+/// Whether `cell` is a solve's time, a date or a time of day.
+pub fn is_time(cell: &str) -> bool {
+    let date = cell.strip_suffix("AM").or(cell.strip_suffix("PM")).unwrap_or(cell);
+    let is_date =
+        date.len() >= 8 && date.chars().all(|c| is_blank(c) || "0123456789-/.:+TZ".contains(c));
+    after_time(cell) == Some("") || is_date && !date.split(' ').all(|word| word.len() < 3)
 }
 
-impl Row {
-    /// The scramble in the column that `header` names. `None` if the row is empty.
-    pub fn scramble(
-        &self,
-        header: Header,
-        expected: &Expected,
-    ) -> Option<Result<String, RecordError>> {
-        if !self.is_closed {
-            return Some(Err(RecordError::OpenQuote));
-        }
-        let last = self.cells.iter().rposition(|cell| !cell.is_empty())?;
-        let event = header.event.and_then(|column| events::puzzle(self.cells.get(column)?));
-        Some(match self.cells.get(header.scramble).filter(|cell| !cell.is_empty()) {
-            _ if last >= header.columns => Err(RecordError::ExtraCells),
-            Some(cell) => events::check(event, expected).map(|()| cell.clone()),
-            None => Err(RecordError::NoScramble),
-        })
-    }
+pub fn is_figure(cell: &str) -> bool {
+    is_number(cell) || is_time(cell)
+}
 
-    /// Without a header: the one cell that can be moves, in a row that is plainly a timer's.
-    pub fn only_scramble(
-        &self,
-        first: &str,
-        expected: &Expected,
-    ) -> Option<Result<String, RecordError>> {
-        let is_moves = |cell: &&String| {
-            let is_word = is_prose(cell) || ["no", "OK", "sq1"].contains(&cell.as_str());
-            cell.contains(|c: char| c.is_ascii_alphabetic()) && !is_word && !is_time(cell)
-        };
-        let [moves] = Vec::from_iter(self.cells.iter().filter(is_moves))[..] else {
-            return None;
-        };
-        let is_timed = self.cells.iter().any(|cell| is_time(cell));
-        let is_numbered = first.contains(['\t', ';']) && self.cells.len() == 2;
-        // A backup of Twisty Timer's starts with the puzzle, and has the scramble in its fifth
-        // cell.
-        let is_backup = self.cells.get(4) == Some(moves) && first.starts_with('"');
-        let event = events::puzzle(&self.cells[0]).filter(|_| is_backup);
-        (is_timed || is_numbered && is_number(&self.cells[0]))
-            .then(|| events::check(event, expected).map(|()| moves.clone()))
+/// Whether `cell` is more like a scramble, even a mistyped one, than like a timer's other cells.
+pub fn could_be_moves(cell: &str) -> bool {
+    if cell.is_empty() || is_figure(cell) {
+        return false;
     }
+    if cell.contains(|c: char| c.is_ascii_alphabetic()) {
+        return !is_prose(cell) && !["no", "OK"].contains(&cell);
+    }
+    // A Square-1's moves have no letters.
+    cell.contains(['(', '/']) && cell.contains(',')
 }

@@ -2,12 +2,14 @@
 
 use std::collections::VecDeque;
 
-use super::lines::{Lines, Pending};
-use super::record::{Expected, MAX_BYTES, Record, RecordError};
-use super::rows::{self, Cells, Header};
-use super::{events, json, lists, nets};
+use super::header::{self, Header};
+use super::lines::{Line, Lines, Pending};
+use super::record::{Entry, Expected, MAX_BYTES, MAX_JSON_BYTES, Record, RecordError};
+use super::rows::Cells;
+use super::{cstimer, events, headless, json, lists, nets};
 use crate::notation::characters::{before_comment, is_blank, is_prose, strip_word};
 use crate::notation::label::Label;
+use crate::notation::stickers;
 
 /// The first words of twsearch's `.scr` blocks.
 const BLOCKS: [&str; 4] = ["Scramble", "ScrambleState", "StartState", "ScrambleAlg"];
@@ -37,13 +39,16 @@ pub struct Splitter {
     scan: Scan,
     cells: Cells,
     header: Option<Header>,
+    sheet: headless::Sheet,
     list: lists::List,
     /// Whether a position has been seen, after which no header is looked for.
     has_begun: bool,
     has_nets: bool,
     /// Whether the lines are the summary that a timer puts above its list.
     is_in_summary: bool,
-    /// Whether this is the text of a string in JSON, in which more JSON is not looked for.
+    /// Whether that summary is csTimer's.
+    is_cstimers: bool,
+    /// Whether this is the text of an [`Entry`], in which more JSON is not looked for.
     is_nested: bool,
 }
 
@@ -69,6 +74,15 @@ fn is_face_turns(line: &str) -> bool {
     is_plain && line.bytes().next().is_some_and(is_face) && line.contains('\'')
 }
 
+/// Whether `line` is scrambles with bars between them, as the WCA writes them: without blanks.
+fn has_bars(line: &str) -> bool {
+    let is_scramble = |part: &str| part.contains(' ') && part.trim_matches(is_blank) == part;
+    line.contains('|')
+        && before_comment(line) == line
+        && line.split('|').all(is_scramble)
+        && stickers::count_of_any_puzzle(line).is_none()
+}
+
 /// Whether `line` is only a whole state, in the faces' letters or the usual colours.
 fn is_facelets(line: &str, expected: &Expected) -> bool {
     let is_sticker = |byte| b"URFDLBwrgyobWGYO".contains(&byte);
@@ -84,10 +98,12 @@ impl Splitter {
             scan: Scan::default(),
             cells: Cells::default(),
             header: None,
+            sheet: headless::Sheet::default(),
             list: lists::List::default(),
             has_begun: false,
             has_nets: false,
             is_in_summary: false,
+            is_cstimers: false,
             is_nested: false,
         }
     }
@@ -104,13 +120,13 @@ impl Splitter {
             let line = first.number;
             // Nearly every line of a big batch is like this, and one thread reads them all.
             let is_plain = is_face_turns(&first.text) || is_facelets(&first.text, &self.expected);
-            if is_plain && self.header.is_none() && self.list.pass_plain() {
+            if is_plain && self.header.is_none() && !self.is_cstimers && self.list.pass_plain() {
                 (self.has_begun, self.is_in_summary) = (true, false);
                 return Ok(Some(Record { line, text: Ok(self.lines.take(1)) }));
             }
-            let found = match first.is_too_long {
-                true => Some((Some(Err(RecordError::TooLong)), 1)),
-                false => self.special(line)?,
+            let found = match first.refusal.clone() {
+                Some(refusal) => Some((Some(Err(refusal)), 1)),
+                None => self.special(line)?,
             };
             let text = match found {
                 Some((text, count)) => {
@@ -119,7 +135,10 @@ impl Splitter {
                 }
                 None => self.list.next(&mut self.lines)?,
             };
-            if let Some(text) = text {
+            if let Some(mut text) = text {
+                if self.is_cstimers {
+                    text = text.map(|text| cstimer::translate(&text, "", &self.expected));
+                }
                 self.has_begun = self.has_begun || text.as_ref().is_ok_and(|text| !is_prose(text));
                 return Ok(Some(Record { line, text }));
             }
@@ -139,17 +158,17 @@ impl Splitter {
         let (is_labelled, is_definition) =
             (Label::of(text).length > 0, self.expected.is_definition());
         if (!self.has_begun || self.header.is_some())
-            && let Some(header) = self.cells.header(text)
+            && let Some(header) = Header::of(text, &mut self.cells, &self.expected)
         {
             self.header = Some(header);
             return Ok(Some(SKIP));
         }
         if let Some(header) = self.header {
-            let row = self.cells.row(&self.lines, text, Some(header))?;
-            return Ok(Some((row.scramble(header, &self.expected), row.lines)));
+            let row =
+                self.cells.row(&self.lines, text, Some((header.delimiter, header.columns)))?;
+            return Ok(Some(self.add_row(number, header.entry(&row), row.lines)));
         }
-        let is_heading = || ["scramble", "scrambles"].iter().any(|w| w.eq_ignore_ascii_case(text));
-        if !is_definition && is_heading() {
+        if !is_definition && header::is_heading(text) {
             return Ok(Some(SKIP));
         }
         // twsearch's `Scramble 1` opens a block, and a person's `Scramble 1:` is a label.
@@ -159,55 +178,68 @@ impl Splitter {
         if json::opens(text) && !self.is_nested {
             return self.json(number).map(Some);
         }
-        if rows::starts_row(text) {
+        if headless::starts_row(text) {
             let row = self.cells.row(&self.lines, text, None)?;
-            if let Some(scramble) = row.only_scramble(text, &self.expected) {
-                return Ok(Some((Some(scramble), row.lines)));
+            if let Some(entry) = headless::timed(&row, text) {
+                return Ok(Some(self.add_row(number, Some(Ok(entry)), row.lines)));
             }
         }
         self.is_in_summary = !is_labelled && is_summary(text, self.is_in_summary);
+        self.is_cstimers |= self.is_in_summary && text.contains("csTimer");
         if self.is_in_summary {
             return Ok(Some(SKIP));
         }
         if !self.has_begun && is_prose(before_comment(text)) {
             for place in 1..=MAX_TITLE {
                 let next = self.lines.peek(place, false)?;
-                if next.is_some_and(|next| self.cells.header(&next.text).is_some()) {
+                let header = |next: &Line| Header::of(&next.text, &mut self.cells, &self.expected);
+                if next.and_then(header).is_some() {
                     return Ok(Some(SKIP));
                 }
             }
         }
-        let state = nets::gather(&self.lines, line, &self.expected, self.has_nets)?;
-        self.has_nets |= state.is_some();
-        Ok(state.map(|(text, count)| (Some(text), count)))
+        if let Some((text, count)) = nets::gather(&self.lines, line, &self.expected, self.has_nets)?
+        {
+            self.has_nets = true;
+            return Ok(Some((Some(text), count)));
+        }
+        let mut entry = self.sheet.entry(text, &mut self.cells, &self.expected);
+        if entry.is_none() && has_bars(text) {
+            entry = Some(Ok(Entry::of(text)));
+        }
+        Ok(entry.map(|entry| self.add_row(number, Some(entry), 1)))
     }
 
     /// The lines from the first to the one that `closes`, or to before one that `opens` another.
+    /// They have no text if they are past `limit` bytes.
     fn enclosed(
         &mut self,
+        limit: usize,
         opens: impl Fn(&str) -> bool,
         closes: impl Fn(&str, &mut isize) -> bool,
-    ) -> Result<(Result<String, RecordError>, usize), Pending> {
+    ) -> Result<(Option<String>, usize), Pending> {
+        // Each line also costs memory of its own.
+        let limit = limit + size_of::<Line>();
         let scan = &mut self.scan;
         while let Some(line) = self.lines.get(scan.lines)? {
             if scan.lines > 0 && opens(&line.text) {
                 break;
             }
             scan.lines += 1;
-            // Each line also costs memory of its own.
-            scan.bytes += if line.is_too_long { MAX_BYTES } else { line.text.len() } + 8;
-            if closes(&line.text, &mut scan.depth) || scan.bytes > MAX_BYTES + 8 {
+            scan.bytes += size_of::<Line>();
+            scan.bytes += if line.refusal.is_some() { limit } else { line.text.len() };
+            if closes(&line.text, &mut scan.depth) || scan.bytes > limit {
                 break;
             }
         }
         let Scan { lines, bytes, .. } = std::mem::take(scan);
-        let text = (bytes <= MAX_BYTES + 8).then(|| self.lines.joined(0..lines));
-        Ok((text.ok_or(RecordError::TooLong), lines))
+        Ok(((bytes <= limit).then(|| self.lines.joined(0..lines)), lines))
     }
 
     fn block(&mut self) -> Result<Found, Pending> {
-        let (text, count) = self.enclosed(opens_block, |line, _| first_word(line) == "End")?;
-        Ok((Some(text), count))
+        let ends = |line: &str, _: &mut isize| first_word(line) == "End";
+        let (text, count) = self.enclosed(MAX_BYTES, opens_block, ends)?;
+        Ok((Some(text.ok_or(RecordError::TooLong)), count))
     }
 
     fn json(&mut self, line: usize) -> Result<Found, Pending> {
@@ -218,13 +250,14 @@ impl Splitter {
             *depth += json::nesting(line);
             *depth <= 0
         };
-        let (text, count) = self.enclosed(|line| is_by_line && starts_object(line), closes)?;
-        let Ok(text) = text else {
-            return Ok((Some(text), count));
+        let (text, count) =
+            self.enclosed(MAX_JSON_BYTES, |line| is_by_line && starts_object(line), closes)?;
+        let Some(text) = text else {
+            return Ok((Some(Err(RecordError::JsonTooLong)), count));
         };
         let is_list = text.trim_start_matches(is_blank).starts_with('[');
         let facelets = self.expected.facelets();
-        let is_single = |(text, _): &json::Found| text.len() <= 4 && !text.contains(' ');
+        let is_single = |Entry { text, .. }: &Entry| text.len() <= 4 && !text.contains(' ');
         let are_singles = |found: &[_]| is_list && found.len() > 1 && found.iter().all(is_single);
         let whole = match json::scrambles(&text) {
             // The reader of patterns knows better what is wrong with one.
@@ -242,18 +275,44 @@ impl Splitter {
                 }
             }
             Ok(found) => {
-                found.into_iter().for_each(|found| self.add_string(line, found));
+                found.into_iter().for_each(|entry| self.add(line, entry));
                 return Ok((None, count));
             }
         };
-        Ok((Some(whole), count))
+        let is_too_long = whole.as_ref().is_ok_and(|text| text.len() > MAX_BYTES);
+        Ok((Some(if is_too_long { Err(RecordError::TooLong) } else { whole }), count))
     }
 
-    /// Adds the positions in a string of JSON. TNoodle puts several in one, a line for each.
-    fn add_string(&mut self, line: usize, (text, puzzle): json::Found) {
-        let checked = events::check(puzzle, &self.expected);
-        if checked.is_err() || !text.trim_matches(is_blank).contains(['\n', '\r']) {
-            return self.ready.push_back(Record { line, text: checked.map(|()| text) });
+    /// Adds the positions of a row of `count` lines, which is then passed over.
+    fn add_row(
+        &mut self,
+        line: usize,
+        entry: Option<Result<Entry, RecordError>>,
+        count: usize,
+    ) -> Found {
+        match entry {
+            Some(Ok(entry)) => self.add(line, entry),
+            Some(Err(error)) => return (Some(Err(error)), count),
+            None => {}
+        }
+        (None, count)
+    }
+
+    /// Adds the positions of `entry`. An attempt at several cubes has a line for each, and the WCA's
+    /// export has a bar in place of each line's end.
+    fn add(&mut self, line: usize, entry: Entry) {
+        if let Err(error) = events::check(entry.puzzle.as_deref(), &self.expected) {
+            return self.ready.push_back(Record { line, text: Err(error) });
+        }
+        let mut text = match &entry.cstimer_type {
+            Some(kind) => cstimer::translate(&entry.text, kind, &self.expected),
+            None => entry.text,
+        };
+        let has_lines = text.trim_matches(is_blank).contains(['\n', '\r']);
+        if text.contains('|') && stickers::count_of_any_puzzle(&text).is_none() {
+            text = text.replace('|', "\n");
+        } else if !has_lines || !entry.has_one_per_line && Label::of(&text).number.is_none() {
+            return self.ready.push_back(Record { line, text: Ok(text) });
         }
         let mut inner = Self { is_nested: true, ..Self::new(self.expected.clone()) };
         inner.lines.push(&text);
