@@ -92,10 +92,10 @@ mod testing;
 
 pub use api::{
     Answer, Case, Cases, Census, Cluster, Count, Description, Encoding, Entry, Error, ErrorKind,
-    Export, Folder, Format, Generation, Histogram, Labelling, Model, Piece, PieceSet, Position,
-    Puzzle, Query, Ranking, Record, Records, Report, Sample, Sampler, Scramble, Scrambler,
-    Settings, Shape, ShapeAnalysis, ShapeGraph, Solution, Solver, Spec, State, States, Step, Table,
-    TableInfo, Tally, files,
+    Export, Folder, Format, Generation, Histogram, Labelling, Model, Painting, Piece, PieceSet,
+    Position, Puzzle, Query, Ranking, Record, Records, Report, Sample, Sampler, Scramble,
+    Scrambler, Settings, Shape, ShapeAnalysis, ShapeGraph, Solution, Solver, Spec, State, States,
+    Step, Table, TableInfo, Tally, files,
 };
 pub use catalog::MinxFace;
 pub use index::{StepMethod, Symmetry};

@@ -2,12 +2,14 @@
 
 use std::fmt;
 
+use serde::{Deserialize, Serialize};
+
 use super::error::{Cause, Error, ErrorKind};
 use super::puzzle::State;
 use crate::solve::Outcome;
 
 /// Moves that solve a state. They have been replayed on the puzzle.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Solution {
     /// The moves, separated by blanks.
@@ -27,7 +29,7 @@ pub struct Solution {
 }
 
 /// All that was found out about one state.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Answer {
     /// One solution, or the list that was asked for. Empty if the search was stopped before any.

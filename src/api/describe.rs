@@ -98,6 +98,13 @@ impl Puzzle {
         Ok(self.named_steps()?.all().iter().map(step).collect())
     }
 
+    /// The first of [`Puzzle::steps`] that it is, in some metric, with some moves or in any colour.
+    /// A table's header has only the options that a step stands for, and this finds the name again.
+    pub fn step(&self) -> Result<Option<Step>, Error> {
+        let name = self.named_steps()?.name_of(self.task());
+        Ok(self.steps()?.into_iter().find(|step| Some(&step.name) == name.as_ref()))
+    }
+
     fn description(&self) -> Description {
         let (task, puzzle) = (self.task(), self.task().puzzle());
         let states = match &puzzle.states {

@@ -13,6 +13,7 @@ mod model;
 
 mod puzzle;
 
+mod saved;
 mod spec;
 
 mod describe;
@@ -61,7 +62,7 @@ pub use error::{Error, ErrorKind};
 pub use folder::{Entry, Folder};
 pub use generation::{Generation, Report};
 pub use info::{Histogram, TableInfo};
-pub use model::{Model, Piece, Position, Record, Records};
+pub use model::{Model, Painting, Piece, Position, Record, Records};
 pub use puzzle::{Puzzle, Ranking, State};
 pub use sampler::{Labelling, Sample, Sampler};
 pub use scrambler::{Scramble, Scrambler};

@@ -38,6 +38,16 @@ pub struct Piece {
     pub orientation: usize,
 }
 
+/// A typed state's stickers as they were typed, whether or not they make the puzzle's pieces.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Painting {
+    /// In the order of the facelets.
+    pub stickers: Vec<Patch>,
+    /// The numbers of the stickers that show a piece which the puzzle lacks, or has fewer of.
+    pub wrong: Vec<usize>,
+}
+
 /// The positions of a file or a stream, in order. It waits only for the lines that it needs.
 pub struct Records<R>(notation::Records<R>);
 
@@ -77,7 +87,17 @@ impl Model {
 
     fn picture(&self, position: &puzzle::Position) -> Result<Vec<Patch>, Error> {
         let none = "only the built-in puzzles can be drawn: a definition file has no geometry";
-        self.puzzle().model.picture(position).ok_or_else(|| Error::new(ErrorKind::Input, none))
+        let puzzle = self.puzzle();
+        let picture = puzzle.model.picture(position);
+        let mut patches = picture.ok_or_else(|| Error::new(ErrorKind::Input, none))?;
+        if let Some(net) = puzzle.model.net().filter(|_| !puzzle.fused.is_empty()) {
+            let slots = puzzle.slots();
+            for (patch, spot) in patches.iter_mut().zip(&net.spots) {
+                let home = usize::from(slots[usize::from(position.0[usize::from(spot.point)])]);
+                patch.block = puzzle.fused.iter().position(|block| block.contains(&home));
+            }
+        }
+        Ok(patches)
     }
 
     /// The name of each built-in puzzle, with the common sizes of those that come in any.
@@ -108,6 +128,30 @@ impl Model {
     /// Reads a typed state.
     pub fn read_state(&self, text: &str) -> Result<Position, Error> {
         self.position(self.puzzle().read_state(text))
+    }
+
+    /// Reads a typed state only to show it, with the stickers that keep it from being a position.
+    /// `None` unless `text` gives each facelet a face's name or one of the usual colours.
+    ///
+    /// ```
+    /// let cube = twistbase::Spec::builtin("2x2x2").model()?;
+    /// let painting = cube.read_painting("UUUF RRRR FFFF DDDD LLLL BBBB").unwrap();
+    /// assert_eq!(painting.wrong, [3, 4, 9]);
+    /// # Ok::<(), twistbase::Error>(())
+    /// ```
+    pub fn read_painting(&self, text: &str) -> Option<Painting> {
+        let model = &self.puzzle().model;
+        let colours = model.read_colours(notation::bare(text))?;
+        let net = model.net()?;
+        let mut painting = Painting { stickers: Vec::new(), wrong: Vec::new() };
+        for (number, spot) in net.spots.iter().enumerate() {
+            let (home, is_wrong) = colours[usize::from(spot.point)];
+            painting.stickers.push(net.patch(spot, home));
+            if is_wrong {
+                painting.wrong.push(number);
+            }
+        }
+        Some(painting)
     }
 
     /// Cuts a list of scrambles or states, or a timer's export, into its positions.

@@ -19,6 +19,8 @@ pub struct Puzzle(
     pub(super) Arc<str>,
     /// The files that it was read from, which no table of it may replace.
     pub(super) Arc<[PathBuf]>,
+    /// Whether it was read from a table's header.
+    pub(super) bool,
 );
 
 /// A position of a puzzle, as it is held. It displays as text that [`Puzzle::read`] reads.

@@ -125,6 +125,14 @@ impl Spec {
         self
     }
 
+    /// Sets the two options that only a step gives, to make a puzzle again from its
+    /// [`Puzzle::recipe`], where they are `centred` and `moves_turn`.
+    pub fn as_in_recipe(mut self, centred: bool, moves_turn: bool) -> Self {
+        self.options.centred = centred;
+        self.options.moves_turn = moves_turn;
+        self
+    }
+
     /// The options of a named step, such as `cross`. [`Puzzle::steps`] lists them.
     pub fn step(mut self, name: &str) -> Self {
         self.step = Some(name.into());
@@ -185,7 +193,8 @@ impl Spec {
         refuse_lost_states(&source, &task)?;
         let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
-        Ok(Puzzle(Subject { recipe, task, label: String::new() }.into(), own_steps.into(), files))
+        let subject = Subject { recipe, task, label: String::new() };
+        Ok(Puzzle(subject.into(), own_steps.into(), files, false))
     }
 
     /// Reads the puzzle alone, without the options. That is enough to turn and draw it.

@@ -38,7 +38,8 @@ impl Table {
         let (recipe, task) = store::task_of(&inner).map_err(Cause::public)?;
         let label = inner.header().contents.label.clone();
         let subject = Subject { recipe: recipe.into(), task: task.into(), label };
-        let puzzle = Puzzle(subject.into(), "".into(), [identity::absolute(inner.path())].into());
+        let files = [identity::absolute(inner.path())].into();
+        let puzzle = Puzzle(subject.into(), "".into(), files, true);
         let info = TableInfo::new(inner.header().clone(), inner.path())?;
         Ok(Self { inner, progress: Arc::new(Silent), puzzle, info })
     }

@@ -4,6 +4,7 @@ use super::geometry::Geometry;
 use super::laws;
 use super::orbit::Orbit;
 use super::schemes::{self, Misfit};
+use super::solid::Face;
 use crate::group::Point;
 use crate::notation::stickers;
 use crate::puzzle::{Net, Position};
@@ -50,12 +51,10 @@ pub fn read<'a>(
     if all.len().abs_diff(degree) > NEAR && labels == 0 {
         return None;
     }
-    let count = |line| stickers::words(line, limit).map_or(0, |w| symbols(geometry, &w).len());
-    let lines = || text.split(['\n', '\r']).map(count).filter(|&count| count > 0);
-    let net = (words.len() > 1 && lines().count() > 1).then(net).flatten().map(Net::lines);
-    if let Some(net) = net.filter(|net| lines().eq(net.iter().map(Vec::len))) {
-        let points = net.iter().flatten().map(|facelet| facelet.point);
-        return Some(position(geometry, &all, points).map_err(String::from));
+    if words.len() > 1
+        && let Some(points) = points_of_net(geometry, text, net)
+    {
+        return Some(position(geometry, &all, points.into_iter()).map_err(String::from));
     }
     if labels > 0 {
         return (labels == geometry.solid.names.len()).then(|| read_labelled(geometry, &words));
@@ -96,12 +95,50 @@ fn has_six_equal_colours(symbols: &[&str], degree: usize) -> bool {
     sorted.chunk_by(|a, b| a == b).map(<[_]>::len).eq([degree / 6; 6])
 }
 
+/// The face on each point of a `text` that [`read`] takes for a state, whether or not those make pieces.
+pub fn as_typed(geometry: &Geometry, text: &str, net: &Net) -> Option<Vec<Face>> {
+    let words = stickers::words(text, 3 * geometry.degree())?;
+    let mut all = symbols(geometry, &words);
+    let on_net = points_of_net(geometry, text, || Some(net));
+    if on_net.is_none() && text.contains(':') {
+        all = by_labels(geometry, &words).ok()?;
+    }
+    let points = on_net.unwrap_or_else(|| geometry.facelets.clone());
+    schemes::usual_faces(geometry, &place(geometry, &all, points.into_iter()).ok()?)
+}
+
+/// The point of each symbol of `text`, if its lines are those of the puzzle's net.
+fn points_of_net<'a>(
+    geometry: &Geometry,
+    text: &str,
+    net: impl FnOnce() -> Option<&'a Net>,
+) -> Option<Vec<Point>> {
+    let limit = 3 * geometry.degree();
+    let count = |line| stickers::words(line, limit).map_or(0, |w| symbols(geometry, &w).len());
+    let lines = Vec::from_iter(text.split(['\n', '\r']).map(count).filter(|&count| count > 0));
+    if lines.len() < 2 {
+        return None;
+    }
+    let net = net()?.lines();
+    let fits = lines.into_iter().eq(net.iter().map(Vec::len));
+    fits.then(|| net.iter().flatten().map(|facelet| facelet.point).collect())
+}
+
 /// Puts `symbols` on `points`, and finds the position.
 fn position(
     geometry: &Geometry,
     symbols: &[&str],
     points: impl Iterator<Item = Point>,
 ) -> Result<Position, Misfit> {
+    schemes::position(geometry, &place(geometry, symbols, points)?)
+}
+
+/// The symbol on each point, where `symbols` lie on `points`.
+fn place<'a>(
+    geometry: &Geometry,
+    symbols: &[&'a str],
+    points: impl Iterator<Item = Point>,
+) -> Result<Vec<&'a str>, Misfit> {
     let (degree, count) = (geometry.degree(), symbols.len());
     if count != degree {
         let message = format!("a state of this puzzle has {degree} facelets, and this has {count}");
@@ -109,11 +146,16 @@ fn position(
     }
     let mut placed = vec![""; degree];
     symbols.iter().zip(points).for_each(|(symbol, point)| placed[usize::from(point)] = symbol);
-    schemes::position(geometry, &placed)
+    Ok(placed)
 }
 
 /// Reads faces that each follow their name, as in `U: U U F …`, in any order.
 fn read_labelled(geometry: &Geometry, words: &[&str]) -> Result<Position, String> {
+    Ok(position(geometry, &by_labels(geometry, words)?, geometry.facelets.iter().copied())?)
+}
+
+/// The symbols of such faces, in the order of a facelet string.
+fn by_labels<'a>(geometry: &Geometry, words: &[&'a str]) -> Result<Vec<&'a str>, String> {
     let names = geometry.solid.names;
     let faces = Vec::from_iter(words.chunk_by(|_, next| !next.ends_with(':')));
     let mut all = Vec::new();
@@ -132,7 +174,7 @@ fn read_labelled(geometry: &Geometry, words: &[&str]) -> Result<Position, String
         }
         all.extend(found);
     }
-    Ok(position(geometry, &all, geometry.facelets.iter().copied())?)
+    Ok(all)
 }
 
 /// Reads a cube whose `symbols` are no state in the usual order of faces, for the reason `why`.

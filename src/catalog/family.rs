@@ -11,7 +11,7 @@ use super::orbit::Orbit;
 use super::outline::{self, Outline, Vector};
 use super::rotations::{Products, meeting_faces};
 use super::solid::Face;
-use super::{facelets, layers, schemes};
+use super::{facelets, layers, misfits, schemes};
 use crate::group::{Perm, Point};
 use crate::notation::{excerpt, read_amount};
 use crate::puzzle::{Dialect, Model, MoveName, Net, Position, Puzzle, Renaming, Set, Tip, Turn};
@@ -356,6 +356,18 @@ impl Model for Builtin {
             None if self.is_names(text) => None,
             None => facelets::read(geometry, text, || self.net()),
         }
+    }
+
+    fn read_colours(&self, text: &str) -> Option<Vec<(usize, bool)>> {
+        let geometry = self.family.geometry();
+        let is_state = self.read_state(text)?.is_ok();
+        let faces = facelets::as_typed(geometry, text, self.net()?)?;
+        let mut wrong = misfits::wrong_points(geometry, &faces);
+        if is_state {
+            // The colours are in another scheme, or the faces in another order.
+            wrong.fill(false);
+        }
+        Some(faces.into_iter().zip(wrong).collect())
     }
 
     fn write_state(&self, position: &Position) -> String {

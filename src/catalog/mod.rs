@@ -19,6 +19,7 @@ mod ivy;
 mod laws;
 mod layers;
 mod minx;
+mod misfits;
 mod orbit;
 mod outline;
 mod pentagon;

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::geometry::Geometry;
-use crate::puzzle::{Facelet, Net};
+use crate::puzzle::{Facelet, Net, Patch};
 
 pub type Vector = [f64; 2];
 
@@ -16,16 +16,40 @@ pub const GREEN: [u8; 3] = [20, 165, 70];
 pub const YELLOW: [u8; 3] = [255, 220, 20];
 pub const ORANGE: [u8; 3] = [255, 135, 15];
 pub const BLUE: [u8; 3] = [45, 100, 230];
+const GREY: [u8; 3] = [150, 150, 150];
+const CREAM: [u8; 3] = [250, 240, 180];
+const PINK: [u8; 3] = [255, 150, 205];
+const LIME: [u8; 3] = [160, 235, 70];
+const SKY: [u8; 3] = [130, 215, 255];
+const PURPLE: [u8; 3] = [150, 70, 210];
+
+impl Patch {
+    /// Its colour in words, such as `yellow`.
+    pub fn colour_name(&self) -> &'static str {
+        match self.colour {
+            WHITE => "white",
+            RED => "red",
+            GREEN => "green",
+            YELLOW => "yellow",
+            ORANGE => "orange",
+            BLUE => "blue",
+            CREAM => "cream",
+            PINK => "pink",
+            LIME => "light green",
+            SKY => "light blue",
+            PURPLE => "purple",
+            _ => "grey",
+        }
+    }
+}
 
 /// The usual colours of a solid with this many faces, in the order of its faces.
 fn palette(faces: usize) -> Vec<[u8; 3]> {
-    let (grey, cream, pink) = ([150, 150, 150], [250, 240, 180], [255, 150, 205]);
-    let (lime, sky, purple) = ([160, 235, 70], [130, 215, 255], [150, 70, 210]);
     match faces {
         4 => vec![GREEN, RED, BLUE, YELLOW],
         6 => vec![WHITE, RED, GREEN, YELLOW, ORANGE, BLUE],
-        8 => vec![WHITE, GREEN, RED, purple, YELLOW, BLUE, ORANGE, grey],
-        _ => vec![WHITE, grey, GREEN, cream, RED, pink, BLUE, lime, YELLOW, ORANGE, purple, sky],
+        8 => vec![WHITE, GREEN, RED, PURPLE, YELLOW, BLUE, ORANGE, GREY],
+        _ => vec![WHITE, GREY, GREEN, CREAM, RED, PINK, BLUE, LIME, YELLOW, ORANGE, PURPLE, SKY],
     }
 }
 

@@ -39,10 +39,8 @@ pub fn position(geometry: &Geometry, placed: &[&str]) -> Result<Position, Misfit
     // On a skewb the middles move, so only a cube's can name its colours.
     let middles = geometry.slots.iter().filter(|s| s.orbit == Orbit::Middles && geometry.is_cube());
     let by_middles: Scheme = middles.map(|slot| placed[slot.points.start]).collect();
-    let colours = COLOURS.iter().filter(|colours| colours.len() == names.len());
-    let usual: Scheme = colours.flat_map(|colours| colours.split_inclusive(|_| true)).collect();
     let covered = |scheme: &&Scheme| placed.iter().filter(|s| face(scheme, s).is_some()).count();
-    let schemes = [usual, by_middles.clone(), names.to_vec()];
+    let schemes = [usual_colours(geometry), by_middles.clone(), names.to_vec()];
     let whole = schemes.iter().rev().find(|scheme| covered(scheme) == placed.len());
     let likeliest = whole.or_else(|| schemes.iter().max_by_key(covered)).unwrap_or(&by_middles);
     read(geometry, placed, likeliest).or_else(|misfit| {
@@ -55,6 +53,17 @@ pub fn position(geometry: &Geometry, placed: &[&str]) -> Result<Position, Misfit
             (_, misfit) => Err(misfit),
         }
     })
+}
+
+/// The faces that the symbols `placed` stand for, if they are all faces' names or all usual colours.
+pub fn usual_faces(geometry: &Geometry, placed: &[&str]) -> Option<Vec<Face>> {
+    let schemes = [geometry.solid.names.to_vec(), usual_colours(geometry)];
+    schemes.iter().find_map(|scheme| placed.iter().map(|symbol| face(scheme, symbol)).collect())
+}
+
+fn usual_colours(geometry: &Geometry) -> Scheme<'static> {
+    let colours = COLOURS.iter().filter(|colours| colours.len() == geometry.solid.names.len());
+    colours.flat_map(|colours| colours.split_inclusive(|_| true)).collect()
 }
 
 fn face(scheme: &[&str], symbol: &str) -> Option<Face> {

@@ -98,8 +98,9 @@ impl Labels {
             });
             let Some(turned) = turned else {
                 let slot = task.puzzle().slot_name(slot);
+                let found = Vec::from_iter(found.iter().map(u8::to_string)).join(" ");
                 return Err(PuzzleError::State(format!(
-                    "{slot} shows the labels {found:?}, which are no piece or one too many"
+                    "{slot} shows the labels {found}, which are no piece or one too many"
                 )));
             };
             used[kind] += 1;

@@ -81,6 +81,12 @@ pub trait Model: Send + Sync {
     /// Reads a typed state. `None` if the text does not have the form of a state.
     fn read_state(&self, text: &str) -> Option<Result<Position, String>>;
 
+    /// For each point of the typed state `text`, the face of [`Model::net`] whose colour it has, and
+    /// whether it is part of no piece or of one too many. `None` unless each point has a colour.
+    fn read_colours(&self, _text: &str) -> Option<Vec<(usize, bool)>> {
+        None
+    }
+
     /// A state as one line that [`Model::read_state`] reads.
     fn write_state(&self, position: &Position) -> String;
 

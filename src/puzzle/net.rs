@@ -25,6 +25,8 @@ pub struct Patch {
     pub home: &'static str,
     /// Its red, green and blue.
     pub colour: [u8; 3],
+    /// On a bandaged cube, the number of the block of fused pieces that it is on, if any.
+    pub block: Option<usize>,
 }
 
 #[derive(Clone, Debug)]
@@ -55,16 +57,14 @@ impl Net {
 
     /// Each spot with the sticker that `position` has on it.
     pub fn patches(&self, position: &Position) -> Vec<Patch> {
-        let patch = |spot: &Facelet| {
-            let (home, colour) = self.faces[self.face(position, spot)];
-            Patch {
-                outline: spot.outline.clone(),
-                face: self.faces[self.place(spot)].0,
-                home,
-                colour,
-            }
-        };
-        self.spots.iter().map(patch).collect()
+        self.spots.iter().map(|spot| self.patch(spot, self.face(position, spot))).collect()
+    }
+
+    /// `spot` in the colour of the face `home`.
+    pub fn patch(&self, spot: &Facelet, home: usize) -> Patch {
+        let (home, colour) = self.faces[home];
+        let face = self.faces[self.place(spot)].0;
+        Patch { outline: spot.outline.clone(), face, home, colour, block: None }
     }
 
     /// The spots of each line of text that has any, from left to right.

@@ -47,6 +47,28 @@ impl Steps {
         Ok((options, task))
     }
 
+    /// The name of the first step that comes to the options of `task`, given their metric, their
+    /// moves and whether any colour counts.
+    pub fn name_of(&self, task: &Task) -> Option<String> {
+        let own = task.options();
+        let Options { metric, any_colour, .. } = *own;
+        let own_list = own.track.as_deref().unwrap_or("");
+        for step in self.all() {
+            // A request may only add centres to a step's list. This test saves building most tasks.
+            let list = step.options.track.as_deref().unwrap_or("");
+            if !own_list.starts_with(list) || step.options.goal_moves != own.goal_moves {
+                continue;
+            }
+            let moves = own.moves.clone().filter(|_| step.options.moves.is_none());
+            let asked = Options { moves, metric, any_colour, ..Options::default() };
+            let built = self.task(task.move_set.puzzle.clone(), Some(&step.name), asked);
+            if built.is_ok_and(|(options, _)| options == *own) {
+                return Some(step.name.clone());
+            }
+        }
+        None
+    }
+
     /// `list` with the pieces of each step in place of its name, and with the centres that the step
     /// is solved against if the moves of `task` shift those.
     pub fn pieces_in(&self, task: &Task, list: &str) -> Result<String, String> {

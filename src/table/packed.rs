@@ -31,7 +31,10 @@ pub fn is_packed(file: &[u8]) -> bool {
 
 /// Reads the header of a packed file. No more is inflated than a checked header allows.
 pub fn open(file: &[u8]) -> std::result::Result<Packed, Fault> {
-    let broken = |error: io::Error| Fault::Packing(format!("zstd cannot inflate it ({error})"));
+    let broken = |error: io::Error| match error.kind() {
+        io::ErrorKind::OutOfMemory => Fault::TooLargeToInflate,
+        _ => Fault::Packing(format!("zstd cannot inflate it ({error})")),
+    };
     let (mut decoder, mut plain) = (zstd::stream(file).map_err(broken)?, Vec::new());
     let mut read_up_to = |plain: &mut Vec<u8>, length: u64| {
         (&mut decoder).take(length - plain.len() as u64).read_to_end(plain).map_err(broken)

@@ -1,5 +1,7 @@
 //! The models of the built-in puzzles, and what `show` makes of them.
 
+use twistbase::{Metric, Painting, Spec};
+
 use crate::support::{Sandbox, cases, text, words};
 
 /// The stickers come from an independent model, in which a move is a renaming of faces.
@@ -53,4 +55,53 @@ fn pictures_have_a_polygon_for_each_sticker() {
     assert_eq!(polygons("show minx3 R"), 132);
     assert_eq!(polygons("solve pyraminx \"R U\""), 3 * 36);
     assert_eq!(polygons("shapes --shape bicube"), 6 + 54);
+}
+
+#[test]
+fn a_painting_is_kept_as_typed_and_its_wrong_stickers_are_named() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    for name in words("2x2x2 3x3x3 5x5x5 1x3x3 2x2x3 dino redi ivy skewb pyraminx fto minx2 minx3")
+    {
+        let puzzle = Spec::builtin(name).build().unwrap();
+        let moves = Vec::from_iter(puzzle.moves());
+        for _ in 0..10 {
+            let scramble = [0; 20].map(|_| moves[rng.usize(..moves.len())]).join(" ");
+            let mut faces = puzzle.model().read(&scramble).unwrap().faces().unwrap();
+            let paint = |faces: &[(&str, Vec<&str>)]| {
+                let lines = faces.iter().map(|(face, on)| format!("{face}: {}", on.join(" ")));
+                puzzle.model().read_painting(&Vec::from_iter(lines).join("\n")).unwrap()
+            };
+            assert_eq!(paint(&faces).wrong, [0; 0], "{name} {scramble}");
+
+            let place = rng.usize(..faces[0].1.len());
+            let others = faces.iter().map(|face| face.0).filter(|&face| face != faces[0].1[place]);
+            faces[0].1[place] = rng.choice(Vec::from_iter(others)).unwrap();
+            let Painting { stickers, wrong, .. } = paint(&faces);
+            assert!(stickers.iter().map(|s| &s.home).eq(faces.iter().flat_map(|face| &face.1)));
+            assert!(wrong.contains(&place), "{name} {faces:?}");
+            assert!(wrong.len() <= stickers.len() / 3, "{name} {faces:?}");
+        }
+        assert!(puzzle.model().read_painting(moves[0]).is_none());
+    }
+}
+
+#[test]
+fn the_stickers_of_a_block_are_known_wherever_it_is_turned() {
+    let position = Spec::bandaged("UF+UFR").model().unwrap().read("U").unwrap();
+    let stickers = position.stickers().unwrap();
+    let fused = (0..stickers.len()).filter(|&number| stickers[number].block == Some(0));
+    // U4 and U7, F1, and L2 and L3.
+    assert_eq!(Vec::from_iter(fused), [3, 6, 18, 37, 38]);
+}
+
+#[test]
+fn the_options_of_a_step_are_known_by_its_name() {
+    let name = |spec: Spec| spec.build().unwrap().step().unwrap().map(|step| step.name);
+    let cube = || Spec::builtin("3x3x3");
+    assert_eq!(name(cube().step("xcross").moves("R,U,F,D")).as_deref(), Some("xcross"));
+    assert_eq!(name(cube().step("cross").any_colour()).as_deref(), Some("cross"));
+    assert_eq!(name(cube().step("f2l").metric(Metric::Stm)).as_deref(), Some("f2l"));
+    assert_eq!(name(cube().step("htr")).as_deref(), Some("htr"));
+    assert_eq!(name(cube().track("DF,DR")), None);
+    assert_eq!(name(cube()), None);
 }

@@ -121,6 +121,10 @@ impl Model for WithCore {
         Some(self.0.read_state(text)?.map(with_core))
     }
 
+    fn read_colours(&self, text: &str) -> Option<Vec<(usize, bool)>> {
+        self.0.read_colours(text)
+    }
+
     fn write_state(&self, position: &Position) -> String {
         self.0.write_state(position)
     }

@@ -4,6 +4,7 @@ use std::str::FromStr;
 
 use super::cells::{BOND_COUNT, CELLS, cell_named};
 use super::shape::{Shape, block_name, linked};
+use crate::notation::excerpt;
 
 /// Well-known bandagings. The cubelists are those in the database of
 /// ladislavdubravsky/bandaged-cube-explorer.
@@ -24,18 +25,23 @@ pub enum ShapeError {
     #[error("a shape is at most {MAX_BYTES} bytes long")]
     TooLong,
     #[error(
-        "{0:?} is not a shape: give 27 numbers, a hexadecimal signature, blocks such as \
+        "{} is not a shape: give 27 numbers, a hexadecimal signature, blocks such as \
          UBL+UB,UF+F, or one of the names {names}",
+        excerpt(.0),
         names = NAMED_SHAPES.map(|(name, _)| name).join(", ")
     )]
     Unknown(String),
     #[error("a cubelist has 27 numbers, but this one has {0}")]
     WrongLength(usize),
-    #[error("entry {place} of the cubelist is {text:?}, which is not a number from 0 up")]
+    #[error("entry {place} of the cubelist is {}, which is not a number from 0 up", excerpt(text))]
     NotANumber { place: usize, text: String },
     #[error("{0} is too long for a signature, which has 54 bits, and a cubelist has 27 numbers")]
     TooManyBits(String),
-    #[error("{name:?} in the block {block:?} is not a cubie, such as UFR, UF, U or C for the core")]
+    #[error(
+        "{} in the block {} is not a cubie, such as UFR, UF, U or C for the core",
+        excerpt(name),
+        excerpt(block)
+    )]
     NotACubie { name: String, block: String },
     #[error("the block {block} is in separate parts: nothing in it joins {part} to the rest")]
     Disconnected { block: String, part: String },

@@ -21,7 +21,7 @@ fn patch(face: &'static str, home: &'static str, outline: Vec<Vector>) -> Patch 
         "B" => ORANGE,
         _ => BLUE,
     };
-    Patch { outline, face, home, colour }
+    Patch { outline, face, home, colour, block: None }
 }
 
 pub fn patches(position: &Position) -> Vec<Patch> {

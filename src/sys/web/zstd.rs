@@ -5,19 +5,35 @@ use std::io::{self, Read};
 use ruzstd::decoding::errors::{FrameDecoderError, ReadFrameHeaderError};
 use ruzstd::decoding::{BlockDecodingStrategy, FrameDecoder};
 
+/// The largest window that zstd writes, with `--long=31`.
+const MAX_WINDOW: u64 = 1 << 31;
+
+/// About so many bytes are inflated at a time.
+const STEP: usize = 1 << 20;
+
+/// What is said of any fault in a frame. The decoder's own words are its errors' debug text.
+const BROKEN: &str = "its data are changed or cut short";
+
 /// Reads frame after frame.
 struct Stream<'a> {
     rest: &'a [u8],
     decoder: FrameDecoder,
+    /// The bytes that the decoder has inflated since it last gave any out. It holds back a whole
+    /// window, which may be larger than the memory.
+    held: u64,
 }
 
 impl Stream<'_> {
-    /// Decodes one more block, or starts or skips a frame.
+    /// Decodes some more blocks, or starts or skips a frame.
     fn advance(&mut self) -> Result<(), FrameDecoderError> {
         if !self.decoder.is_finished() {
-            let one = BlockDecodingStrategy::UptoBlocks(1);
-            return self.decoder.decode_blocks(&mut self.rest, one).map(drop);
+            self.decoder.decode_blocks(&mut self.rest, BlockDecodingStrategy::UptoBytes(STEP))?;
+            self.held += STEP as u64;
+            return Ok(());
         }
+        // A decoder that is used again claims its whole window at once, and a new one only grows.
+        self.decoder = FrameDecoder::new();
+        self.decoder.set_max_window_size(MAX_WINDOW);
         match self.decoder.reset(&mut self.rest) {
             Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
                 length,
@@ -38,15 +54,20 @@ impl Read for Stream<'_> {
             if self.decoder.is_finished() && self.rest.is_empty() {
                 return Ok(0);
             }
-            self.advance().map_err(io::Error::other)?;
+            // The decoder's buffer doubles as it grows, and its content is then copied out.
+            if self.held > super::memory::available() / 4 {
+                return Err(io::ErrorKind::OutOfMemory.into());
+            }
+            self.advance().map_err(|_| io::Error::other(BROKEN))?;
         }
+        self.held = 0;
         self.decoder.read(out)
     }
 }
 
 /// The content of all the frames of `file`.
 pub fn stream(file: &[u8]) -> io::Result<impl Read> {
-    Ok(Stream { rest: file, decoder: FrameDecoder::new() })
+    Ok(Stream { rest: file, decoder: FrameDecoder::new(), held: 0 })
 }
 
 /// The length of the first frame's content, if the frame says it.
@@ -68,7 +89,7 @@ pub fn first_packed_len(file: &[u8]) -> Option<usize> {
 
 /// Inflates `frame` into `out`. Returns the length of its content, or what is wrong with it.
 pub fn inflate(frame: &[u8], out: &mut [u8]) -> Result<usize, String> {
-    FrameDecoder::new().decode_all(frame, out).map_err(|error| error.to_string())
+    FrameDecoder::new().decode_all(frame, out).map_err(|_| BROKEN.into())
 }
 
 /// No value of this type exists.

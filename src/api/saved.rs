@@ -1,0 +1,50 @@
+//! A puzzle as text, so that another process can make the same one.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::error::{Cause, Error, ErrorKind};
+use super::puzzle::Puzzle;
+use crate::catalog::Recipe;
+use crate::space::Space;
+use crate::store::Subject;
+
+#[derive(Serialize, Deserialize)]
+struct Saved<'a> {
+    recipe: Cow<'a, Recipe>,
+    own_steps: Cow<'a, str>,
+    /// Only a table's puzzle has this. An earlier release may have read its recipe in another way,
+    /// and the space tells which.
+    space: Option<Cow<'a, Space>>,
+}
+
+impl Puzzle {
+    /// All that [`Puzzle::from_json`] needs to make this puzzle again. A definition is written out,
+    /// so its file need not be there then.
+    pub fn to_json(&self) -> String {
+        let saved = Saved {
+            recipe: Cow::Borrowed(&self.0.recipe),
+            own_steps: Cow::Borrowed(&self.1),
+            space: self.3.then(|| Cow::Borrowed(self.task().space())),
+        };
+        serde_json::to_string(&saved).expect("a recipe and a space are plain data")
+    }
+
+    /// The puzzle that [`Puzzle::to_json`] has written, in this release.
+    pub fn from_json(json: &str) -> Result<Self, Error> {
+        let saved: Saved = serde_json::from_str(json).map_err(|why| {
+            Error::new(ErrorKind::Input, format!("the text is no saved puzzle: {why}"))
+        })?;
+        let task = match &saved.space {
+            Some(space) => saved.recipe.stored_task(space),
+            None => saved.recipe.task(),
+        };
+        let subject = Subject {
+            task: task.map_err(Cause::public)?.into(),
+            recipe: saved.recipe.into_owned().into(),
+            label: String::new(),
+        };
+        Ok(Self(subject.into(), saved.own_steps.into(), [].into(), saved.space.is_some()))
+    }
+}
