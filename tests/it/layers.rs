@@ -34,7 +34,14 @@ fn named_after<'a>(code: &'a str, prefix: &'a str) -> impl Iterator<Item = &'a s
 
 #[test]
 fn no_modules_import_each_other_in_a_circle() {
-    let root = PathBuf::from(repository("src"));
+    assert_no_circle("src", ["store", "table"]);
+    assert_no_circle("bindings/python/src", ["puzzle", "table"]);
+    assert_no_circle("bindings/web/src", ["table", "puzzle"]);
+}
+
+/// That `user` imports `used` shows that the imports in `folder` are found at all.
+fn assert_no_circle(folder: &str, [user, used]: [&str; 2]) {
+    let root = PathBuf::from(repository(folder));
     let mut imports = BTreeMap::<PathBuf, BTreeSet<PathBuf>>::new();
     for (path, code) in sources(&root) {
         let module = path.with_extension("");
@@ -47,7 +54,7 @@ fn no_modules_import_each_other_in_a_circle() {
             .or_default()
             .extend(siblings.filter(|other| *other != module));
     }
-    assert!(imports[&root.join("store")].contains(&root.join("table")));
+    assert!(imports[&root.join(user)].contains(&root.join(used)));
     loop {
         let left = BTreeSet::from_iter(imports.keys().cloned());
         imports.retain(|_, imported| !imported.is_disjoint(&left));

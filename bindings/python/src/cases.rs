@@ -6,11 +6,11 @@ use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use twistbase::Answer;
 
-use crate::keywords::{Given, Keywords};
+use crate::keywords::{Given, Keywords, Origin};
 use crate::puzzle::Puzzle;
 use crate::solution;
 use crate::state::State;
-use crate::values::{Object, Result, record};
+use crate::values::{Object, Result, read, read_some, record};
 
 /// The states in which some pieces are solved, as a sequence of `Case`. `Puzzle.cases` makes them.
 ///
@@ -18,18 +18,49 @@ use crate::values::{Object, Result, record};
 #[pyclass(frozen, sequence, module = "twistbase")]
 pub struct Cases {
     inner: Arc<twistbase::Cases>,
-    puzzle: Py<Puzzle>,
+    pub origin: Arc<Origin>,
     /// One for each case, or none before they are solved.
-    answers: Vec<Answer>,
+    pub answers: Vec<Answer>,
 }
 
 /// States that differ only by a free turn before and after.
 #[pyclass(frozen, module = "twistbase")]
-pub struct Case(twistbase::Case, Option<Answer>);
+pub struct Case {
+    pub scramble: String,
+    pub state: twistbase::State,
+    pub states: u64,
+    pub answer: Option<Answer>,
+}
 
 impl Cases {
-    pub fn new(inner: twistbase::Cases, puzzle: Py<Puzzle>) -> Self {
-        Self { inner: inner.into(), puzzle, answers: Vec::new() }
+    pub fn answered(&self, answers: Vec<Answer>) -> Self {
+        Self { inner: self.inner.clone(), origin: self.origin.clone(), answers }
+    }
+
+    fn puzzle<'py>(&self, py: Python<'py>) -> Bound<'py, Puzzle> {
+        self.origin.puzzle.bind(py).clone().cast_into().expect("a puzzle has made them")
+    }
+}
+
+#[pymethods]
+impl Puzzle {
+    /// The states in which the pieces of `given` are solved, as `Cases`. With a move to `adjust`,
+    /// states that differ only by that turn before and after are one case.
+    #[pyo3(signature = (given, adjust = None, **options))]
+    fn cases<'py>(
+        puzzle: Bound<'py, Self>,
+        given: &Object<'py>,
+        adjust: Option<&Object>,
+        options: Option<&Given<'py>>,
+    ) -> Result<Cases> {
+        let given = read::<Vec<String>>("given", given)?.join(",");
+        let adjust = read_some::<String>("adjust", adjust)?;
+        let list = |of: &twistbase::Puzzle, all: &_| of.cases(&given, adjust.as_deref(), all);
+        let cases = puzzle.get().run(puzzle.py(), options, list)?;
+        let origin = Origin::new(&puzzle, options)?;
+        origin.keywords.bind(puzzle.py()).set_item("given", given)?;
+        origin.keywords.bind(puzzle.py()).set_item("adjust", adjust)?;
+        Ok(Cases { inner: cases.into(), origin: origin.into(), answers: Vec::new() })
     }
 }
 
@@ -52,7 +83,7 @@ impl Cases {
 
     /// The number of the case that a scramble or a state belongs to, if it has one.
     fn find(&self, state: &Object) -> Result<Option<usize>> {
-        Ok(self.inner.find(&self.puzzle.get().reader.read(state)?))
+        Ok(self.inner.find(&self.puzzle(state.py()).get().reader.read(state)?))
     }
 
     /// The same cases, each with an `answer`: one shortest solution, or the list that `slack` or
@@ -60,9 +91,8 @@ impl Cases {
     #[pyo3(signature = (**options))]
     fn solve<'py>(&self, py: Python<'py>, options: Option<&Given<'py>>) -> Result<Self> {
         let mut keywords = Keywords::new(options);
-        let solver = self.puzzle.get().solver_for(py, &mut keywords)?;
-        let answers = solver.set(py, &self.inner, keywords)?;
-        Ok(Self { inner: self.inner.clone(), puzzle: self.puzzle.clone_ref(py), answers })
+        let solver = self.puzzle(py).get().solver_for(py, &mut keywords)?;
+        Ok(self.answered(solver.set(py, &self.inner, keywords)?))
     }
 
     /// A sheet for a spreadsheet, with a row for each solution.
@@ -90,7 +120,8 @@ impl Cases {
             if index < 0 { self.__len__().wrapping_add_signed(index) } else { index as usize };
         let case =
             self.inner.list().get(index).ok_or_else(|| PyIndexError::new_err("no such case"));
-        Ok(Case(case?.clone(), self.answers.get(index).cloned()))
+        let twistbase::Case { scramble, state, states, .. } = case?.clone();
+        Ok(Case { scramble, state, states, answer: self.answers.get(index).cloned() })
     }
 
     fn __iter__<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, pyo3::types::PyIterator>> {
@@ -108,32 +139,35 @@ impl Case {
     /// Moves that make its state. They need not be the fewest.
     #[getter]
     fn scramble(&self) -> &str {
-        &self.0.scramble
+        &self.scramble
     }
 
     /// The one of its states that has the most stickers solved.
     #[getter]
     fn state(&self) -> State {
-        State(self.0.state.clone())
+        State(self.state.clone())
     }
 
     /// How many states it stands for.
     #[getter]
     fn states(&self) -> u64 {
-        self.0.states
+        self.states
     }
 
     /// Its solutions, if it comes from `Cases.solve`.
     #[getter]
     fn answer<'py>(&self, py: Python<'py>) -> Result<Option<Object<'py>>> {
-        self.1.clone().map(|answer| solution::answer(py, answer, self.0.state.clone())).transpose()
+        self.answer
+            .clone()
+            .map(|answer| solution::answer(py, answer, self.state.clone()))
+            .transpose()
     }
 
     fn _repr_svg_(&self) -> Option<String> {
-        self.0.state.position().svg(&self.0.scramble).ok()
+        self.state.position().svg(&self.scramble).ok()
     }
 
     fn __repr__(&self) -> String {
-        format!("<Case({})>", self.0.scramble)
+        format!("<Case({})>", self.scramble)
     }
 }

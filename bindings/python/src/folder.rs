@@ -16,7 +16,7 @@ use crate::values::{Object, Result, read, read_some, record};
 /// Without a `path` it is the command line's: `$TWISTBASE_TABLES`, or else `twistbase` in the
 /// platform's cache folder. Pass one to a call as `folder=`.
 #[pyclass(frozen, module = "twistbase")]
-pub struct Folder(twistbase::Folder);
+pub struct Folder(pub twistbase::Folder);
 
 fn entry(
     py: Python<'_>,

@@ -9,6 +9,7 @@ mod cases;
 mod folder;
 mod keywords;
 mod options;
+mod pickling;
 mod position;
 mod puzzle;
 mod records;

@@ -9,19 +9,23 @@ use crate::values::{Object, Result, read, read_some, record};
 ///
 /// `str()` gives a line that can be read back. In a notebook it shows as a picture.
 #[pyclass(frozen, module = "twistbase")]
-pub struct Position(pub twistbase::Position);
+pub struct Position(
+    pub twistbase::Position,
+    /// The puzzle that has read it, which a pickle needs.
+    pub twistbase::Puzzle,
+);
 
 #[pymethods]
 impl Position {
     /// The position after these moves.
     fn apply(&self, moves: &Object) -> Result<Self> {
-        Ok(Self(self.0.apply(&read::<String>("moves", moves)?)?))
+        Ok(Self(self.0.apply(&read::<String>("moves", moves)?)?, self.1.clone()))
     }
 
     /// Each of the moves, with the position after it.
     fn steps(&self, moves: &Object) -> Result<Vec<(String, Self)>> {
         let steps = self.0.steps(&read::<String>("moves", moves)?)?;
-        Ok(steps.into_iter().map(|(name, after)| (name, Self(after))).collect())
+        Ok(steps.into_iter().map(|(name, after)| (name, Self(after, self.1.clone()))).collect())
     }
 
     /// The piece in each slot, set by set.
@@ -39,10 +43,13 @@ impl Position {
 
     /// Each sticker's outline and colour, for drawing it in another way.
     fn stickers<'py>(&self, py: Python<'py>) -> Result<Vec<Object<'py>>> {
-        let sticker = |twistbase::Sticker { outline, face, home, colour, .. }| {
+        let sticker = |twistbase::Sticker { outline, face, home, colour, block, .. }| {
             let outline = Vec::from_iter(outline.into_iter().map(<(f64, f64)>::from));
             let colour = <(u8, u8, u8)>::from(colour);
-            Ok(record!(py, Sticker { outline: outline, face: face, home: home, colour: colour }))
+            Ok(record!(
+                py,
+                Sticker { outline: outline, face: face, home: home, colour: colour, block: block }
+            ))
         };
         self.0.stickers()?.into_iter().map(sticker).collect()
     }

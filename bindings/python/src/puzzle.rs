@@ -8,8 +8,7 @@ use pyo3::prelude::*;
 use twistbase::{Format, Generation, Model, Settings, Spec, files};
 
 use crate::call::{Call, log};
-use crate::cases::Cases;
-use crate::keywords::{Given, Keywords};
+use crate::keywords::{Given, Keywords, Origin};
 use crate::position::Position;
 use crate::scrambler::Scrambler;
 use crate::solution::Solution;
@@ -40,7 +39,7 @@ pub fn builtins() -> Vec<&'static str> {
 pub struct Puzzle {
     pub reader: Reader,
     /// The table that it is the puzzle of, if any. That then solves and scrambles it.
-    table: Option<twistbase::Table>,
+    pub table: Option<twistbase::Table>,
     /// The solver of calls that have no settings of their own.
     solver: OnceLock<Arc<Solver>>,
 }
@@ -125,7 +124,7 @@ impl Puzzle {
     }
 
     /// Runs `work` with the settings in `options`.
-    fn run<'py, T: Send>(
+    pub fn run<'py, T: Send>(
         &self,
         py: Python<'py>,
         options: Option<&Given<'py>>,
@@ -226,7 +225,7 @@ impl Puzzle {
     #[pyo3(signature = (text = None))]
     fn show(&self, text: Option<&Object>) -> Result<Position> {
         let text = read_some::<String>("text", text)?.unwrap_or_default();
-        Ok(Position(self.inner().model().read(&text)?))
+        Ok(Position(self.inner().model().read(&text)?, self.inner().clone()))
     }
 
     /// A shortest solution of a scramble or a state, or with `fast` a quick one.
@@ -264,27 +263,12 @@ impl Puzzle {
     /// A solver with settings of its own: those of `generate`, and `table`, `phases`,
     /// `heuristic` and `search`.
     #[pyo3(signature = (**options))]
-    fn solver<'py>(&self, py: Python<'py>, options: Option<&Given<'py>>) -> Result<Solver> {
+    fn solver<'py>(puzzle: Bound<'py, Self>, options: Option<&Given<'py>>) -> Result<Solver> {
         let mut keywords = Keywords::new(options);
         let choice = Choice::read(&mut keywords)?;
         keywords.finish()?;
-        self.new_solver(py, choice)
-    }
-
-    /// The states in which the pieces of `given` are solved, as `Cases`. With a move to `adjust`,
-    /// states that differ only by that turn before and after are one case.
-    #[pyo3(signature = (given, adjust = None, **options))]
-    fn cases<'py>(
-        puzzle: Bound<'py, Self>,
-        given: &Object<'py>,
-        adjust: Option<&Object>,
-        options: Option<&Given<'py>>,
-    ) -> Result<Cases> {
-        let given = read::<Vec<String>>("given", given)?.join(",");
-        let adjust = read_some::<String>("adjust", adjust)?;
-        let list = |of: &twistbase::Puzzle, all: &_| of.cases(&given, adjust.as_deref(), all);
-        let cases = puzzle.get().run(puzzle.py(), options, list)?;
-        Ok(Cases::new(cases, puzzle.unbind()))
+        let solver = puzzle.get().new_solver(puzzle.py(), choice)?;
+        Ok(solver.made_by(Origin::new(&puzzle, options)?))
     }
 
     /// Its states as arrays of labels have so many `(stickers, labels)`.
@@ -315,8 +299,9 @@ impl Puzzle {
     /// random moves. `given` keeps pieces solved, and `whole` mixes those that are not tracked. It
     /// also takes a `table`, and the options of `generate`.
     #[pyo3(signature = (**options))]
-    fn scrambler<'py>(&self, py: Python<'py>, options: Option<&Given<'py>>) -> Result<Scrambler> {
-        Ok(self.new_scrambler(py, Keywords::new(options))?.0)
+    fn scrambler<'py>(puzzle: Bound<'py, Self>, options: Option<&Given<'py>>) -> Result<Scrambler> {
+        let (scrambler, _) = puzzle.get().new_scrambler(puzzle.py(), Keywords::new(options))?;
+        Ok(scrambler.made_by(Origin::new(&puzzle, options)?))
     }
 
     /// Finds the depth of every state, and stores the table at `path`, or else only in memory.
@@ -394,5 +379,14 @@ impl Puzzle {
 
     fn __repr__(&self) -> String {
         format!("<{:?}>", self.inner())
+    }
+}
+
+#[pymethods]
+impl Table {
+    /// The puzzle that it is a table of.
+    #[getter]
+    fn puzzle(&self) -> Puzzle {
+        Puzzle::of(self.inner.puzzle().clone(), Some(self.inner.clone()))
     }
 }

@@ -7,7 +7,7 @@ use pyo3::types::PyInt;
 use twistbase::{Progress, Puzzle, Table};
 
 use crate::call::{Call, Watch};
-use crate::keywords::{Given, Keywords};
+use crate::keywords::{Given, Keywords, Origin};
 use crate::options;
 use crate::values::{Failure, Object, Result, read, record};
 
@@ -22,6 +22,8 @@ const ROUND: u64 = 4096;
 pub struct Scrambler {
     inner: twistbase::Scrambler,
     watch: Arc<Watch>,
+    /// One that serves a single call has none.
+    pub origin: Option<Origin>,
 }
 
 impl Scrambler {
@@ -57,7 +59,11 @@ impl Scrambler {
             let scrambler = given.iter().try_fold(scrambler, |all, list| all.given(list))?;
             Ok(if is_whole { scrambler.whole()? } else { scrambler })
         })?;
-        Ok((Self { inner, watch }, call))
+        Ok((Self { inner, watch, origin: None }, call))
+    }
+
+    pub fn made_by(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
     }
 
     /// The first `count` scrambles of `seed`.

@@ -14,7 +14,7 @@ use crate::values::{Object, Result, integer, read, record};
 /// shows as a picture.
 #[pyclass(frozen, eq, hash, module = "twistbase")]
 #[derive(PartialEq, Hash)]
-pub struct Shape(twistbase::Shape);
+pub struct Shape(pub twistbase::Shape);
 
 #[pymethods]
 impl Shape {
@@ -73,7 +73,7 @@ impl Shape {
 
 /// The shapes that quarter turns make of one shape. `Shape.explore` gives it.
 #[pyclass(frozen, module = "twistbase")]
-pub struct ShapeGraph(twistbase::ShapeGraph);
+pub struct ShapeGraph(pub twistbase::ShapeGraph);
 
 #[pymethods]
 impl ShapeGraph {

@@ -10,8 +10,8 @@ use crate::values::{Object, Result, record};
 /// `str()` gives the moves. In a notebook it shows as a picture after each of them.
 #[pyclass(frozen, module = "twistbase")]
 pub struct Solution {
-    found: twistbase::Solution,
-    start: std::sync::Arc<State>,
+    pub found: twistbase::Solution,
+    pub start: std::sync::Arc<State>,
 }
 
 impl Solution {

@@ -6,7 +6,7 @@ use pyo3::prelude::*;
 use twistbase::{Answer, Progress, Query, Settings};
 
 use crate::call::{Call, Watch};
-use crate::keywords::{Given, Keywords};
+use crate::keywords::{Given, Keywords, Origin};
 use crate::options;
 use crate::solution::{self, Solution};
 use crate::state::{Inputs, Reader};
@@ -21,6 +21,8 @@ pub struct Solver {
     inner: twistbase::Solver,
     reader: Reader,
     watch: Arc<Watch>,
+    /// A puzzle's usual solver has none.
+    pub origin: Option<Origin>,
 }
 
 /// The call that the rest of `keywords` describe. Its token goes into `query`, where it stops no
@@ -32,6 +34,10 @@ fn call<'py>(py: Python<'py>, query: Query, keywords: Keywords<'py>) -> Result<(
 }
 
 impl Solver {
+    pub fn made_by(self, origin: Origin) -> Self {
+        Self { origin: Some(origin), ..self }
+    }
+
     pub fn new(
         py: Python,
         settings: Settings,
@@ -39,7 +45,7 @@ impl Solver {
     ) -> Result<Self> {
         let (settings, watch) = Watch::over(settings);
         let inner = Call::plain(py, None)?.run_watched(&watch, || Ok(make(&settings)?))?;
-        Ok(Self { reader: Reader::new(inner.puzzle().clone()), inner, watch })
+        Ok(Self { reader: Reader::new(inner.puzzle().clone()), inner, watch, origin: None })
     }
 
     pub fn one<'py>(&self, state: &Object<'py>, mut keywords: Keywords<'py>) -> Result<Solution> {

@@ -29,7 +29,7 @@ impl State {
     /// Where each sticker is, for reading its pieces or drawing it.
     #[getter]
     fn position(&self) -> Position {
-        Position(self.0.position())
+        Position(self.0.position(), self.0.puzzle().clone())
     }
 
     /// What one may not expect of the scramble that made it.

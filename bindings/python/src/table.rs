@@ -9,7 +9,6 @@ use twistbase::{Coverage, Depth, Sampler, Settings};
 
 use crate::call::Call;
 use crate::keywords::{Given, Keywords};
-use crate::puzzle::Puzzle;
 use crate::solution::Solution;
 use crate::state::{Reader, State};
 use crate::values::{Failure, Object, Result, expected, read, read_some, record};
@@ -72,12 +71,6 @@ impl Table {
         let data: PyBackedBytes = data.extract().map_err(|_| expected("data", "bytes", data))?;
         let open = |_: &_| Ok(Self::new(twistbase::Table::from_bytes(data)?));
         Call::plain(py, None)?.run(Settings::default(), open)
-    }
-
-    /// The puzzle that it is a table of.
-    #[getter]
-    fn puzzle(&self) -> Puzzle {
-        Puzzle::of(self.inner.puzzle().clone(), Some(self.inner.clone()))
     }
 
     /// The number of states at each depth, from 0.
@@ -256,7 +249,7 @@ impl Table {
     }
 
     /// The content of its plain file.
-    fn to_bytes(&self, py: Python) -> Result<Vec<u8>> {
+    pub fn to_bytes(&self, py: Python) -> Result<Vec<u8>> {
         self.run(Call::plain(py, None)?, |table| table.to_bytes())
     }
 

@@ -42,6 +42,8 @@ class Puzzle:
     def from_definition(
         text: str, name: str | None = None, **options: Unpack[o.PuzzleOptions]
     ) -> Puzzle: ...
+    @staticmethod
+    def _from_json(json: str) -> Puzzle: ...
     @property
     def name(self) -> str: ...
     @property
@@ -136,6 +138,7 @@ class Solver:
 
 @final
 class Cases:
+    def _with_answers(self, json: str) -> Cases: ...
     @property
     def states(self) -> int: ...
     @property
@@ -150,6 +153,8 @@ class Cases:
 
 @final
 class Case:
+    @staticmethod
+    def _from_parts(scramble: str, state: State, states: int, answer_json: str) -> Case: ...
     @property
     def scramble(self) -> str: ...
     @property
@@ -168,6 +173,8 @@ class Scrambler:
 
 @final
 class Solution:
+    @staticmethod
+    def _from_json(json: str, start: State) -> Solution: ...
     @property
     def moves(self) -> str: ...
     @property

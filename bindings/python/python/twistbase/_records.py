@@ -226,12 +226,16 @@ class Piece:
 
 @dataclass(frozen=True)
 class Sticker:
-    """A polygon on `face` in the `colour` of the face `home`. x runs right and y down, from 0."""
+    """A polygon on `face` in the `colour` of the face `home`. x runs right and y down, from 0.
+
+    On a bandaged cube, the stickers of fused pieces have the same `block`.
+    """
 
     outline: list[tuple[float, float]]
     face: str
     home: str
     colour: tuple[int, int, int]
+    block: int | None = None
 
 
 @dataclass(frozen=True)
