@@ -8,5 +8,5 @@ export default [
   ...typescript.configs.recommended,
   { files: ["**/*.js"], languageOptions: { globals: globals.node } },
   // These hand functions to the browser.
-  { files: ["tests/page.test.js", "tools/measure.js"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/{page,visits,puzzles.test}.js", "tools/measure.js"], languageOptions: { globals: globals.browser } },
 ];

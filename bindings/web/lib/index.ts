@@ -1,12 +1,17 @@
 // The entry for browsers and bundlers.
 
-/// <reference lib="esnext.disposable" preserve="true" />
-
 import load, { type InitInput } from "./twistbase.js";
 
 export * from "./error.js";
 export * from "./twistbase.js";
-export type * from "./types.js";
+export * from "./types.js";
+
+// The classes have a method of this name, which TypeScript's own library knows only from 5.2 on.
+declare global {
+  interface SymbolConstructor {
+    readonly dispose: unique symbol;
+  }
+}
 
 /**
  * Loads the WebAssembly module: from beside the package's code, or else from an address or bytes.

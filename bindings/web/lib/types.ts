@@ -3,6 +3,9 @@
 /** A number of states. Past 2^53 it is a string of digits, which `BigInt` reads. */
 export type Count = number | string;
 
+/** A `Uint8Array`. From TypeScript 5.7 on, this also says that it lies in a plain `ArrayBuffer`. */
+export type Bytes = ReturnType<typeof Uint8Array.of>;
+
 export type ErrorKind =
   /** A name, definition, option, scramble or state that cannot be read or does not fit. */
   | "input"
@@ -49,7 +52,15 @@ export interface Recipe {
   name: string;
   /** The text of a `.tws`, KPuzzle JSON or GAP file. */
   definition?: string;
-  options: PuzzleOptions;
+  options: PuzzleOptions & StepOptions;
+}
+
+/** What a step may come to beside the options above, when a recipe has it written out. */
+export interface StepOptions {
+  /** The pieces are solved against the centres, which slice moves carry along. */
+  centred?: boolean;
+  /** With `anyColour`, each colour has the moves rotated with it. */
+  movesTurn?: boolean;
 }
 
 export interface NamedStep {
@@ -103,6 +114,8 @@ export interface Answer {
   length: number | null;
   /** Whether it is proven that none is shorter. */
   optimal: boolean;
+  /** With `anyColour`, the face or the axis whose colour it solves, and a rotation: `U (x2)`. */
+  colour: string | null;
   /** All that were found. */
   solutions: string[];
   /** Whether those are all that was asked for. */
@@ -195,6 +208,17 @@ export interface Sticker {
   home: string;
   /** That colour, as `#rrggbb`. */
   colour: string;
+  /** The same in words: `yellow`. */
+  colourName: string;
+  /** On a bandaged cube, the number of the block of fused pieces that it is on. */
+  block: number | null;
+}
+
+/** A typed state's stickers as they were typed, whether or not they make the puzzle's pieces. */
+export interface Painting {
+  stickers: Sticker[];
+  /** The places in `stickers` of those that show a piece which the puzzle lacks, or has fewer of. */
+  wrong: number[];
 }
 
 export interface Position {

@@ -37,7 +37,7 @@ pub fn stored_tables() -> Result<JsValue> {
 }
 
 /// The bytes of the stored table of this name.
-#[wasm_bindgen(js_name = saveTable, unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+#[wasm_bindgen(js_name = saveTable, unchecked_return_type = "T.Bytes")]
 pub fn save_table(name: &str) -> Result<Vec<u8>> {
     Ok(files::read(path(name)?)?)
 }

@@ -48,6 +48,8 @@ pub struct Table {
     goal_moves: Option<String>,
     anywhere: bool,
     any_colour: bool,
+    centred: bool,
+    moves_turn: bool,
 }
 
 /// A puzzle and its options.
@@ -81,6 +83,7 @@ impl Table {
         let spec = with(spec, self.goal_moves.as_deref(), Spec::goal_moves);
         let spec = if self.anywhere { spec.anywhere() } else { spec };
         let spec = if self.any_colour { spec.any_colour() } else { spec };
+        let spec = spec.as_in_recipe(self.centred, self.moves_turn);
         Ok(self.goals.iter().fold(spec, |spec, goal| spec.goal(goal)))
     }
 }

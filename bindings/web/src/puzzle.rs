@@ -94,6 +94,12 @@ impl Puzzle {
         Ok(write(self.inner.steps()?.iter().map(results::step).collect()))
     }
 
+    /// The one of its `steps` that its options amount to, whatever the metric, moves and colour.
+    #[wasm_bindgen(getter, unchecked_return_type = "T.NamedStep | null")]
+    pub fn step(&self) -> Result<JsValue> {
+        Ok(write(json!(self.inner.step()?.as_ref().map(results::step))))
+    }
+
     /// The name of the puzzle, without its options.
     #[wasm_bindgen(getter)]
     pub fn name(&self) -> String {
@@ -139,6 +145,13 @@ impl Puzzle {
     #[wasm_bindgen(unchecked_return_type = "T.Position")]
     pub fn show(&self, position: &str) -> Result<JsValue> {
         Ok(write(results::position(&self.inner.model().read(position)?)))
+    }
+
+    /// The stickers of a typed state as they were typed, and those that make no piece. `null` for
+    /// any other text.
+    #[wasm_bindgen(unchecked_return_type = "T.Painting | null")]
+    pub fn painting(&self, text: &str) -> JsValue {
+        write(json!(self.inner.model().read_painting(text).as_ref().map(results::painting)))
     }
 
     /// Each of `moves` with the position after it, from `position` on.

@@ -1,7 +1,10 @@
 //! What the library returns, as the plain objects that `lib/types.ts` describes.
 
 use serde_json::{Value, json};
-use twistbase::{Answer, Census, Description, Plan, Position, Scramble, States, Step, TableInfo};
+use twistbase::{
+    Answer, Census, Description, Painting, Plan, Position, Scramble, States, Step, Sticker,
+    TableInfo,
+};
 
 use crate::values::count;
 
@@ -44,6 +47,8 @@ pub fn recipe(text: &str) -> Value {
         "goalMoves": given["goal_moves"],
         "anywhere": given["anywhere"],
         "anyColour": given["any_colour"],
+        "centred": given["centred"],
+        "movesTurn": given["moves_turn"],
     });
     options.as_object_mut().expect("it is one").retain(|_, value| !value.is_null());
     match (&puzzle["name"], &puzzle["text"]) {
@@ -53,18 +58,28 @@ pub fn recipe(text: &str) -> Value {
     }
 }
 
-pub fn position(position: &Position) -> Value {
-    let sticker = |sticker: twistbase::Sticker| {
+fn stickers(all: &[Sticker]) -> Value {
+    let sticker = |sticker: &Sticker| {
         let [red, green, blue] = sticker.colour;
         json!({
             "outline": sticker.outline,
             "face": sticker.face,
             "home": sticker.home,
             "colour": format!("#{red:02x}{green:02x}{blue:02x}"),
+            "colourName": sticker.colour_name(),
+            "block": sticker.block,
         })
     };
-    let stickers = position.stickers().ok().map(|all| Vec::from_iter(all.into_iter().map(sticker)));
+    all.iter().map(sticker).collect()
+}
+
+pub fn position(position: &Position) -> Value {
+    let stickers = position.stickers().ok().map(|all| stickers(&all));
     json!({ "state": position.to_string(), "stickers": stickers })
+}
+
+pub fn painting(painting: &Painting) -> Value {
+    json!({ "stickers": stickers(&painting.stickers), "wrong": painting.wrong })
 }
 
 pub fn answer(answer: &Answer) -> Value {
@@ -73,6 +88,7 @@ pub fn answer(answer: &Answer) -> Value {
         "solution": first.map(|solution| &solution.moves),
         "length": first.map(|solution| solution.length),
         "optimal": first.is_some_and(|solution| solution.optimal),
+        "colour": first.and_then(|solution| solution.colour.as_ref()),
         "solutions": Vec::from_iter(answer.solutions.iter().map(|solution| &solution.moves)),
         "complete": answer.complete,
         "lowerBound": answer.lower_bound,

@@ -1,7 +1,7 @@
 //! The class `Table`, and the ways from a `Puzzle` to one.
 
 use serde_json::json;
-use twistbase::{Coverage, Depth, Folder, Generation};
+use twistbase::{Coverage, Depth, Folder, Generation, Solver};
 use wasm_bindgen::prelude::*;
 
 use crate::puzzle::Puzzle;
@@ -67,7 +67,7 @@ impl Table {
     }
 
     /// The bytes of its `.depth` file.
-    #[wasm_bindgen(js_name = toBytes, unchecked_return_type = "Uint8Array<ArrayBuffer>")]
+    #[wasm_bindgen(js_name = toBytes, unchecked_return_type = "T.Bytes")]
     pub fn to_bytes(&self) -> Result<Vec<u8>> {
         Ok(self.0.to_bytes()?)
     }
@@ -81,6 +81,12 @@ impl Table {
     /// A new `Puzzle` that solves and scrambles with this table.
     pub fn puzzle(&self) -> Result<Puzzle> {
         Puzzle::of_table(&self.0)
+    }
+
+    /// Whether it has the pieces, moves and goals of `puzzle`, however their options are spelled.
+    #[wasm_bindgen(js_name = isFor)]
+    pub fn is_for(&self, puzzle: &Puzzle) -> bool {
+        Solver::with_table(&puzzle.inner, &self.0, &settings()).is_ok()
     }
 
     /// How far `position` is from solved. A pattern database may know only a lower bound.

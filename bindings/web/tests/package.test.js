@@ -1,11 +1,14 @@
 // The package in Node, against what the native build has made.
 
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
+import { gzipSync } from "node:zlib";
 
 import * as twistbase from "twistbase";
 import { Puzzle, Table, TwistbaseError } from "twistbase";
 
+import { pageFiles } from "../tools/server.js";
 import { DINO_DEPTHS, DINO_SCRAMBLE, PANCAKES, bytesOf, cubes, jsonOf } from "./support.js";
 
 const manifest = jsonOf("tables/manifest.json");
@@ -100,10 +103,15 @@ test("a recipe makes the same puzzle again", () => {
     new Puzzle("3x3x3", { step: "htr" }),
     new Puzzle("3x3x3", { step: "cross", anyColour: true, metric: "qtm" }),
     new Puzzle("2x2x2", { step: "layer" }),
+    new Puzzle("3x3x3", { step: "cross", metric: "stm" }),
+    new Puzzle("3x3x3", { step: "htr", anyColour: true }),
     new Puzzle("bandaged", { shape: "bicube" }),
     Puzzle.fromDefinition("pancakes.tws", PANCAKES, { goals: ["A B"] }),
   ];
-  for (const puzzle of puzzles) assert.equal(String(Puzzle.fromRecipe(structuredClone(puzzle.recipe))), String(puzzle));
+  const again = puzzles.map((puzzle) => Puzzle.fromRecipe(structuredClone(puzzle.recipe)));
+  const seen = (puzzle) => [String(puzzle), puzzle.recipe, puzzle.describe()];
+  assert.deepEqual(again.map(seen), puzzles.map(seen));
+  assert.deepEqual(again.map(({ step }) => step?.name), ["htr", "cross", "layer", "cross", "htr", undefined, undefined]);
   assert.equal(puzzles[1].recipe.options.track, "DF,DR,DB,DL");
   assert.ok(puzzles[0].steps.some(({ name }) => name === "xcross"));
 });
@@ -156,6 +164,30 @@ test("bad input is refused with its cause, and the puzzle still works", () => {
   assertRefused(() => Table.fromBytes("dino.depth"), "input", /Uint8Array/);
   assert.throws(() => cube.solve(5), /string/);
   assert.equal(cube.solve("R U").length, 2);
+});
+
+test("a table that zstd has packed with its largest window opens, in one frame or in two", () => {
+  const table = Table.fromBytes(bytesOf("tables/cross.depth.zst"));
+  const plain = table.toBytes();
+  // From a pipe zstd cannot know the size, so it states the whole window of 2 GiB.
+  const pack = (input) => execFileSync("zstd", ["--long=31", "-1", "--stdout"], { input });
+  for (const parts of [[plain], [plain.subarray(0, 20_000), plain.subarray(20_000)]]) {
+    assert.deepEqual(Table.fromBytes(Buffer.concat(parts.map(pack))).toBytes(), plain);
+  }
+  assertRefused(() => Table.fromBytes(pack(plain).subarray(0, -100)), "bad-table", /changed or cut short/);
+
+  const large = pack(Buffer.concat([plain, Buffer.alloc(32 << 20)]));
+  twistbase.limitMemory(16 << 20);
+  try {
+    assertRefused(() => Table.fromBytes(large), "bad-table", /too large to inflate/);
+  } finally {
+    twistbase.limitMemory(2 ** 31);
+  }
+});
+
+test("the page's download is under 2 MB with gzip", () => {
+  const bytes = [...pageFiles().values()].reduce((sum, file) => sum + gzipSync(file).length, 0);
+  assert.ok(bytes < 2e6, `${bytes} bytes`);
 });
 
 test("a damaged table is refused", () => {

@@ -1,6 +1,6 @@
 // Builds the package into dist/lib, and the page into dist/page: `build.js [package|page]`.
 
-import { cpSync, existsSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 import { home, root, run } from "./run.js";
@@ -32,6 +32,8 @@ function buildPackage() {
   const module = join(root, "target/wasm", TARGET, "web/twistbase_web.wasm");
   const bindgen = ["run", "-p", "twistbase-bindgen", "--example", "bindgen", "--profile", "tool"];
   run("cargo", [...bindgen, "--", module, lib], env);
+  const base64 = readFileSync(join(lib, "twistbase_bg.wasm"), "base64");
+  writeFileSync(join(lib, "embedded.js"), `export default "${base64}";\n`);
   compile("lib");
   for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
     cpSync(join(root, licence), join(lib, licence));
@@ -41,8 +43,8 @@ function buildPackage() {
 function buildPage() {
   rmSync(page, { recursive: true, force: true });
   cpSync(join(home, "page/static"), page, { recursive: true });
-  const isForBrowsers = (/** @type {string} */ path) => !/(\.d\.ts|node\.js|types\.js)$/.test(path);
-  cpSync(lib, join(page, "lib"), { recursive: true, filter: isForBrowsers });
+  const isForPage = (/** @type {string} */ path) => !/(\.d\.ts|(node|development|embedded)\.js)$/.test(path);
+  cpSync(lib, join(page, "lib"), { recursive: true, filter: isForPage });
   compile("page");
 }
 

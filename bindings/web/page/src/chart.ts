@@ -28,6 +28,11 @@ export function show({ depths, states, meanDepth }: TableInfo) {
   mark(marked);
 }
 
+/** Takes over the focus from the button that the chart has replaced. */
+export function focus() {
+  chart.focus();
+}
+
 export function clear() {
   say("depths-facts", "How many states need how many moves. It takes the table of the chosen puzzle and step.");
   reveal(false);

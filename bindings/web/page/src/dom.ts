@@ -1,4 +1,4 @@
-// Finding and making elements. Text only ever goes in through `textContent`, so it stays text.
+// Finding and making elements. Text only ever goes in as text nodes, so it stays text.
 
 /** The element with this id, which must be of this class. */
 export function find<T extends Element>(id: string, type: new () => T): T {
@@ -18,9 +18,21 @@ export function make<K extends keyof HTMLElementTagNameMap>(tag: K, text = "", c
   return made;
 }
 
-/** Sets an element's text, unless it has it: a screen reader would read it out again. */
+/**
+ * Sets an element's text, unless it has it: a screen reader would read it out again. What the
+ * library quotes between backticks is set as code.
+ */
 export function say(id: string, text: string) {
-  if (element(id).textContent !== text) element(id).textContent = text;
+  const parts = text.split(/`(.+?)`/);
+  if (element(id).textContent === parts.join("")) return;
+  const nodes = parts.map((part, place) => (place % 2 === 1 ? make("code", part) : part));
+  element(id).replaceChildren(...nodes.filter((node) => node !== ""));
+}
+
+/** Says what has gone wrong, and brings that into view. */
+export function complain(id: string, text: string) {
+  say(id, text);
+  element(id).scrollIntoView({ block: "nearest" });
 }
 
 /** Puts `text` on the clipboard, and says so on `source` for a moment. False if that is not allowed. */

@@ -20,7 +20,7 @@ export class Refusal extends Error {
 export class Cancelled extends Error {}
 
 /** A quarter of the device's memory, where the browser tells it, and otherwise 1 GiB. */
-const MEMORY = Math.floor((((navigator as { deviceMemory?: number }).deviceMemory ?? 4) / 4) * 2 ** 30);
+export const MEMORY = Math.floor((((navigator as { deviceMemory?: number }).deviceMemory ?? 4) / 4) * 2 ** 30);
 
 /** The library, compiled once for all workers. Not every server sends the type that streaming needs. */
 export const compiled = fetch(new URL("lib/twistbase_bg.wasm", import.meta.url)).then(async (response) => {
@@ -43,6 +43,7 @@ export class Engine {
   #worker: Worker | undefined = this.#start();
   #waiting = new Map<number, Waiting>();
   #lastId = 0;
+  #isStale = false;
 
   get isBusy() {
     return this.#waiting.size > 0;
@@ -69,6 +70,13 @@ export class Engine {
     this.#worker = undefined;
     for (const { reject } of this.#waiting.values()) reject(reason);
     this.#waiting.clear();
+    this.#isStale = false;
+  }
+
+  /** Ends the worker once it has done its jobs, so that what it holds in memory is dropped. */
+  renew() {
+    this.#isStale = true;
+    if (!this.isBusy) this.stop();
   }
 
   #start() {
@@ -86,5 +94,6 @@ export class Engine {
     this.#waiting.delete(reply.id);
     if (reply.type === "result") waiting?.resolve(reply.value as never);
     else waiting?.reject(new Refusal(reply.fault));
+    if (this.#isStale) this.renew();
   }
 }

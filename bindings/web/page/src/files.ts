@@ -11,13 +11,13 @@ export async function text(file: File) {
   return new TextDecoder(marks[bytes.subarray(0, 2).join()]).decode(bytes);
 }
 
-/** Calls `open` with each file, and with what it is meant as. */
-export function watch(open: (file: File, kind: Kind) => void) {
+/** Calls `open` with the files that come together, each with what it is meant as. */
+export function watch(open: (files: { file: File; kind: Kind }[]) => void) {
   for (const [kind, opener] of [["table", "open-table"], ["definition", "load-definition"]] as const) {
     const chooser = input(`${kind}-file`);
     button(opener).onclick = () => chooser.click();
     chooser.onchange = () => {
-      if (chooser.files?.[0]) open(chooser.files[0], kind);
+      open([...(chooser.files ?? [])].map((file) => ({ file, kind })));
       // So that the same file can be chosen again, once it is mended.
       chooser.value = "";
     };
@@ -32,9 +32,9 @@ export function watch(open: (file: File, kind: Kind) => void) {
   addEventListener("dragleave", ({ relatedTarget }) => (overlay.hidden ||= relatedTarget === null));
   addEventListener("drop", (event) => {
     overlay.hidden = true;
-    const file = event.dataTransfer?.files[0];
-    if (!file) return;
+    const dropped = [...(event.dataTransfer?.files ?? [])];
+    if (dropped.length === 0) return;
     event.preventDefault();
-    open(file, /\.(tws|json|gap|g|def|txt)$/i.test(file.name) ? "definition" : "table");
+    open(dropped.map((file) => ({ file, kind: /\.(tws|json|gap|g|def|txt)$/i.test(file.name) ? "definition" : "table" })));
   });
 }

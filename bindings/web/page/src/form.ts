@@ -44,6 +44,7 @@ export function write(given: Recipe, isByName = false) {
   goal.value = options.goals?.join("\n") ?? "";
   for (const [key, field] of entries(texts)) field.value = options[key] ?? "";
   for (const [key, field] of entries(switches)) field.checked = options[key] ?? false;
+  switches.anywhere.checked ||= options.centred ?? false;
   const fields = [goal, ...Object.values(texts)];
   const isNarrowed = fields.some(({ value }) => value) || Object.values(switches).some((box) => box.checked);
   if (isNarrowed || metric.value !== "htm") more.open = true;
@@ -74,7 +75,9 @@ export function showFault(message = "", option?: string) {
 /** Calls `changed` after each edit. */
 export function watch(changed: () => void) {
   const set = (options: PuzzleOptions) => {
-    recipe = { ...recipe, options: { ...recipe.options, ...options } };
+    // A table's recipe may have options without a field. They fit only that table.
+    const shown = { ...recipe.options, anywhere: switches.anywhere.checked, centred: false, movesTurn: false };
+    recipe = { ...recipe, options: { ...shown, ...options } };
     changed();
   };
   const choose = () => {

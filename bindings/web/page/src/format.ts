@@ -1,4 +1,4 @@
-// Numbers for people.
+// Numbers and errors for people.
 
 import type { Count } from "./lib/index.js";
 
@@ -12,6 +12,10 @@ export function count(number: Count) {
 
 export function bytes(size: number) {
   return size < 2 ** 20 ? `${Math.ceil(size / 1024)} KiB` : `${(size / 2 ** 20).toFixed(1)} MiB`;
+}
+
+export function messageOf(error: unknown) {
+  return error instanceof Error ? error.message : String(error);
 }
 
 export function plural(number: Count, noun: string) {

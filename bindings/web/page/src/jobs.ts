@@ -27,6 +27,31 @@ function attempt<T>(call: () => T) {
   }
 }
 
+/** `recipe` with the name of its step in place of the options that this stands for, if it has one. */
+export function byStep(recipe: Recipe): Recipe | undefined {
+  const puzzle = attempt(() => library.Puzzle.fromRecipe(recipe));
+  const step = puzzle?.step;
+  puzzle?.free();
+  if (!step) return undefined;
+  const { shape, moves, metric, anyColour } = recipe.options;
+  const ownMoves = step.options.includes("--moves ") ? undefined : moves;
+  return { ...recipe, options: { shape, step: step.name, moves: ownMoves, metric, anyColour } };
+}
+
+/** Up to three moves that can be made one after another, which not all can on a bandaged cube. */
+function example(puzzle: library.Puzzle) {
+  const { moves } = puzzle;
+  const chosen: string[] = [];
+  for (let place = 0; place < moves.length && chosen.length < 3; place++) {
+    const longer = [...chosen, moves[place]].join(" ");
+    if (!attempt(() => puzzle.read(longer))) continue;
+    chosen.push(moves[place] ?? "");
+    // The next moves in the list are mostly other turns of the same face.
+    place += 3;
+  }
+  return chosen.join(" ");
+}
+
 /** Uses a table that has just been stored. The solver is dropped, so that the next one finds it. */
 function using<T>(table: library.Table, use: (table: library.Table) => T) {
   try {
@@ -50,7 +75,7 @@ export const jobs = (callbacks: Callbacks) => ({
     const solved = puzzle.show("");
     const text = solved.stickers && labelled(solved.stickers);
     const canPaint = text !== null && attempt(() => puzzle.show(text).state) === solved.state;
-    return { moves, notes, solved, canPaint, recipe: puzzle.recipe };
+    return { moves, notes, solved, canPaint, example: example(puzzle), recipe: puzzle.recipe };
   },
 
   describe: (recipe: Recipe) => puzzleOf(recipe).describe(),
@@ -60,22 +85,31 @@ export const jobs = (callbacks: Callbacks) => ({
   /** A position that cannot be solved may still be drawn. */
   show: (recipe: Recipe, position: string) => attempt(() => puzzleOf(recipe).show(position)),
 
+  painting: (recipe: Recipe, position: string) => puzzleOf(recipe).painting(position),
+
   solve(recipe: Recipe, position: string, options: SolveOptions) {
     const puzzle = puzzleOf(recipe);
-    const answer = puzzle.solve(position, { ...options, ...callbacks });
+    const start = puzzle.read(position);
+    // A search for no moves needs none of a chain's tables.
+    const answer = puzzle.solve(position, { ...(start.solved ? { maxLength: 0 } : options), ...callbacks });
     const steps = answer.solution === null ? [] : puzzle.replay(position, answer.solution);
-    return { answer, start: puzzle.read(position), steps };
+    return { answer, start, steps };
   },
 
   scramble: (recipe: Recipe) => puzzleOf(recipe).scramble(callbacks),
 
   table: (recipe: Recipe) => using(puzzleOf(recipe).table(callbacks), (table) => table.info),
 
-  /** Checks every byte of a file, and stores it where solvers find it. */
-  store(bytes: ArrayBuffer) {
+  /** Checks every byte of a file, and stores it where solvers find it, unless none would use it. */
+  store(bytes: ArrayBuffer, largest: number) {
     return using(library.Table.fromBytes(bytes), (table) => {
+      const { info } = table;
+      if (info.bytes > largest) return { refusal: "unpacked, it is too large for this browser's share of the memory" };
+      if (info.exact && !attempt(() => table.isFor(puzzleOf(info.recipe)))) {
+        return { refusal: "an earlier release made it, and its options now mean another table. The command line and the packages still open it" };
+      }
       table.store(callbacks);
-      return table.info;
+      return { info, named: byStep(info.recipe) };
     });
   },
 });

@@ -1,9 +1,9 @@
 // A puzzle and a position as the fragment of an address, which no server is sent.
 
-import type { Metric, PuzzleOptions, Recipe } from "./lib/index.js";
+import type { Metric, Recipe } from "./lib/index.js";
 
 const TEXTS = ["shape", "step", "moves", "track", "goalMoves"] as const;
-const SWITCHES = ["anywhere", "anyColour"] as const;
+const SWITCHES = ["anywhere", "anyColour", "centred", "movesTurn"] as const;
 
 export function write({ name, definition, options }: Recipe, position: string) {
   const fields = new URLSearchParams({ puzzle: name });
@@ -22,7 +22,7 @@ export function read(fragment: string) {
   const text = (key: string) => fields.get(key) ?? undefined;
   const name = text("puzzle");
   if (name === undefined) return undefined;
-  const options: PuzzleOptions = { metric: text("metric") as Metric, goals: fields.getAll("goal") };
+  const options: Recipe["options"] = { metric: text("metric") as Metric, goals: fields.getAll("goal") };
   for (const key of TEXTS) options[key] = text(key);
   for (const key of SWITCHES) options[key] = fields.has(key);
   const recipe: Recipe = { name, definition: text("definition"), options };

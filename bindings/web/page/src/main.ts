@@ -1,27 +1,28 @@
 // The page: it ties the fields to the library, which runs in two workers. One reads and draws as
 // the visitor types, and the other does the long work.
 
+import * as address from "./address.js";
 import * as chart from "./chart.js";
-import { button, copy, element, find, input, say } from "./dom.js";
+import { button, complain, copy, element, find, input, say } from "./dom.js";
+import * as dropped from "./dropped.js";
+import * as ending from "./ending.js";
 import { Cancelled, Engine, Refusal, compiled } from "./engine.js";
-import * as files from "./files.js";
 import * as form from "./form.js";
-import { plural } from "./format.js";
+import { count, messageOf, plural } from "./format.js";
 import type { Jobs } from "./jobs.js";
-import type { Recipe, TableInfo } from "./lib/index.js";
+import type { Painting, Recipe, State } from "./lib/index.js";
 import * as link from "./link.js";
 import * as picture from "./picture.js";
 import * as player from "./player.js";
 import * as shelf from "./shelf.js";
-import { labelled } from "./stickers.js";
+import { labelled, looksSame } from "./stickers.js";
 import * as tables from "./tables.js";
 import * as work from "./work.js";
 
 /** Past this many states, Enter asks for a fast solution: an optimal one may take very long. */
 const MANY_STATES = 1e12;
 
-/** The largest definition that the library reads, and the largest file that it can be handed. */
-const LARGEST = { definition: 64 * 2 ** 20, table: 2 ** 30 };
+const WRONG_STICKERS = "The crossed stickers show a piece that this puzzle lacks, or more of one than it has.";
 
 type Opened = ReturnType<Jobs["open"]>;
 
@@ -31,22 +32,41 @@ const shelved = shelf.load().catch(() => undefined);
 
 /** The chosen puzzle, unless it is refused. */
 let opening: Promise<Opened | undefined> = Promise.resolve(undefined);
+/** The puzzle that the position is of, without its step and its other options. */
+let puzzleKey = "";
+/** While a random position is being made: whether it gets entered. */
+let scrambling: Promise<boolean> | undefined;
 /** Counts the edits, so that a late answer about an earlier one is dropped. */
 let edits = 0;
 let isPainting = false;
 let isLarge = true;
+/** What is wrong with the position, if anything. */
+let positionFault = "";
+/** The link to the last painting, which outlasts whatever takes the painting's place. */
+let lastPainting: string | undefined;
 
-function messageOf(error: unknown) {
-  return error instanceof Error ? error.message : String(error);
-}
+const keyOf = ({ name, definition, options }: Recipe) => JSON.stringify([name, definition, options.shape]);
 
-function openPuzzle() {
+/** Opens the puzzle of the form. Without an `edit`, the address has it already. */
+function openPuzzle(edit?: address.Edit) {
+  const recipe = form.read();
   work.cancel("solve", "depths");
   if (reader.isBusy) reader.stop();
-  setPainting(undefined);
+  if (keyOf(recipe) !== puzzleKey) {
+    setPainting(undefined);
+    if (edit) position.value = "";
+  }
+  puzzleKey = keyOf(recipe);
   chart.clear();
-  opening = open(form.read());
-  void readPosition();
+  say("table-note", "");
+  opening = open(recipe);
+  return readPosition(edit);
+}
+
+function choose(recipe: Recipe) {
+  form.write(recipe);
+  scrollTo({ top: 0 });
+  return openPuzzle("choice");
 }
 
 async function open(recipe: Recipe) {
@@ -59,9 +79,9 @@ async function open(recipe: Recipe) {
     if (recipe !== form.read()) return undefined;
     form.showFault();
     const about = steps.find(({ name }) => name === recipe.options.step)?.about;
-    const size = `${exact ? "" : "At most "}${plural(states, "state")}, ${plural(opened.moves.length, "move")}.`;
+    const size = `${exact ? "" : "At most "}${plural(states, "state")}. Moves to choose from: ${count(opened.moves.length)}.`;
     say("puzzle-facts", [about, size, ...opened.notes].filter(Boolean).join("\n"));
-    position.placeholder = `Moves such as ${opened.moves.filter((_, at) => at % 4 === 0).slice(0, 3).join(" ")}`;
+    position.placeholder = opened.example && `Moves such as ${opened.example}`;
     button("paint").disabled = !opened.canPaint;
     isLarge = Number(states) > MANY_STATES;
     button("solve-fast").classList.toggle("primary", isLarge);
@@ -79,157 +99,141 @@ async function open(recipe: Recipe) {
 }
 
 function showKeptChart({ recipe }: Opened) {
-  const key = JSON.stringify(recipe);
-  const kept = shelf.list().find(({ info }) => info?.exact && JSON.stringify(info.recipe) === key);
-  if (kept?.info) chart.show(kept.info);
+  const info = shelf.tableOf(recipe)?.info;
+  if (info) chart.show(info);
 }
 
+/** The message stands by the picture while that is being painted, and otherwise by the text. */
 function showPositionFault(message: string) {
+  positionFault = message;
   say("position-error", isPainting ? "" : message);
   say("paint-error", isPainting ? message : "");
   position.ariaInvalid = message ? "true" : null;
 }
 
+/** Whether `text` is what painting these stickers writes. */
+const isPainted = (painting: Painting | null, text: string) => painting !== null && labelled(painting.stickers) === text;
+
+/** Draws a position that can be solved. The library may read a painting in other colours, and the painting stays. */
+function drawState(state: State, painting: Painting | null, text: string) {
+  const isRecoloured = painting && isPainted(painting, text) && !looksSame(painting.stickers, state.stickers ?? []);
+  const recoloured = isRecoloured ? "A solution will show these stickers in the puzzle's usual colours." : "";
+  say("position-note", state.note ?? recoloured);
+  picture.draw(isRecoloured ? painting : state);
+}
+
 /** Checks and draws what has been entered. Returns the puzzle if that is a position of it. */
-async function readPosition() {
-  const [edit, recipe, text] = [++edits, form.read(), position.value];
+async function readPosition(edit?: address.Edit) {
+  const number = ++edits;
+  const recipe = form.read();
+  const text = position.value;
+  const fragment = link.write(recipe, text);
+  if (edit) address.remember(fragment, edit);
+  if (edit === "painting") lastPainting = fragment;
   player.clear();
   chart.mark();
   say("solve-error", "");
   element("link-field").hidden = true;
   const opened = await opening;
-  if (edit !== edits) return undefined;
-  remember(recipe, text);
-  if (!opened) return undefined;
+  if (number !== edits || !opened) return undefined;
+
+  const painting = await reader.run("painting", recipe, text).catch(() => null);
+  if (number !== edits) return undefined;
+  if (isPainted(painting, text)) lastPainting = fragment;
+  button("restore").hidden = lastPainting === undefined || lastPainting === fragment;
   try {
     const state = await reader.run("read", recipe, text);
-    if (edit !== edits) return undefined;
+    if (number !== edits) return undefined;
     showPositionFault("");
-    say("position-note", state.note ?? "");
-    picture.draw(state);
+    drawState(state, painting, text);
     return opened;
   } catch (error) {
-    const shown = await reader.run("show", recipe, text).catch(() => undefined);
-    if (edit !== edits || error instanceof Cancelled) return undefined;
-    showPositionFault(messageOf(error));
+    const shown = painting ?? (await reader.run("show", recipe, text).catch(() => undefined));
+    if (number !== edits || error instanceof Cancelled) return undefined;
+    // An unfinished painting goes on after a reload.
+    if (!edit && !isPainting && isPainted(painting, text)) setPainting(opened);
+    showPositionFault(painting?.wrong.length ? WRONG_STICKERS : messageOf(error));
     say("position-note", "");
-    // While it is being painted, the picture is what the visitor has entered.
-    if (!isPainting) picture.draw(shown ?? opened.solved);
-    if (!isPainting && !shown) picture.fade();
+    picture.draw(shown ?? opened.solved);
+    if (!shown) picture.fade();
     return undefined;
   }
 }
 
-function enter(text = position.value) {
+function enter(text: string, edit?: address.Edit) {
   work.cancel("solve");
   if (position.value !== text) position.value = text;
-  return readPosition();
-}
-
-/** Keeps the address in step, so that a reload loses nothing. Some browsers limit how often. */
-function remember(recipe: Recipe, text: string) {
-  try {
-    history.replaceState(null, "", link.write(recipe, text));
-  } catch {
-    // The next edit catches up.
-  }
+  return readPosition(edit);
 }
 
 function setPainting(opened: Opened | undefined) {
   isPainting = opened !== undefined;
   button("paint").ariaPressed = String(isPainting);
-  picture.allowPainting(opened?.solved.stickers ?? undefined, (stickers) => void enter(labelled(stickers)));
-  showPositionFault(element("paint-error").textContent || element("position-error").textContent);
+  picture.allowPainting(opened?.solved.stickers ?? undefined, (stickers) => void enter(labelled(stickers), "painting"));
+  showPositionFault(positionFault);
 }
 
 async function solve(fast: boolean) {
-  const [recipe, text] = [form.read(), position.value];
-  const opened = await enter();
+  if (scrambling && !(await scrambling)) return;
+  const recipe = form.read();
+  const text = position.value;
+  const opened = await enter(text);
   if (!opened) {
     document.querySelector("main .error:not(:empty)")?.scrollIntoView({ block: "nearest" });
     return;
   }
   setPainting(undefined);
   const source = document.activeElement;
-  const found = await work.perform("solve", opened.recipe.name, (engine) => engine.run("solve", recipe, text, { fast }));
+  const found = await work.perform("solve", opened.recipe, (engine) => engine.run("solve", recipe, text, { fast }));
   if (!found) return;
   const { answer, start, steps } = found;
   if (answer.length === null) {
-    say("solve-error", `No solution was found. None has fewer than ${plural(answer.lowerBound, "move")}.`);
+    complain("solve-error", `No solution was found. None has fewer than ${plural(answer.lowerBound, "move")}.`);
     return;
   }
-  player.show(answer, start, steps);
+  player.show(answer, start, steps, ending.describe(answer, opened.solved.stickers, (steps.at(-1) ?? start).stickers));
   if (answer.optimal) chart.mark(answer.length);
   if (document.activeElement === source) player.focus();
 }
 
+/** Enters a random position, and says whether it has: an edit or Cancel may come first. */
+async function scramble() {
+  const recipe = form.read();
+  const before = edits;
+  const opened = await opening;
+  if (!opened || edits !== before) return false;
+  const made = await work.perform("solve", opened.recipe, (engine) => engine.run("scramble", recipe));
+  if (!made || !(await enter(made.scramble, "choice"))) return false;
+  const isState = made.kind === "random state";
+  say("position-note", isState ? "A random state, as likely as any other." : "Random moves, which mix it well.");
+  return true;
+}
+
 function showTables() {
-  tables.show(useTable, (unwanted) => {
+  tables.show((recipe) => void choose(recipe), (unwanted) => {
     // The worker may hold the table in memory.
-    work.engine.stop();
+    work.engine.renew();
     for (const { name } of unwanted) shelf.remove(name).catch(() => undefined);
+    say("table-note", "");
     showTables();
     button("open-table").focus();
   });
 }
 
-/** Chooses the puzzle that a table is for. Its solver then finds the table among the kept ones. */
-function useTable(info: TableInfo) {
-  const { name, definition, options } = info.recipe;
-  form.write(info.exact ? info.recipe : { name, definition, options: { metric: options.metric } });
-  openPuzzle();
-  scrollTo({ top: 0 });
-}
-
-async function openFile(file: File, kind: files.Kind) {
-  const place = kind === "table" ? "table-error" : "puzzle-error";
-  say("table-note", "");
-  // Opening a puzzle ends by clearing the messages.
-  await opening;
-  try {
-    if (file.size > LARGEST[kind]) throw new Error("it is too large for a browser");
-    if (kind === "definition") {
-      const recipe = { name: file.name, definition: await files.text(file), options: {} };
-      // A file that is refused leaves the puzzle as it was.
-      await reader.run("open", recipe);
-      form.write(recipe);
-      return openPuzzle();
-    }
-    const bytes = await file.arrayBuffer();
-    element("table-work").parentElement?.scrollIntoView({ block: "nearest" });
-    const info = await work.perform("table", "", (engine) => engine.run("store", bytes));
-    const fault = element(place).textContent;
-    if (fault) throw new Error(fault);
-    if (!info) return;
-    say("table-note", `${file.name} is sound, and solutions now come from it.`);
-    useTable(info);
-  } catch (error) {
-    if (!(error instanceof Cancelled)) say(place, `${file.name}: ${messageOf(error)}`);
-    element(place).scrollIntoView({ block: "nearest" });
-  }
-}
-
-function followLink() {
-  const linked = link.read(location.hash);
-  form.write(linked?.recipe ?? form.read());
-  if (linked) position.value = linked.position;
-  openPuzzle();
-}
-
 work.engine.onTable = (kept) => {
   shelf.add(kept).catch((error: unknown) => {
-    say("table-note", `The browser did not store a table, so it lasts only for this visit: ${messageOf(error)}`);
+    say("table-error", `The browser did not store a table, so it lasts only for this visit: ${messageOf(error)}`);
   });
   showTables();
   void opening.then((opened) => opened && showKeptChart(opened));
 };
 
-form.watch(openPuzzle);
-files.watch((file, kind) => void openFile(file, kind));
+form.watch(() => void openPuzzle("choice"));
+dropped.watch({ check: (recipe) => opening.then(() => reader.run("open", recipe)), choose });
 
 position.oninput = () => {
   setPainting(undefined);
-  void enter();
+  void enter(position.value, "typing");
 };
 position.onkeydown = (event) => {
   if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
@@ -239,30 +243,36 @@ position.onkeydown = (event) => {
 
 button("solve-optimal").onclick = () => solve(false);
 button("solve-fast").onclick = () => solve(true);
-button("clear").onclick = () => enter("");
+button("clear").onclick = () => enter("", "choice");
+
+button("restore").onclick = () => {
+  if (lastPainting) location.hash = lastPainting;
+  button("paint").focus();
+};
 
 button("random").onclick = async () => {
-  const [recipe, opened] = [form.read(), await opening];
-  const made = opened && (await work.perform("solve", opened.recipe.name, (engine) => engine.run("scramble", recipe)));
-  if (!made || !(await enter(made.scramble))) return;
-  const isState = made.kind === "random state";
-  say("position-note", isState ? "A random state, as likely as any other." : "Random moves, which mix it well.");
+  const own = (scrambling = scramble());
+  await own;
+  if (scrambling === own) scrambling = undefined;
 };
 
 button("paint").onclick = async () => {
   const opened = await opening;
-  work.cancel("solve");
-  player.clear();
   setPainting(isPainting ? undefined : opened);
+  // A solution may have left another picture than that of the position.
+  await enter(position.value, "choice");
   if (!isPainting) return;
   element("palette").querySelector("input")?.focus({ preventScroll: true });
   element("stage").scrollIntoView({ block: "nearest" });
 };
 
 button("count").onclick = async () => {
-  const [recipe, opened] = [form.read(), await opening];
-  const info = opened && (await work.perform("depths", opened.recipe.name, (engine) => engine.run("table", recipe)));
-  if (info) chart.show(info);
+  const recipe = form.read();
+  const opened = await opening;
+  const info = opened && (await work.perform("depths", opened.recipe, (engine) => engine.run("table", recipe)));
+  if (!info) return;
+  chart.show(info);
+  if ([button("count"), document.body].includes(document.activeElement as HTMLElement)) chart.focus();
 };
 
 button("share").onclick = async () => {
@@ -272,8 +282,16 @@ button("share").onclick = async () => {
 };
 
 compiled.catch((error: unknown) => {
+  element("loading").hidden = true;
   say("page-error", `The solver did not load. It needs a browser with WebAssembly SIMD: ${messageOf(error)}`);
 });
 void shelved.then(showTables);
-addEventListener("hashchange", followLink);
-followLink();
+
+// On a slow connection the visitor may have chosen and typed before this code has come.
+const unlinked = { recipe: form.read(), position: position.value };
+address.watch((fragment) => {
+  const linked = link.read(fragment) ?? unlinked;
+  form.write(linked.recipe);
+  position.value = linked.position;
+  void openPuzzle();
+});

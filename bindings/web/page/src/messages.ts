@@ -11,7 +11,7 @@ export interface Request {
   /** The compiled library, and the memory that it may take. */
   module: WebAssembly.Module;
   memory: number;
-  /** The kept tables that the job may need, and the puzzle that any new ones are for. */
+  /** The kept tables that the job may need, the most wanted first, and the puzzle that any new ones are for. */
   tables?: { family: string; kept: Kept[] };
 }
 

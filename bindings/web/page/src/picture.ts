@@ -1,7 +1,9 @@
 // The puzzle unfolded, and painting it with a pointer or the keyboard.
 
 import { element, find, make } from "./dom.js";
-import type { Position, Sticker } from "./lib/index.js";
+import type { Painting, Position, Sticker } from "./lib/index.js";
+import * as overlay from "./overlay.js";
+import { middle } from "./stickers.js";
 
 const ARROWS: Record<string, [number, number] | undefined> = {
   ArrowLeft: [-1, 0],
@@ -11,30 +13,36 @@ const ARROWS: Record<string, [number, number] | undefined> = {
 };
 
 const svg = find("picture", SVGSVGElement);
-const polygon = () => document.createElementNS("http://www.w3.org/2000/svg", "polygon");
+const polygon = () => overlay.shape("polygon");
 const cursor = polygon();
 cursor.classList.add("cursor");
+/** What lies over the stickers, and under the cursor. */
+const marks = overlay.shape("g");
 
 let stickers: Sticker[] = [];
 let polygons: SVGPolygonElement[] = [];
+/** The stickers that make no piece. */
+let wrong = new Set<number>();
 /** The sticker that the Tab key reaches. */
 let focused = 0;
 /** While it can be painted: a sticker of each colour, the chosen one, and who is told. */
 let painting: { colours: Sticker[]; chosen: number; changed: (stickers: Sticker[]) => void } | undefined;
 
-/** Draws a position. One without a picture is written out. */
-export function draw(position: Position) {
+/** Draws a position, or a painting with its wrong stickers marked. One without a picture is written out. */
+export function draw(shown: Position | Painting) {
+  element("loading").hidden = true;
   svg.classList.remove("stale");
-  svg.toggleAttribute("hidden", !position.stickers);
-  element("no-picture").hidden = Boolean(position.stickers);
-  element("no-picture").textContent = position.stickers ? "" : position.state;
-  stickers = [...(position.stickers ?? [])];
+  svg.toggleAttribute("hidden", !shown.stickers);
+  element("no-picture").hidden = Boolean(shown.stickers);
+  element("no-picture").textContent = !shown.stickers && "state" in shown ? shown.state : "";
+  stickers = [...(shown.stickers ?? [])];
+  wrong = new Set("wrong" in shown ? shown.wrong : []);
   if (polygons.length !== stickers.length) {
     polygons = stickers.map(polygon);
     focused = 0;
     const group = document.createDocumentFragment();
     for (const shape of polygons) group.append(shape);
-    svg.replaceChildren(group, cursor);
+    svg.replaceChildren(group, marks, cursor);
   }
   let [width, height] = [0, 0];
   for (const [x, y] of stickers.flatMap(({ outline }) => outline)) {
@@ -45,10 +53,13 @@ export function draw(position: Position) {
   svg.setAttribute("stroke-width", String(border));
   cursor.setAttribute("stroke-width", String(2.5 * border));
   stickers.forEach((_, number) => update(number));
+  const crossed = stickers.filter((_, number) => wrong.has(number));
+  marks.replaceChildren(...overlay.blocks(stickers), ...overlay.crosses(crossed, border));
 }
 
 /** Says that the picture is no longer of what has been entered. */
 export function fade() {
+  element("loading").hidden = true;
   svg.classList.add("stale");
 }
 
@@ -57,6 +68,9 @@ function update(number: number) {
   if (!sticker || !shape) return;
   shape.setAttribute("points", sticker.outline.join(" "));
   shape.setAttribute("fill", sticker.colour);
+  // A border in the sticker's own colour joins it to the others of its block.
+  shape.style.stroke = sticker.block === null ? "" : sticker.colour;
+  shape.classList.toggle("wrong", wrong.has(number));
   if (!painting) {
     for (const name of ["role", "tabindex", "aria-label"]) shape.removeAttribute(name);
     return;
@@ -64,16 +78,16 @@ function update(number: number) {
   const place = number - stickers.findIndex(({ face }) => face === sticker.face) + 1;
   shape.setAttribute("role", "button");
   shape.setAttribute("tabindex", number === focused ? "0" : "-1");
-  shape.setAttribute("aria-label", `Face ${sticker.face}, sticker ${place}: the colour of ${sticker.home}`);
+  shape.setAttribute("aria-label", `Face ${sticker.face}, sticker ${place}: ${sticker.colourName}${wrong.has(number) ? ", marked as wrong" : ""}`);
 }
 
 /** Lets the stickers be painted in the colours of `solved`. Without it, painting ends. */
 export function allowPainting(solved?: Sticker[], changed: (stickers: Sticker[]) => void = () => undefined) {
   const colours = [...new Map(solved?.map((sticker) => [sticker.home, sticker])).values()];
   const own = (painting = solved && { colours, chosen: 0, changed });
-  const swatch = ({ home, colour }: Sticker, number: number) => {
+  const swatch = ({ home, colour, colourName }: Sticker, number: number) => {
     const radio = Object.assign(make("input"), { type: "radio", name: "colour", checked: number === 0 });
-    radio.title = radio.ariaLabel = `The colour of ${home}`;
+    radio.title = radio.ariaLabel = `The colour of ${home}: ${colourName}`;
     radio.style.background = colour;
     radio.onchange = () => own && (own.chosen = number);
     return radio;
@@ -82,22 +96,16 @@ export function allowPainting(solved?: Sticker[], changed: (stickers: Sticker[])
   element("painting").hidden = !painting;
   svg.classList.toggle("paintable", Boolean(painting));
   svg.setAttribute("role", painting ? "group" : "img");
-  if (painting) svg.classList.remove("stale");
   stickers.forEach((_, number) => update(number));
 }
 
 function paint(number: number, choice = painting?.chosen ?? 0) {
   const [sticker, colour] = [stickers[number], painting?.colours[choice]];
   if (!sticker || !colour) return;
-  stickers[number] = { ...sticker, home: colour.home, colour: colour.colour };
+  stickers[number] = { ...sticker, home: colour.home, colour: colour.colour, colourName: colour.colourName };
   update(number);
   svg.classList.remove("stale");
   painting?.changed(stickers);
-}
-
-function middle({ outline }: Sticker) {
-  const mean = (axis: 0 | 1) => outline.reduce((sum, corner) => sum + corner[axis], 0) / outline.length;
-  return { x: mean(0), y: mean(1) };
 }
 
 /** The nearest sticker in a direction. A step aside counts double, so that rows are followed. */

@@ -15,11 +15,12 @@ let solution: { moves: string; start: Position; steps: Step[] } | undefined;
 let made = 0;
 let timer: number | undefined;
 
-export function show(answer: Answer, start: Position, steps: Step[]) {
+export function show(answer: Answer, start: Position, steps: Step[], note: string) {
   solution = { moves: answer.solution ?? "", start, steps };
   say("solution-length", answer.length === 0 ? "Already solved" : plural(answer.length ?? 0, "move"));
   say("solution-kind", answer.optimal ? "Optimal" : "Not proven shortest");
   element("solution-kind").classList.toggle("optimal", answer.optimal);
+  say("solution-note", note);
   const chip = ({ move }: Step, number: number) => {
     return Object.assign(make("button", move), { type: "button", onclick: () => jump(number + 1) });
   };

@@ -1,6 +1,6 @@
 // The tables that are kept between visits, in IndexedDB.
 
-import type { TableInfo } from "./lib/index.js";
+import type { Recipe, TableInfo } from "./lib/index.js";
 
 export interface Kept {
   /** Its name among the library's stored tables. */
@@ -9,6 +9,8 @@ export interface Kept {
   family: string;
   /** `null` for one of a chain's tables. */
   info: TableInfo | null;
+  /** Its recipe by the name of its step, if it is the table of one. */
+  named?: Recipe;
   file: Blob;
 }
 
@@ -45,6 +47,12 @@ export async function load() {
 
 export function list() {
   return [...known.values()];
+}
+
+/** The complete table of `recipe`, which is as the library writes it out. */
+export function tableOf(recipe: Recipe) {
+  const key = JSON.stringify(recipe);
+  return list().find(({ info }) => info?.exact && JSON.stringify(info.recipe) === key);
 }
 
 export async function add(kept: Kept) {

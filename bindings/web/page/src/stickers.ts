@@ -6,3 +6,13 @@ export function labelled(stickers: Sticker[]) {
   for (const { face, home } of stickers) faces.set(face, `${faces.get(face) ?? `${face}:`} ${home}`);
   return [...faces.values()].join("\n");
 }
+
+export function middle({ outline }: Sticker) {
+  const mean = (axis: 0 | 1) => outline.reduce((sum, corner) => sum + corner[axis], 0) / outline.length;
+  return { x: mean(0), y: mean(1) };
+}
+
+/** Whether two pictures of one puzzle have the same colours. */
+export function looksSame(some: Sticker[], others: Sticker[]) {
+  return some.every(({ home }, number) => home === others[number]?.home);
+}

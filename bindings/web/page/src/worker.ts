@@ -1,6 +1,6 @@
 // A worker: it does one job at a time, and hands each table that it makes to the page to keep.
 
-import { jobs } from "./jobs.js";
+import { byStep, jobs } from "./jobs.js";
 import * as library from "./lib/index.js";
 import type { Fault, Reply, Request } from "./messages.js";
 import type { Kept } from "./shelf.js";
@@ -17,9 +17,10 @@ const send = (reply: Reply) => postMessage(reply);
 async function restore(kept: Kept[], memory: number) {
   const wanted = new Map<string, Blob>();
   let room = memory / 2;
-  for (const { name, file } of kept.toSorted((a, b) => a.file.size - b.file.size)) {
+  for (const { name, file } of kept) {
+    if (file.size > room) continue;
     room -= file.size;
-    if (room >= 0) wanted.set(name, file);
+    wanted.set(name, file);
   }
   for (const name of shared.keys()) {
     if (!wanted.delete(name)) library.removeTable(name);
@@ -38,7 +39,8 @@ function handOver(family: string) {
     if (!(info || ofChain) || shared.get(name) === version) continue;
     shared.set(name, version);
     const file = new Blob([library.saveTable(name)]);
-    send({ type: "table", kept: { name, family: family || (info?.recipe.name ?? ""), info, file } });
+    const named = info ? byStep(info.recipe) : undefined;
+    send({ type: "table", kept: { name, family: family || (info?.recipe.name ?? ""), info, named, file } });
   }
 }
 
@@ -63,8 +65,8 @@ function faultOf(error: unknown): Fault {
   if (error instanceof library.TwistbaseError) {
     return { message: error.message, option: error.option, isFatal: false };
   }
-  const message = `the work was broken off, perhaps for lack of memory (${String(error)})`;
-  return { message, isFatal: true };
+  console.error(error);
+  return { message: "the work was broken off, perhaps for lack of memory", isFatal: true };
 }
 
 let queue = Promise.resolve();

@@ -1,0 +1,4 @@
+import { pageTests } from "./page.js";
+import { visitor } from "./visits.js";
+
+pageTests(await visitor("Chromium"));
