@@ -25,6 +25,8 @@ mod loops;
 mod method;
 mod neutral;
 mod random_states;
+#[cfg_attr(not(test), expect(dead_code, reason = "the plan does not ask for a match yet"))]
+mod recognise;
 mod route;
 mod set;
 mod setup;

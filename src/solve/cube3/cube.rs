@@ -47,13 +47,6 @@ impl Cube {
         Self { corners: half(0, CORNERS, 3), edges: half(FIRST_EDGE_POINT, EDGES, 2) }
     }
 
-    /// The cube that puts each sticker where `images` says, unless that tears or mirrors a piece.
-    pub fn checked(images: &[Point; POINTS]) -> Option<Self> {
-        let keeps_corners =
-            images[..FIRST_EDGE_POINT].iter().all(|&p| usize::from(p) < FIRST_EDGE_POINT);
-        keeps_corners.then(|| Self::from_perm(images)).filter(|cube| cube.points() == *images)
-    }
-
     /// This cube as a permutation of [`POINTS`] points.
     pub fn perm(&self) -> Perm {
         Perm::new(self.points().to_vec()).expect("a cube holds each piece once")

@@ -6,6 +6,7 @@ use super::cube::{Cube, FIRST_EDGE_POINT, POINTS};
 use crate::catalog::Recipe;
 use crate::group::{Perm, Point};
 use crate::puzzle::{Metric, Options};
+use crate::solve::recognise::{AxisTurn, CUBE3, Layers};
 use crate::space::Space;
 
 /// The name of the puzzle in the catalogue.
@@ -25,6 +26,12 @@ pub struct Run {
 
 impl Run {
     pub const ELEMENTS: usize = 16;
+
+    /// The run of `turn`, whose middle layer stays still.
+    pub fn of(turn: AxisTurn) -> Self {
+        let [first, _, last, ..] = turn.steps.map(usize::from);
+        Self { axis: turn.axis, element: first + (4 - last) % 4 * 4 }
+    }
 
     fn steps(self) -> [usize; 2] {
         [self.element % 4, self.element / 4]
@@ -50,6 +57,7 @@ pub struct Geometry {
     faces: [[Cube; 2]; AXES],
     rotations: [Cube; AXES],
     space: Space,
+    layers: Layers,
     upright: Vec<(Perm, Perm)>,
 }
 
@@ -77,6 +85,7 @@ impl Geometry {
             rotations,
             upright: upright.map(|s| (s.clone(), s.inverse())).collect(),
             space,
+            layers: Layers::new(&CUBE3, task.puzzle())?,
         })
     }
 
@@ -88,6 +97,10 @@ impl Geometry {
     /// The built-in cube's corners and edges, with all 48 symmetries.
     pub fn space(&self) -> &Space {
         &self.space
+    }
+
+    pub fn layers(&self) -> &Layers {
+        &self.layers
     }
 
     /// The 16 symmetries that keep the UD axis, each with its inverse.

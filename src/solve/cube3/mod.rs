@@ -16,7 +16,6 @@ mod moves;
 mod pipeline;
 mod plain;
 mod problem;
-mod recognise;
 mod solver;
 mod subgroups;
 mod tables;

@@ -1,12 +1,12 @@
 //! A space in the search's terms: its moves and goals as cubes, and the metric of its databases.
 
 use super::cube::{Cube, POINTS};
-use super::geometry::Geometry;
+use super::geometry::{Geometry, Run};
 use super::moves::Moves;
-use super::recognise::recognise;
-use crate::group::{Perm, Point};
+use crate::group::Perm;
 use crate::puzzle::Metric;
 use crate::solve::error::{Result, SolveError};
+use crate::solve::recognise::Embedding;
 use crate::space::{Keeping, Space, Symmetries};
 
 /// Where moves branch less than this, the general search is quicker than the whole cube's databases.
@@ -14,9 +14,8 @@ use crate::space::{Keeping, Space, Symmetries};
 const LEAST_BRANCHING: f64 = 7.0;
 
 pub struct Problem {
-    /// The cube's sticker for each point of the space.
-    stickers: Vec<Point>,
-    inverse_goals: Vec<Perm>,
+    embedding: Embedding,
+    inverse_goals: Vec<Cube>,
     pub(super) moves: Moves,
     /// The smallest metric that has all the moves. Its distances are lower bounds.
     pub metric: Metric,
@@ -26,13 +25,18 @@ impl Problem {
     /// `None` unless `space` is the whole 3x3x3, with moves that belong to one of the four metrics
     /// and leave the centres where they are.
     pub fn new(space: &Space) -> Option<Self> {
-        (1..=POINTS).contains(&space.degree()).then_some(())?;
-        let (runs, stickers) = recognise(Geometry::get(), space)?;
+        if !(1..=POINTS).contains(&space.degree()) {
+            return None;
+        }
+        let geometry = Geometry::get();
+        let embedding = Embedding::find(space, geometry.layers(), |turn| turn.steps[1] == 0)?;
+        let runs = Vec::from_iter(embedding.turns.iter().copied().map(Run::of));
         let metric = [Metric::Qtm, Metric::Htm, Metric::Qstm, Metric::Stm]
             .into_iter()
             .find(|&metric| runs.iter().all(|run| run.is_move_of(metric)))?;
-        let inverse_goals = space.goals.iter().map(Perm::inverse).collect();
-        Some(Self { stickers, inverse_goals, moves: Moves::new(Geometry::get(), runs), metric })
+        let inverse = |goal| Some(Cube::from_perm(&embedding.state(goal)?).inverse());
+        let inverse_goals = space.goals.iter().map(inverse).collect::<Option<_>>()?;
+        Some(Self { embedding, inverse_goals, moves: Moves::new(geometry, runs), metric })
     }
 
     /// Whether the databases of the whole cube are likely to be the best for these moves.
@@ -42,15 +46,8 @@ impl Problem {
 
     /// For each goal, the cube that is solved by the sequences that take `state` to that goal.
     pub(super) fn roots(&self, state: &Perm) -> Result<Vec<Cube>> {
-        let root = |inverse_goal: &Perm| {
-            let mut images: [Point; POINTS] = std::array::from_fn(|sticker| sticker as Point);
-            for (&sticker, &place) in self.stickers.iter().zip(inverse_goal.then(state).iter()) {
-                images[usize::from(sticker)] = self.stickers[usize::from(place)];
-            }
-            // A file may keep each sticker as a piece of its own, and a state may then tear a cubie.
-            Cube::checked(&images).ok_or(SolveError::Unreachable)
-        };
-        self.inverse_goals.iter().map(root).collect()
+        let cube = Cube::from_perm(&self.embedding.state(state).ok_or(SolveError::Unreachable)?);
+        Ok(self.inverse_goals.iter().map(|inverse_goal| inverse_goal.then(&cube)).collect())
     }
 
     /// The symmetries that keep both `roots` and the moves.
