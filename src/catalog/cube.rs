@@ -85,7 +85,7 @@ impl Family for Cube {
         CubeMoves(&self.geometry).check_word(word)
     }
 
-    fn translate(&self, moves: &str) -> Option<String> {
+    fn translate(&self, moves: &str) -> Option<Result<String, String>> {
         cube_moves::from_kaggle(moves)
     }
 

@@ -16,7 +16,7 @@ pub struct CubeMoves<'a>(pub &'a Geometry);
 
 /// `moves` in our notation, if they are in that of Kaggle's Santa 2023 puzzles: `f0.-r2.d1` turns
 /// the layers 1, 3 and 2 from F, R and D. Only the dots, a minus or a 0 tell it from wide turns.
-pub fn from_kaggle(moves: &str) -> Option<String> {
+pub fn from_kaggle(moves: &str) -> Option<Result<String, String>> {
     let mut is_evident = moves.contains('.') && !moves.contains(is_blank);
     let mut ours = Vec::new();
     for word in moves.split(|c| c == '.' || c == ',' || is_blank(c)).filter(|w| !w.is_empty()) {
@@ -30,7 +30,14 @@ pub fn from_kaggle(moves: &str) -> Option<String> {
         let prime = if inverse.is_some() { "'" } else { "" };
         ours.push(format!("{layer}{}{prime}", face.to_uppercase()));
     }
-    is_evident.then(|| ours.join(" "))
+    if is_evident {
+        return Some(Ok(ours.join(" ")));
+    }
+    // Hardly anybody writes a wide quarter turn as `f1`.
+    let face =
+        ours.iter().find_map(|turn| turn.strip_prefix('2').filter(|face| face.len() == 1))?;
+    let lower = face.to_lowercase();
+    Some(Err(format!("`{lower}1` is ambiguous: write 2{face} for Kaggle's layer, or {face}w")))
 }
 
 fn is_lower_case_face(name: &str) -> bool {

@@ -45,7 +45,7 @@ pub trait Family: Send + Sync {
     }
 
     /// As [`Model::translate`].
-    fn translate(&self, _moves: &str) -> Option<String> {
+    fn translate(&self, _moves: &str) -> Option<Result<String, String>> {
         None
     }
 
@@ -295,7 +295,7 @@ impl Model for Builtin {
     }
 
     fn translate(&self, moves: &str) -> Option<Result<String, String>> {
-        self.family.translate(moves).map(Ok)
+        self.family.translate(moves)
     }
 
     fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {

@@ -230,6 +230,7 @@ fn a_notation_is_known_by_the_whole_scramble() {
         ("square1", "10 U' M' U 01", "(1,0) / (-3,0) / (-1,-1) / (3,0) / (0,1)"),
         ("square1", "3. / W' e / // a comment", "/ (-3,0) / (3,0) / (3,3) /"),
         ("square1", "10/-1-1/01", "(1,0) / (-1,-1) / (0,1)"),
+        ("square1", "/ 30 /", "/ (3,0) /"),
         ("square1", "/ U2D' /", "/ (6,-3) /"),
         ("square1", "(1, 0) (-1, -12)", "(0,0)"),
     ] {
@@ -256,6 +257,7 @@ fn a_scramble_with_two_readings_is_refused() {
         ("4x4x4", "r Uw r 2R", "2R"),
         ("5x5x5", "r U2 3Rw' r", "2R"),
         ("3x3x3", "f0.r3", "`1F 4R`"),
+        ("3x3x3", "r2 f1", "Kaggle"),
         ("minx3", "FR DR DBR", "csTimer"),
         ("redi", "R x L x R x", "MoYu"),
         ("square1", "U' M' U", "Karnaukh"),

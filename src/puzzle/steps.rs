@@ -71,7 +71,7 @@ fn read_flags(flags: &str, usual_metric: Metric) -> Result<Flags, String> {
     let Flags { mut options, mut step, mut centres } = Flags::default();
     options.metric = usual_metric;
     let mut seen = Vec::new();
-    let flags = format!(" {}", flags.replace('\t', " "));
+    let flags = format!(" {}", flags.replace(is_blank, " "));
     let mut flags = flags.split(" --");
     if let Some(stray) = flags.next().filter(|stray| !stray.trim().is_empty()) {
         return Err(format!(

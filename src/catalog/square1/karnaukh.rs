@@ -82,7 +82,7 @@ pub fn translate(moves: &str) -> Option<Result<String, String>> {
     let words = Vec::from_iter(words.map(|word| word.trim_matches(['(', ')'])));
     let name = |word: &str| if word.len() <= LONGEST_WORD { named(word) } else { None };
     let has_names = words.iter().any(|word| name(word).is_some());
-    let is_compact = words.len() > 1
+    let is_compact = (words.len() > 1 || moves.contains(is_slice))
         && words.iter().all(|word| numbered(word).is_some())
         && words.iter().any(|word| !word.contains(','));
     if !has_names && !is_compact {

@@ -3,7 +3,7 @@
 use super::record::{Expected, RecordError};
 
 /// The [`key`]s of the columns and JSON fields that name a scramble's puzzle, the surest first.
-pub const FIELDS: [&str; 9] = [
+pub const FIELDS: [&str; 10] = [
     "eventid",
     "puzzle",
     "puzzletype",
@@ -12,6 +12,7 @@ pub const FIELDS: [&str; 9] = [
     "eventname",
     "cube",
     "scrambler",
+    "type",
     "category",
 ];
 

@@ -6,7 +6,7 @@ use super::rows::{Cells, DELIMITERS, Row, could_be_moves, is_figure};
 
 /// The [`events::key`]s of the column of positions. The first that a header has is read.
 const SCRAMBLES: [&str; 3] = ["scramble", "scrambler", "scrambletext"];
-const ALGORITHMS: [&str; 5] = ["algorithm", "alg", "commutator", "comm", "solution"];
+const ALGORITHMS: [&str; 4] = ["alg", "commutator", "comm", "solution"];
 const OTHERS: [&str; 6] = ["setup", "facelet", "state", "initialstate", "sequence", "move"];
 
 /// What a header says about the rows below it.
@@ -26,13 +26,27 @@ fn stem(heading: &str) -> String {
     events::key(heading).trim_end_matches(|c: char| c.is_ascii_digit() || c == 's').into()
 }
 
+/// Whether `heading` is like `Main Algorithm` or `Alg (RH)`, and not like `Alg Set`.
+fn is_over_algorithms(heading: &str) -> bool {
+    let words = Vec::from_iter(heading.split(|c: char| !c.is_alphanumeric()).map(stem));
+    let is_about = |word: &String| ["name", "set", "id", "length", "count"].contains(&&**word);
+    words.iter().any(|word| word == "alg" || word.starts_with("algorit"))
+        && !words.iter().any(is_about)
+}
+
+/// The name by which a `heading` is looked for.
+fn column_name(heading: &str) -> String {
+    if is_over_algorithms(heading) { "alg".into() } else { stem(heading) }
+}
+
 fn headings() -> impl Iterator<Item = &'static str> {
     SCRAMBLES.into_iter().chain(ALGORITHMS).chain(OTHERS)
 }
 
 /// Whether `line` is the header of a file with one column.
 pub fn is_heading(line: &str) -> bool {
-    line.bytes().all(|b| b.is_ascii_alphabetic()) && headings().any(|known| known == stem(line))
+    line.bytes().all(|b| b.is_ascii_alphabetic())
+        && headings().any(|known| known == column_name(line))
 }
 
 impl Header {
@@ -56,12 +70,16 @@ impl Header {
             // A case may be called `Setup`, and a comment may be `scramble`.
             let is_data = |cell: &String| {
                 is_figure(cell) && cell.len() > 2
-                    || cell.contains([' ', '\'']) && expected.reads(cell)
+                    || cell.contains('\'')
+                    || cell.contains(' ') && expected.reads(cell)
             };
             if cells.len() == 1 || cells.iter().any(is_data) {
                 return None;
             }
-            Self::with_columns(&Vec::from_iter(cells.iter().map(|cell| stem(cell))), delimiter)
+            Self::with_columns(
+                &Vec::from_iter(cells.iter().map(|cell| column_name(cell))),
+                delimiter,
+            )
         })
     }
 
@@ -69,8 +87,9 @@ impl Header {
         let column = |name: &str| stems.iter().position(|stem| stem == name);
         let scramble = headings().find_map(column)?;
         let has_algorithms = ALGORITHMS.contains(&&*stems[scramble]);
-        let events =
-            events::FIELDS.into_iter().filter(|&name| name != "category" || !has_algorithms);
+        let events = events::FIELDS
+            .into_iter()
+            .filter(|&name| !has_algorithms || !["type", "category"].contains(&name));
         let mut event = events.filter_map(column).find(|&event| event != scramble);
         // CubeDesk lists `Cube Type` last, and writes it straight after the scramble.
         if stems[0] == "index" && column("cubetype") > Some(scramble) {

@@ -3,7 +3,7 @@
 
 use super::events;
 use super::record::{Entry, Expected, RecordError};
-use super::rows::{Cells, Row, could_be_moves, is_figure, is_number, is_time};
+use super::rows::{Cells, DELIMITERS, Row, could_be_moves, is_figure, is_number, is_time};
 use crate::notation::characters::{before_comment, is_blank, is_prime, is_prose};
 use crate::notation::label::Label;
 use crate::notation::stickers;
@@ -27,8 +27,12 @@ pub fn starts_row(line: &str) -> bool {
 fn named_puzzle(before: &[String], is_quoted: bool) -> Option<String> {
     let is_numbered = !is_quoted && before.first().is_some_and(|first| is_number(first));
     let mut cells = before.iter().skip(usize::from(is_numbered));
-    // The WCA's competition comes before its event, and may be called `SkewbOpen2020`.
-    cells.find_map(|cell| events::puzzle(cell).filter(|_| cell.len() <= "Megaminx".len()))
+    cells.find_map(|cell| puzzle_of(cell))
+}
+
+/// The puzzle that `cell` names. A longer cell may be a competition, such as `SkewbOpen2020`.
+fn puzzle_of(cell: &str) -> Option<String> {
+    events::puzzle(cell).filter(|_| cell.len() <= "Megaminx".len())
 }
 
 /// The one cell of `row` that can be moves, if the row is plainly a timer's. `first` is its text.
@@ -41,7 +45,11 @@ pub fn timed(row: &Row, first: &str) -> Option<Entry> {
     };
     let is_numbered = first.contains(['\t', ';']) && cells.len() == 2 && is_number(&cells[0]);
     (is_numbered || cells.iter().any(|cell| is_time(cell))).then(|| Entry {
-        puzzle: named_puzzle(&cells[..place], first.starts_with('"')),
+        puzzle: named_puzzle(&cells[..place], first.starts_with('"')).or_else(|| {
+            let mut after =
+                cells[place + 1..].iter().filter(|cell| !is_number(cell) && !cell.contains(' '));
+            after.find_map(|cell| puzzle_of(cell))
+        }),
         ..Entry::of(&cells[place])
     })
 }
@@ -73,11 +81,39 @@ fn content(cell: &str, expected: &Expected) -> Option<Content> {
     is_name.then_some(Content::Name)
 }
 
+/// The delimiter of the row `line`, and its cells. A colon stands for each mark that can only
+/// follow a name.
+fn cut(line: &str, splitter: &mut Cells) -> Option<(u8, Vec<String>)> {
+    let after_name = [":", " - ", " = "].into_iter().filter_map(|mark| line.split_once(mark));
+    let named = after_name.min_by_key(|(name, _)| name.len());
+    let delimiter = DELIMITERS.into_iter().find(|d| line.as_bytes().contains(d));
+    match named {
+        Some((name, moves)) if !name.contains(',') && !line.contains(['\t', ';']) => {
+            Some((b':', Vec::from([name, moves].map(|cell| cell.trim_matches(is_blank).into()))))
+        }
+        _ => Some((delimiter?, splitter.split(line, delimiter?)?)),
+    }
+}
+
+/// Whether a row without a name may have one all the same: a word such as `F` in a cell of its own.
+fn may_be_named(line: &str, delimiter: u8, cells: &[String], contents: &[Content]) -> bool {
+    let filled = contents.iter().zip(cells).filter(|(content, _)| **content != Content::Figure);
+    let name = match Vec::from_iter(filled)[..] {
+        [(Content::Word, name), (Content::Moves, _)] => name,
+        [(Content::Moves, _), (Content::Word, name)] if delimiter == b'\t' => name,
+        _ => return false,
+    };
+    // `U, R U R'` and `U2,R U R'` are commutators, and `U'` names no case.
+    let is_spaced = line.as_bytes().windows(2).any(|pair| pair == [delimiter, b' ']);
+    let is_part = |c: char| c.is_alphabetic() || c.is_numeric() && delimiter != b',';
+    delimiter != b':' && !is_spaced && name.chars().all(is_part)
+}
+
 /// What the rows so far have shown about a sheet.
 #[derive(Default)]
 pub struct Sheet {
-    /// Whether a row has begun with a name that is no move, so that a later `F` is a name too.
-    has_names: bool,
+    /// The delimiter and the column of the last name that was no move. A later `F` there is a name.
+    names: Option<(u8, usize)>,
 }
 
 impl Sheet {
@@ -89,51 +125,50 @@ impl Sheet {
         expected: &Expected,
     ) -> Option<Result<Entry, RecordError>> {
         let line = before_comment(&line[Label::of(line).length..]).trim_matches(is_blank);
-        let at = line.find(['\t', ';', ',', ':'])?;
         // A minx scramble goes on in the next lines.
-        let is_minx = line.contains("R++") || line.contains("R--");
-        if line.len() > 1 << 12 || is_minx || stickers::count_of_any_puzzle(line).is_some() {
+        if line.len() > 1 << 12 || line.contains("R++") || line.contains("R--") {
             return None;
         }
-        let (delimiter, after) = (line.as_bytes()[at], &line[at + 1..]);
-        let cells = match delimiter {
-            b':' => Vec::from([&line[..at], after].map(|cell| cell.trim_matches(is_blank).into())),
-            _ => splitter.split(line, delimiter).filter(|cells| cells.len() <= MAX_CELLS)?,
-        };
-        let contents: Vec<Content> =
+        let (delimiter, cells) = cut(line, splitter)?;
+        if !(2..=MAX_CELLS).contains(&cells.len()) || stickers::count_of_any_puzzle(line).is_some()
+        {
+            return None;
+        }
+        let mut contents: Vec<Content> =
             cells.iter().map(|cell| content(cell, expected)).collect::<Option<_>>()?;
-        let count = |wanted| contents.iter().filter(|&&found| found == wanted).count();
-        let is_named =
-            contents[0] == Content::Name || self.has_names && contents[0] == Content::Word;
-        let is_one_move = is_named && contents[1..] == [Content::Word] && is_prose(&cells[0]);
+        if let Some((_, column)) = self.names.filter(|&(known, _)| known == delimiter)
+            && contents.get(column) == Some(&Content::Word)
+        {
+            contents[column] = Content::Name;
+        }
+        let is_one_move = contents == [Content::Name, Content::Word] && is_prose(&cells[0]);
         let place = contents.iter().position(|&found| found == Content::Moves);
         let place = place.or(is_one_move.then_some(1))?;
-        let has_name = is_named
-            || contents[..place].contains(&Content::Name)
-            || delimiter != b':' && cells[place + 1..].iter().any(|cell| is_prose(cell));
-        if !has_name {
-            // `U, R U R'` is a commutator, and `U'` names no case.
-            let is_spaced = delimiter == b':' || delimiter == b',' && after.starts_with(is_blank);
-            let is_name = |cell: &String| match delimiter {
-                b',' => cell.chars().all(char::is_alphabetic),
-                _ => cell.chars().all(char::is_alphanumeric),
-            };
-            let may_be_named = !is_spaced
-                && place > 0
-                && (count(Content::Moves), count(Content::Word)) == (1, 1)
-                && contents[place - 1] == Content::Word
-                && is_name(&cells[place - 1]);
-            return may_be_named.then_some(Err(RecordError::NoHeader));
-        }
-        self.has_names |= contents[0] == Content::Name;
+        // After the moves, `Q` may be a mistyped one, and `D fast` the rest of a commutator.
+        let is_note = |column: usize| {
+            let first = cells[column].split(is_blank).next().unwrap_or("");
+            self.names == Some((delimiter, column))
+                || is_prose(&cells[column]) && (delimiter == b'\t' || !expected.reads(first))
+        };
+        let is_name = |column: usize| {
+            contents[column] == Content::Name
+                && (column < place || delimiter != b':' && is_note(column))
+        };
+        let Some(name) = (0..cells.len()).find(|&column| is_name(column)) else {
+            let is_ambiguous = may_be_named(line, delimiter, &cells, &contents);
+            return is_ambiguous.then_some(Err(RecordError::NoHeader));
+        };
         // A row of the WCA's export has its round and its group, such as `f` and `B`, as words.
         let puzzle = if cells.len() >= 8 { named_puzzle(&cells[..place], false) } else { None };
         let is_rival = |other: usize| match contents[other] {
-            Content::Moves => other != place,
-            Content::Word => other != place && puzzle.is_none() && !(other == 0 && is_named),
-            Content::Figure | Content::Name => false,
+            Content::Figure => false,
+            Content::Name => delimiter == b',' && !is_name(other),
+            Content::Word => puzzle.is_none(),
+            Content::Moves => true,
         };
-        if (0..cells.len()).any(is_rival) {
+        let has_rival = (0..cells.len()).any(|other| other != place && is_rival(other));
+        self.names = Some((delimiter, name));
+        if has_rival {
             return Some(Err(RecordError::NoHeader));
         }
         Some(Ok(Entry { puzzle, ..Entry::of(&cells[place]) }))

@@ -31,11 +31,12 @@ impl Line {
         if self.refusal.is_some() {
             return;
         }
+        let was_within = self.text.len() <= MAX_BYTES;
         self.text.push_str(part);
         if self.text.len() <= MAX_BYTES {
             return;
         }
-        if !json::opens(self.text.trim_start_matches(is_blank)) {
+        if was_within && !json::opens(self.text.trim_start_matches(is_blank)) {
             self.refusal = Some(RecordError::TooLong);
         } else if self.text.len() > MAX_JSON_BYTES {
             self.refusal = Some(RecordError::JsonTooLong);

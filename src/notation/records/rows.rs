@@ -105,10 +105,11 @@ impl Cells {
             // Twisty Timer has commas in its header, and semicolons in its rows.
             _ if starts_quoted(first) => b';',
             Some((delimiter, columns)) => {
-                let fills_row = |d: &u8| first.bytes().filter(|b| b == d).count() + 1 >= columns;
-                // Quotes may hide a delimiter, or carry the row on to the next line.
-                let others = DELIMITERS.into_iter().filter(|_| !first.contains('"'));
-                [delimiter].into_iter().chain(others).find(fills_row).unwrap_or(delimiter)
+                let unquoted = || first.split('"').step_by(2).flat_map(str::bytes);
+                let count = |d: &u8| unquoted().filter(|b| b == d).count();
+                // A last tab has been trimmed away.
+                let fills_row = |d: &u8| count(d) + 2 >= columns.max(3);
+                [delimiter].into_iter().chain(DELIMITERS).find(fills_row).unwrap_or(delimiter)
             }
             None => DELIMITERS.into_iter().find(|d| first.as_bytes().contains(d)).unwrap_or(b','),
         };

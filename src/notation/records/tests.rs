@@ -205,6 +205,8 @@ fn each_export_names_the_puzzle_in_its_own_way() {
         "\"Category\";\"Time\";\"Scrambler\"\n\"Rubik's Cube\";\"1\";\"R U\"\n\"Skewb\";\"1\";\"B\"",
         "Index,Time,Scramble,Date,Cube Type\n2,9.10,R U,3x3,1/2/2024, 9:00:00\u{202f}AM\n\
          1,3.20,B,Skewb,1/2/2024, 10:00:00 PM",
+        "1\t4.21\tR U\t3x3\n2\t4.21\tB\tSkewb",
+        "Puzzle,Category,Scramble,Comment\n333\ta\tR U\t\nskewb;a;B;\"a,\nb, c, d\"",
         "| Puzzle | Scramble |\n|:--|--:|\n| 3x3 OH | R U |\n| skewb | B |",
         r#"[{"cubeType":"333","scramble":"R U"},{"event_id":"skewb","scramble":"B"}]"#,
         r#"{"session1":"[[[0,1],\"R U\",\"\"]]","session2":"[[[0,1],\"B\",\"\"]]","session3":"[]",
@@ -305,13 +307,25 @@ fn an_algorithm_sheet_gives_its_algorithms() {
         "Case;Algs\nF;\"R U' R'\nR U R', D\"\nE;F R",
         "Aa\tR U' R'\nUB\t[R U R', D]\nF\tF R",
         "OLL 21,R U' R',fast\nF perm,[R U R', D]\nE,F R",
+        "R U' R'\tSune\nR U R', D\tUB\nF R\tF",
+        "Ua - R U' R'\nT-Perm = R U R', D\nF: F R",
+        "Alg Set,Main Algorithm,Alg (LH)\nF,R U' R',L\nE,\"R U R', D\",L\nU,F R,L",
         "Sune: R U' R'\nAB: R U R', D\nF: F R",
         "1\tSune\tR U' R'\nR U R', D\tcorners\n3. T perm: F R",
         r#"[{"name":"F","alg":"R U' R'"},{"name":"E","algs":["R U R', D","F R"]}]"#,
     ] {
         check("3x3x3", file, &three);
     }
-    for row in ["F\tR U R'", "F,R U R'", "1;E;R U R'", "F: R U R'", "Sune\tU\tR U", "T\tR U\tF R"] {
+    for row in [
+        "F\tR U R'",
+        "F,R U R'",
+        "1;E;R U R'",
+        "F: R U R'",
+        "Sune\tU\tR U",
+        "R U R'\tF",
+        "AB,R U R', D fast",
+        "T\tR U\tF R",
+    ] {
         check("3x3x3", row, &["!header"]);
     }
     let scrambles = ["U, R U R'", "R\tU\tF", "R, U, F D", "R U\t F", "U'\tR U", "F:[R, U]"];
