@@ -149,19 +149,24 @@ impl CubeMoves<'_> {
 
     /// Whoever writes both `r` and `Rw` in one algorithm means the inner layer by `r`, as in the
     /// parity `r2 U2 r2 Uw2 r2 u2`. But a scramble and its solution may be by two writers, so it is
-    /// ambiguous unless the two spellings alternate, and no move shows that `r` is wide.
+    /// ambiguous unless the two spellings alternate. Beside SiGN's `2R` or `3r`, `r` is always wide.
     pub fn renaming(&self, moves: &[(&str, i64)]) -> Result<Option<Renaming>, String> {
         let names = || moves.iter().map(|&(name, _)| name);
         let lower = names().find(|name| self.is_big() && is_lower_case_face(name));
         let (Some(lower), Some(wide)) = (lower, names().find(|name| name.ends_with('w'))) else {
             return Ok(None);
         };
+        let is_sign = |name: &str| {
+            name.starts_with(char::is_numeric) && (!name.ends_with('w') || name.contains('-'))
+        };
+        if names().any(is_sign) {
+            return Ok(None);
+        }
         let is_two_wide = |name: &str| name.len() == 2 && name.ends_with('w');
         let spellings = names().filter(|name| is_lower_case_face(name) || is_two_wide(name));
         let mut runs = Vec::from_iter(spellings.map(is_lower_case_face));
         runs.dedup();
-        let is_sign = |name: &str| name.starts_with(char::is_numeric) && !name.ends_with('w');
-        if runs.len() < 3 || names().any(is_sign) {
+        if runs.len() < 3 {
             let face = lower.to_uppercase();
             return Err(format!(
                 "`{lower}` beside `{wide}` is ambiguous: write 2{face} for the inner layer, or \

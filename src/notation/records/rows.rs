@@ -109,7 +109,8 @@ impl Cells {
                 let count = |d: &u8| unquoted().filter(|b| b == d).count();
                 // A last tab has been trimmed away.
                 let fills_row = |d: &u8| count(d) + 2 >= columns.max(3);
-                [delimiter].into_iter().chain(DELIMITERS).find(fills_row).unwrap_or(delimiter)
+                let filling = [delimiter].into_iter().chain(DELIMITERS).filter(fills_row);
+                filling.min_by_key(|d| (count(d) + 1).abs_diff(columns)).unwrap_or(delimiter)
             }
             None => DELIMITERS.into_iter().find(|d| first.as_bytes().contains(d)).unwrap_or(b','),
         };

@@ -151,7 +151,16 @@ impl Splitter {
             return Ok(None);
         };
         let (line, text) = (&first.text[..], first.text.trim_matches(is_blank));
-        if lists::is_filler(text) {
+        // A header's `#` and a spreadsheet's `#N/A` start no comment.
+        let first_cell = text.split([',', ';', '\t']).next().filter(|cell| cell.len() < text.len());
+        let is_row = match first_cell {
+            Some("#") => Header::of(text, &mut self.cells, &self.expected).is_some(),
+            Some("#N/A" | "#REF!" | "#VALUE!" | "#NAME?" | "#DIV/0!" | "#NUM!") => {
+                self.header.is_some()
+            }
+            _ => false,
+        };
+        if !is_row && lists::is_filler(text) {
             self.list.pass(text);
             return Ok(Some(SKIP));
         }

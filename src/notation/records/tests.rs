@@ -308,6 +308,7 @@ fn an_algorithm_sheet_gives_its_algorithms() {
         "Aa\tR U' R'\nUB\t[R U R', D]\nF\tF R",
         "OLL 21,R U' R',fast\nF perm,[R U R', D]\nE,F R",
         "R U' R'\tSune\nR U R', D\tUB\nF R\tF",
+        "#,Case,Alg\n1,F,R U' R'\n#N/A,E,[R U R', D]\n# a note, in a comment\n3,U,F R",
         "Ua - R U' R'\nT-Perm = R U R', D\nF: F R",
         "Alg Set,Main Algorithm,Alg (LH)\nF,R U' R',L\nE,\"R U R', D\",L\nU,F R,L",
         "Sune: R U' R'\nAB: R U R', D\nF: F R",
