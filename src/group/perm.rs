@@ -93,6 +93,19 @@ impl Perm {
         Self(images)
     }
 
+    /// The value on each point once those in `values`, one for each home, have been moved.
+    pub fn arrange<T: Copy>(&self, values: &[T]) -> Vec<T> {
+        let mut moved = values.to_vec();
+        self.arrange_into(values, &mut moved);
+        moved
+    }
+
+    /// Writes [`Perm::arrange`] of `values` to `out`.
+    #[inline]
+    pub fn arrange_into<T: Copy>(&self, values: &[T], out: &mut [T]) {
+        values.iter().zip(self.iter()).for_each(|(&value, &place)| out[usize::from(place)] = value);
+    }
+
     /// Whether nothing moves.
     pub fn is_identity(&self) -> bool {
         self.iter().enumerate().all(|(i, &p)| i == usize::from(p))

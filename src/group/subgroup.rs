@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Chain, Perm, Point, orbit_ids};
+use super::{Chain, Perm, Point, mix, orbit_ids};
 
 /// The most bytes of a subgroup's stabiliser chain.
 const MAX_BYTES: usize = 32 << 20;
@@ -17,23 +17,17 @@ const MAX_BYTES: usize = 32 << 20;
 pub struct Subgroup {
     generators: Arc<[Perm]>,
     chain: Arc<Chain>,
-    steps: Arc<[Step]>,
+    base: Arc<[BasePoint]>,
 }
 
-/// One point of the chain's base, under the stabiliser of those before it.
+/// A point of the stabiliser chain's base, under the stabiliser of those before it.
 #[derive(Debug)]
-struct Step {
+struct BasePoint {
     point: usize,
     /// Each point of its orbit, with an element that takes that back to it.
     returns: Vec<(usize, Perm)>,
     /// The least point of each point's orbit.
     orbits: Vec<Point>,
-}
-
-/// Writes `values` to `out`, each moved by `g`.
-#[inline]
-fn rearrange<T: Copy>(values: &[T], g: &Perm, out: &mut [T]) {
-    values.iter().zip(g.iter()).for_each(|(&value, &place)| out[usize::from(place)] = value);
 }
 
 impl Subgroup {
@@ -42,15 +36,15 @@ impl Subgroup {
         generators.iter().all(|g| g.len() == degree).then_some(())?;
         generators.retain(|g| !g.is_identity());
         let chain = Chain::within(degree, &generators, MAX_BYTES)?;
-        let step = |point: usize| {
+        let base_point = |point: usize| {
             let origin = |g: Perm| (usize::from(g.inverse()[point]), g);
             let returns = chain.returns(point).into_iter().map(origin).collect();
-            Step { point, returns, orbits: orbit_ids(degree, &chain.generators(point)) }
+            BasePoint { point, returns, orbits: orbit_ids(degree, &chain.generators(point)) }
         };
-        let steps = chain.base().map(step).collect();
+        let base = chain.base().map(base_point).collect();
         // A file learns the degree from the generators.
         generators.extend(generators.is_empty().then(|| Perm::identity(degree)));
-        Some(Self { generators: generators.into(), chain: chain.into(), steps })
+        Some(Self { generators: generators.into(), chain: chain.into(), base })
     }
 
     /// There is at least one.
@@ -86,10 +80,10 @@ impl Subgroup {
     /// group makes of them. `spare` is room for as many.
     #[inline]
     pub fn make_least<T: Copy + Ord>(&self, values: &mut [T], spare: &mut [T]) {
-        for step in self.steps.iter() {
-            let least = step.returns.iter().min_by_key(|(point, _)| values[*point]);
-            if let Some((_, back)) = least.filter(|(point, _)| *point != step.point) {
-                rearrange(values, back, spare);
+        for base_point in self.base.iter() {
+            let least = base_point.returns.iter().min_by_key(|(point, _)| values[*point]);
+            if let Some((_, back)) = least.filter(|(point, _)| *point != base_point.point) {
+                back.arrange_into(values, spare);
                 values.copy_from_slice(spare);
             }
         }
@@ -109,25 +103,26 @@ impl Subgroup {
         to: &[u32],
         failed: &mut FxHashSet<(usize, Vec<u32>)>,
     ) -> bool {
-        let Some(step) = self.steps.get(depth).filter(|_| from != to) else {
+        let Some(base_point) = self.base.get(depth).filter(|_| from != to) else {
             return from == to;
         };
         // No element changes which colours an orbit has, and so none changes this sum.
         let sum = |colours: &[u32]| {
-            let mixed = colours.iter().zip(&step.orbits).map(|(&colour, &orbit)| {
-                let x = (u64::from(colour) << 16 | u64::from(orbit)).wrapping_mul(0x9e37_79b9_7f4b);
-                (x ^ x >> 29).wrapping_mul(x | 1)
-            });
+            let pairs = colours.iter().zip(&base_point.orbits);
+            let mixed =
+                pairs.map(|(&colour, &orbit)| mix(u64::from(colour) << 16 | u64::from(orbit)));
             mixed.fold(0, u64::wrapping_add)
         };
         if sum(from) != sum(to) || !failed.insert((depth, from.to_vec())) {
             return false;
         }
         let mut moved = from.to_vec();
-        step.returns.iter().filter(|(point, _)| from[*point] == to[step.point]).any(|(_, back)| {
-            rearrange(from, back, &mut moved);
-            self.search(depth + 1, &moved, to, failed)
-        })
+        base_point.returns.iter().filter(|(point, _)| from[*point] == to[base_point.point]).any(
+            |(_, back)| {
+                back.arrange_into(from, &mut moved);
+                self.search(depth + 1, &moved, to, failed)
+            },
+        )
     }
 }
 
@@ -172,19 +167,14 @@ mod tests {
             let (generators, other) = (vec![shuffled(2), shuffled(6)], shuffled(1));
             let elements = closure(degree, &generators, 5040).unwrap();
             let group = Subgroup::new(degree, generators).unwrap();
-            let moved = |values: &[u32], g: &Perm| {
-                let mut out = values.to_vec();
-                rearrange(values, g, &mut out);
-                out
-            };
             let mut values = Vec::from_iter(other.iter().map(|&p| u32::from(p)));
-            let least = elements.iter().map(|g| moved(&values, g)).min();
+            let least = elements.iter().map(|g| g.arrange(&values)).min();
             group.make_least(&mut values, &mut vec![0; degree]);
             assert_eq!(Some(values), least);
 
             let from = Vec::from_iter((0..degree).map(|_| rng.u32(..3)));
-            let to = moved(&from, &other);
-            assert_eq!(group.takes(&from, &to), elements.iter().any(|g| moved(&from, g) == to));
+            let to = other.arrange(&from);
+            assert_eq!(group.takes(&from, &to), elements.iter().any(|g| g.arrange(&from) == to));
         }
     }
 }

@@ -1,5 +1,5 @@
-//! The inner loops of the search: bit shuffles for each instruction set, and the three ways to step
-//! a run of rows with them.
+//! The inner loops: bit shuffles for each instruction set, the three ways to step a run of rows
+//! with them, and the products of 3x3x3s.
 //!
 //! A [`Kernel`] value proves that this processor has its instructions. Dispatch happens once for a
 //! run of rows, and all kernels give the same bits.
@@ -9,6 +9,7 @@
 mod avx2;
 #[cfg(target_arch = "x86_64")]
 mod avx512;
+mod cube;
 mod dense;
 mod late;
 #[cfg(target_arch = "aarch64")]
@@ -26,6 +27,8 @@ mod vector;
 use std::fmt;
 use std::str::FromStr;
 
+pub use cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
+pub use portable::PortableCubes;
 pub use rows::{Found, Maps, PADDING, RowRun, RowShape, Source};
 pub use tile::{TILE_ROWS, Tile, TileMaps};
 
@@ -119,6 +122,21 @@ impl Kernel {
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
             Choice::Simd128 => simd128::run(bits, job),
             _ => portable::run(bits, job),
+        }
+    }
+
+    /// Does `job` with the operations on cubes.
+    pub fn run_cubes<J: CubeJob>(self, job: J) -> J::Output {
+        match self.0 {
+            #[cfg(target_arch = "x86_64")]
+            // SAFETY: this value exists only if the processor has the instructions, and AVX-512
+            // includes AVX2.
+            Choice::Avx512 | Choice::Avx2 => unsafe { avx2::run_cubes(job) },
+            #[cfg(target_arch = "aarch64")]
+            Choice::Neon if cfg!(target_endian = "little") => neon::run_cubes(job),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Choice::Simd128 => simd128::run_cubes(job),
+            _ => job.run(PortableCubes),
         }
     }
 

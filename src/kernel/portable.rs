@@ -1,5 +1,6 @@
 //! Any processor: a Beneš network, which permutes 2^k bits by 2k − 1 rounds of masked swaps.
 
+use super::cube::{CubeOps, Half, PIECE, TURNED};
 use super::shuffle::{Job, Shuffle};
 use super::vector::Vector;
 
@@ -114,5 +115,59 @@ impl Vector for Bytes {
             let sum = unsafe { &mut *sum.cast::<[u8; 16]>() };
             sum.iter_mut().zip(half).for_each(|(sum, byte)| *sum |= byte);
         }
+    }
+}
+
+/// The cube operations a byte at a time: the twin that the others are tested against.
+#[derive(Clone, Copy)]
+pub struct PortableCubes;
+
+impl CubeOps for PortableCubes {
+    type Vector = Half;
+
+    #[inline(always)]
+    fn load(self, half: &Half) -> Half {
+        *half
+    }
+
+    #[inline(always)]
+    fn store(self, vector: Half) -> Half {
+        vector
+    }
+
+    #[inline(always)]
+    fn corner_product(self, first: Half, second: Half) -> Half {
+        let moved = self.shuffle(first, second);
+        std::array::from_fn(|slot| {
+            let sum = moved[slot] + (second[slot] & !PIECE);
+            sum.min(sum.wrapping_sub(3 * TURNED))
+        })
+    }
+
+    #[inline(always)]
+    fn edge_product(self, first: Half, second: Half) -> Half {
+        let moved = self.shuffle(first, second);
+        std::array::from_fn(|slot| moved[slot] ^ (second[slot] & TURNED))
+    }
+
+    #[inline(always)]
+    fn shuffle(self, first: Half, second: Half) -> Half {
+        std::array::from_fn(|slot| first[usize::from(second[slot] & PIECE)])
+    }
+
+    #[inline(always)]
+    fn bits(self, vector: Half, bit: u8) -> usize {
+        // The product lines up the lowest bits of eight bytes in its top byte.
+        let gather = |bytes: u64| {
+            ((bytes >> bit & 0x0101_0101_0101_0101).wrapping_mul(0x0102_0408_1020_4080) >> 56)
+                as usize
+        };
+        let bytes = u128::from_le_bytes(vector);
+        gather(bytes as u64) | gather((bytes >> 64) as u64) << 8
+    }
+
+    #[inline(always)]
+    fn low_bytes(self, vector: Half) -> u64 {
+        u128::from_le_bytes(vector) as u64
     }
 }

@@ -3,6 +3,7 @@
 use std::arch::wasm32::*;
 use std::marker::PhantomData;
 
+use super::cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
 use super::shuffle::{Job, Shuffle, Word};
 use super::vector::{self, Vector};
 
@@ -86,5 +87,52 @@ impl Vector for [v128; 2] {
             // SAFETY: the caller vouches for the pointers.
             unsafe { v128_store(sum.cast(), v128_or(half, v128_load(sum.cast()))) }
         }
+    }
+}
+
+pub fn run_cubes<J: CubeJob>(job: J) -> J::Output {
+    job.run(Cubes)
+}
+
+#[derive(Clone, Copy)]
+struct Cubes;
+
+impl CubeOps for Cubes {
+    type Vector = v128;
+
+    #[inline(always)]
+    fn load(self, half: &Half) -> v128 {
+        bytemuck::cast(*half)
+    }
+
+    #[inline(always)]
+    fn store(self, vector: v128) -> Half {
+        bytemuck::cast(vector)
+    }
+
+    #[inline(always)]
+    fn corner_product(self, first: v128, second: v128) -> v128 {
+        let sum = u8x16_add(self.shuffle(first, second), v128_and(second, u8x16_splat(!PIECE)));
+        u8x16_min(sum, u8x16_sub(sum, u8x16_splat(3 * TURNED)))
+    }
+
+    #[inline(always)]
+    fn edge_product(self, first: v128, second: v128) -> v128 {
+        v128_xor(self.shuffle(first, second), v128_and(second, u8x16_splat(TURNED)))
+    }
+
+    #[inline(always)]
+    fn shuffle(self, first: v128, second: v128) -> v128 {
+        u8x16_swizzle(first, v128_and(second, u8x16_splat(PIECE)))
+    }
+
+    #[inline(always)]
+    fn bits(self, vector: v128, bit: u8) -> usize {
+        u8x16_bitmask(u16x8_shl(vector, 7 - u32::from(bit))).into()
+    }
+
+    #[inline(always)]
+    fn low_bytes(self, vector: v128) -> u64 {
+        u64x2_extract_lane::<0>(vector)
     }
 }

@@ -8,7 +8,7 @@
 
 use std::ops::Range;
 
-use super::cells::{Cells, Source};
+use super::cells::{CellSource, Cells};
 use crate::group::Perm;
 
 /// Rows of scores are padded to one of these lengths, for which the sum is compiled.
@@ -28,7 +28,7 @@ pub struct Keys<'a> {
     words: Vec<Range<usize>>,
     fields: Vec<Field>,
     /// How each symmetry makes its image, the identity first.
-    images: Vec<Vec<Source>>,
+    images: Vec<Vec<CellSource>>,
     /// The number of each cell's first row of scores.
     rows: Vec<usize>,
     scores: Vec<i16>,

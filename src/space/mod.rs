@@ -10,6 +10,7 @@ mod blocking;
 mod cosets;
 mod free;
 mod graph;
+mod labels;
 mod lens;
 mod pieces;
 mod projection;
@@ -24,6 +25,7 @@ pub use blocking::Blocking;
 pub use cosets::{Cosets, GoalSubgroup, on_blocks};
 pub use free::FreeSpace;
 pub use graph::{Loop, ShapeGraph};
+pub use labels::SlotLabels;
 pub use lens::Lens;
 pub use pieces::{Class, Pieces};
 pub use projection::Projection;
@@ -79,11 +81,7 @@ impl Space {
 
     /// The colour on each point in `state`.
     pub fn colouring(&self, state: &Perm) -> Vec<u32> {
-        let mut colouring = vec![0; self.degree()];
-        for (&place, &colour) in state.iter().zip(&self.colours) {
-            colouring[usize::from(place)] = colour;
-        }
-        colouring
+        state.arrange(&self.colours)
     }
 
     /// Whether `state` is solved.

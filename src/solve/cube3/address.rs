@@ -6,11 +6,11 @@
 
 use indexmap::IndexSet;
 
-use super::cube::{Cube, Half};
+use super::cube::Cube;
 use super::geometry::Geometry;
-use super::lanes::{Lanes, Portable};
 use super::subgroups::{ORDERS, SLICES, Subgroup};
 use crate::index::{Entry, Index};
+use crate::kernel::{CubeOps, Half, PortableCubes};
 
 const TWISTS: usize = 2187;
 const SPLITS: usize = 128;
@@ -94,7 +94,7 @@ impl Address {
             flip_count,
         });
         for (value, cube) in edges(1, flip_count).enumerate() {
-            address.flips[Portable.bits(cube.edges, 4) & address.flip_mask] = value as u16;
+            address.flips[PortableCubes.bits(cube.edges, 4) & address.flip_mask] = value as u16;
         }
         let (mut conjugations, mut classes) = (Vec::new(), vec![[None; SPLITS]; TWISTS]);
         let class_size = SLICES * orders * flip_count;
@@ -112,7 +112,7 @@ impl Address {
                     conjugations.len() - 1
                 });
                 *address.conjugations.get_mut(number)? = conjugation;
-                let (twist, split) = address.corner_key(Portable, member.corners);
+                let (twist, split) = address.corner_key(PortableCubes, member.corners);
                 classes[twist][split] = Some((class * CONJUGATIONS + number) as u32);
             }
         }
@@ -123,54 +123,54 @@ impl Address {
     /// The entry of the cube with these corners and edges. Where a symmetry keeps the corners' digits,
     /// it may be another entry than the index gives, of the same depth.
     pub fn entry(&self, cube: &Cube) -> u64 {
-        let mut partial = self.begin(Portable, cube.corners, cube.edges);
-        self.align(Portable, &mut partial);
-        self.finish(Portable, &partial)
+        let mut partial = self.begin(PortableCubes, cube.corners, cube.edges);
+        self.align(PortableCubes, &mut partial);
+        self.finish(PortableCubes, &partial)
     }
 
     /// The first of the three steps of [`Address::entry`]: finds the corners' class.
     #[inline(always)]
-    pub fn begin<L: Lanes>(&self, lanes: L, corners: L::Vector, edges: L::Vector) -> PartialEntry {
+    pub fn begin<C: CubeOps>(&self, ops: C, corners: C::Vector, edges: C::Vector) -> PartialEntry {
         PartialEntry {
-            edges: lanes.store(edges),
-            class: self.classes.get(self.corner_key(lanes, corners)),
+            edges: ops.store(edges),
+            class: self.classes.get(self.corner_key(ops, corners)),
             slice: 0,
         }
     }
 
     /// The second step: applies that class's symmetry to the edges, and finds the slice's place.
     #[inline(always)]
-    pub fn align<L: Lanes>(&self, lanes: L, partial: &mut PartialEntry) {
+    pub fn align<C: CubeOps>(&self, ops: C, partial: &mut PartialEntry) {
         let conjugation = &self.conjugations[partial.class as usize % CONJUGATIONS];
-        let edges = lanes.edge_product(lanes.load(&partial.edges), lanes.load(&conjugation.after));
-        let edges = lanes.edge_product(lanes.load(&conjugation.before), edges);
-        partial.edges = lanes.store(edges);
-        partial.slice = self.slice.value(slice_key(lanes, edges));
+        let edges = ops.edge_product(ops.load(&partial.edges), ops.load(&conjugation.after));
+        let edges = ops.edge_product(ops.load(&conjugation.before), edges);
+        partial.edges = ops.store(edges);
+        partial.slice = self.slice.value(slice_key(ops, edges));
     }
 
     /// The last step: finds the slice's order and the flips.
     #[inline(always)]
-    pub fn finish<L: Lanes>(&self, lanes: L, partial: &PartialEntry) -> u64 {
-        let mut edges = self.slice.strip(lanes, partial.slice, lanes.load(&partial.edges));
+    pub fn finish<C: CubeOps>(&self, ops: C, partial: &PartialEntry) -> u64 {
+        let mut edges = self.slice.strip(ops, partial.slice, ops.load(&partial.edges));
         let mut entry =
             u64::from(partial.class / CONJUGATIONS as u32) * SLICES + u64::from(partial.slice);
         if self.orders == ORDERS {
-            let order = self.order.value(order_key(lanes, edges));
-            edges = self.order.strip(lanes, order, edges);
+            let order = self.order.value(order_key(ops, edges));
+            edges = self.order.strip(ops, order, edges);
             entry = entry * ORDERS + u64::from(order);
         }
-        let flips = self.flips[lanes.bits(edges, 4) & self.flip_mask & 2047];
+        let flips = self.flips[ops.bits(edges, 4) & self.flip_mask & 2047];
         entry * self.flip_count + u64::from(flips)
     }
 
     /// The twists of seven corners in base 3, and which of the seven belong to the D face.
     #[inline(always)]
-    fn corner_key<L: Lanes>(&self, lanes: L, corners: L::Vector) -> (usize, usize) {
+    fn corner_key<C: CubeOps>(&self, ops: C, corners: C::Vector) -> (usize, usize) {
         // Bytes 3 and 7 of the product are each the value of four digits. No byte passes 80.
-        let twists = lanes.low_bytes(corners) >> 4 & 0x0003_0303_0303_0303;
+        let twists = ops.low_bytes(corners) >> 4 & 0x0003_0303_0303_0303;
         let sums = twists.wrapping_mul(0x0103_091b);
         let twist = (sums >> 24 & 0xff) + 81 * (sums >> 56);
-        (twist as usize, lanes.bits(corners, 2) & self.split_mask)
+        (twist as usize, ops.bits(corners, 2) & self.split_mask)
     }
 
     fn agrees(&self, geometry: &Geometry, index: &Index) -> bool {
@@ -205,10 +205,13 @@ impl Classes {
 }
 
 impl<const KEYS: usize, const VALUES: usize> Digit<KEYS, VALUES> {
-    fn new(representatives: impl Iterator<Item = Cube>, key: fn(Portable, Half) -> usize) -> Self {
+    fn new(
+        representatives: impl Iterator<Item = Cube>,
+        key: fn(PortableCubes, Half) -> usize,
+    ) -> Self {
         let mut digit = Self { values: [0; KEYS], undo: [Cube::SOLVED.edges; VALUES] };
         for (value, cube) in representatives.enumerate() {
-            digit.values[key(Portable, cube.edges) % KEYS] = value as u16;
+            digit.values[key(PortableCubes, cube.edges) % KEYS] = value as u16;
             digit.undo[value] = cube.inverse().edges;
         }
         digit
@@ -221,19 +224,19 @@ impl<const KEYS: usize, const VALUES: usize> Digit<KEYS, VALUES> {
 
     /// The edges without the representative of `value`.
     #[inline(always)]
-    fn strip<L: Lanes>(&self, lanes: L, value: u16, edges: L::Vector) -> L::Vector {
-        lanes.shuffle(edges, lanes.load(&self.undo[usize::from(value) % VALUES]))
+    fn strip<C: CubeOps>(&self, ops: C, value: u16, edges: C::Vector) -> C::Vector {
+        ops.shuffle(edges, ops.load(&self.undo[usize::from(value) % VALUES]))
     }
 }
 
 /// Which slots hold the slice's edges, which are pieces 8 to 11. Eleven slots decide the twelfth.
 #[inline(always)]
-fn slice_key<L: Lanes>(lanes: L, edges: L::Vector) -> usize {
-    lanes.bits(edges, 3)
+fn slice_key<C: CubeOps>(ops: C, edges: C::Vector) -> usize {
+    ops.bits(edges, 3)
 }
 
 /// Which of the slice's edges lies in each of its slots.
 #[inline(always)]
-fn order_key<L: Lanes>(lanes: L, edges: L::Vector) -> usize {
-    lanes.bits(edges, 0) >> 8 & 0x0f | lanes.bits(edges, 1) >> 4 & 0xf0
+fn order_key<C: CubeOps>(ops: C, edges: C::Vector) -> usize {
+    ops.bits(edges, 0) >> 8 & 0x0f | ops.bits(edges, 1) >> 4 & 0xf0
 }

@@ -5,20 +5,13 @@
 //! corners `UFR UFL UBL UBR DFR DFL DBL DBR`, edges `UR UF UL UB DR DF DL DB FR FL BL BR`.
 
 use crate::group::{Perm, Point};
+use crate::kernel::{CubeOps, Half, PIECE, PortableCubes, TURNED};
 
 pub const CORNERS: usize = 8;
 pub const EDGES: usize = 12;
 /// The corners' points come first, then the edges'.
 pub const FIRST_EDGE_POINT: usize = 3 * CORNERS;
 pub const POINTS: usize = FIRST_EDGE_POINT + 2 * EDGES;
-
-/// The bits of a byte that name its piece.
-pub const PIECE: u8 = 0x0f;
-/// What one twist or flip adds to a byte.
-pub const TURNED: u8 = 0x10;
-
-/// The corners or the edges.
-pub type Half = [u8; 16];
 
 const HOME: Half = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
 
@@ -67,6 +60,34 @@ impl Cube {
         place(0, &self.corners[..CORNERS], 3);
         place(FIRST_EDGE_POINT, &self.edges[..EDGES], 2);
         images
+    }
+
+    /// The corners and the edges of this cube followed by `next`, left in registers.
+    #[inline(always)]
+    pub fn halves_then<C: CubeOps>(&self, ops: C, next: &Self) -> (C::Vector, C::Vector) {
+        (
+            ops.corner_product(ops.load(&self.corners), ops.load(&next.corners)),
+            ops.edge_product(ops.load(&self.edges), ops.load(&next.edges)),
+        )
+    }
+
+    /// This cube followed by `next`, in a hot loop.
+    #[inline(always)]
+    pub fn then_by<C: CubeOps>(&self, ops: C, next: &Self) -> Self {
+        let (corners, edges) = self.halves_then(ops, next);
+        Self { corners: ops.store(corners), edges: ops.store(edges) }
+    }
+
+    /// This cube followed by `next`.
+    #[must_use]
+    pub fn then(&self, next: &Self) -> Self {
+        self.then_by(PortableCubes, next)
+    }
+
+    /// This cube as it looks after `rotation`.
+    #[must_use]
+    pub fn conjugate(&self, rotation: &Self) -> Self {
+        rotation.inverse().then(self).then(rotation)
     }
 
     /// The cube that undoes this one.

@@ -3,8 +3,8 @@
 use super::address::Address;
 use super::cube::Cube;
 use super::geometry::{AXES, Geometry};
-use super::lanes::Lanes;
 use super::plain::Estimate;
+use crate::kernel::CubeOps;
 use crate::sys::pages::Pages;
 use crate::table::{self, LINE_ENTRIES};
 
@@ -68,8 +68,8 @@ impl Estimate for Database {
 impl Reader<'_> {
     /// Starts to bring `place` into the cache.
     #[inline(always)]
-    pub fn fetch<L: Lanes>(self, lanes: L, Place(place): Place) {
-        lanes.prefetch(self.lines.as_ptr().wrapping_add((place / 256) as usize).cast());
+    pub fn fetch<C: CubeOps>(self, ops: C, Place(place): Place) {
+        ops.prefetch(self.lines.as_ptr().wrapping_add((place / 256) as usize).cast());
     }
 
     /// A lower bound on the depth of the entry at `place`.

@@ -1,7 +1,8 @@
 //! The Manhattan heuristic: how far each piece is from home, summed for the corners and for the edges.
 
-use super::cube::{CORNERS, Cube, EDGES, Half, PIECE, TURNED};
+use super::cube::{CORNERS, Cube, EDGES};
 use super::plain::Estimate;
+use crate::kernel::{Half, PIECE, TURNED};
 
 /// The distances of the corners, or of the edges.
 struct Distances {

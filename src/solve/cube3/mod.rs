@@ -10,7 +10,6 @@ mod cube;
 mod database;
 mod geometry;
 mod korf;
-mod lanes;
 mod manhattan;
 mod moves;
 mod pipeline;

@@ -16,10 +16,9 @@ use super::address::PartialEntry;
 use super::cube::Cube;
 use super::database::{Database, Place};
 use super::geometry::{AXES, Geometry};
-use super::lanes::{self, Job, Lanes};
 use super::moves::{End, LastRun, MAX_MOVES, Moves, members};
 use super::tree::{Branch, BranchSearch, Iteration, Path, report};
-use crate::kernel::Kernel;
+use crate::kernel::{CubeJob, CubeOps, Kernel};
 
 /// Views 0 to 2 are of the cube and close the back. Views 3 to 5 are of its inverse.
 const VIEWS: usize = 2 * AXES;
@@ -203,7 +202,7 @@ struct BatchSearch<'a> {
 
 impl BranchSearch for BatchSearch<'_> {
     fn walk(&self, iteration: &Iteration) {
-        lanes::run(self.pipeline.kernel, (*self, iteration));
+        self.pipeline.kernel.run_cubes((*self, iteration));
     }
 }
 
@@ -215,11 +214,11 @@ struct Batch {
     children: Box<[Child; BATCH * MAX_MOVES]>,
 }
 
-impl Job for (BatchSearch<'_>, &Iteration<'_>) {
+impl CubeJob for (BatchSearch<'_>, &Iteration<'_>) {
     type Output = ();
 
     #[inline(always)]
-    fn run<L: Lanes>(self, lanes: L) {
+    fn run<C: CubeOps>(self, ops: C) {
         let (search, iteration) = self;
         let mut stack: Vec<Node> = Vec::new();
         let mut batch = Batch {
@@ -252,12 +251,12 @@ impl Job for (BatchSearch<'_>, &Iteration<'_>) {
             for family in batch.parents.chunk_by(|a, b| a.branch == b.branch) {
                 iteration.credit(family[0].branch as usize, family.len() as u64);
             }
-            let mut alive = search.expand(lanes, &mut batch, iteration);
+            let mut alive = search.expand(ops, &mut batch, iteration);
             for pass in 0..VIEWS - 1 {
-                alive = search.prune(lanes, &batch.views, &mut batch.children[..alive], pass);
+                alive = search.prune(ops, &batch.views, &mut batch.children[..alive], pass);
             }
             for &child in &batch.children[..alive] {
-                stack.push(search.grow(lanes, &batch.parents[child.parent()], child));
+                stack.push(search.grow(ops, &batch.parents[child.parent()], child));
             }
         }
         iteration.count(nodes);
@@ -290,7 +289,7 @@ impl Node {
 impl BatchSearch<'_> {
     /// Lists the children of the batch's parents, and returns their number.
     #[inline(always)]
-    fn expand<L: Lanes>(&self, lanes: L, batch: &mut Batch, iteration: &Iteration) -> usize {
+    fn expand<C: CubeOps>(&self, ops: C, batch: &mut Batch, iteration: &Iteration) -> usize {
         let Pipeline { open, axes, starts, orders, rotations, .. } = self.pipeline;
         let mut count = 0;
         for (place, (node, views)) in batch.parents.iter().zip(batch.views.iter_mut()).enumerate() {
@@ -303,8 +302,8 @@ impl BatchSearch<'_> {
             }
             (views[0], views[AXES]) = (node.cube, node.inverse);
             for (axis, [undo, rotation]) in rotations.iter().enumerate().skip(1) {
-                views[axis] = lanes.product(&lanes.product(undo, &node.cube), rotation);
-                views[AXES + axis] = lanes.product(&lanes.product(undo, &node.inverse), rotation);
+                views[axis] = undo.then_by(ops, &node.cube).then_by(ops, rotation);
+                views[AXES + axis] = undo.then_by(ops, &node.inverse).then_by(ops, rotation);
             }
             let (end, turns) = select_unpredictable(
                 back.count_ones() * node.weight(End::Front)
@@ -346,9 +345,9 @@ impl BatchSearch<'_> {
 
     /// Looks up one view of each child, moves those that stay alive to the start, and counts them.
     #[inline(always)]
-    fn prune<L: Lanes>(
+    fn prune<C: CubeOps>(
         &self,
-        lanes: L,
+        ops: C,
         views: &[[Cube; 8]; BATCH],
         children: &mut [Child],
         pass: usize,
@@ -359,11 +358,11 @@ impl BatchSearch<'_> {
         let (mut alive, mut waiting) = (0, 0..0);
         loop {
             let next = waiting.end..children.len().min(waiting.end + IN_FLIGHT);
-            self.locate(lanes, views, &children[next.clone()], pass, &mut places);
+            self.locate(ops, views, &children[next.clone()], pass, &mut places);
             // A prefetch that misses the TLB holds up all that follows it, so only those that stand
             // close together walk the page tables at the same time.
             for &place in &places[..next.len()] {
-                reader.fetch(lanes, place);
+                reader.fetch(ops, place);
             }
             for (number, &place) in waiting.zip(&fetched) {
                 let (child, bound) = (children[number], reader.bound(place));
@@ -381,9 +380,9 @@ impl BatchSearch<'_> {
 
     /// Finds where the database has the view of each child that `pass` looks up.
     #[inline(always)]
-    fn locate<L: Lanes>(
+    fn locate<C: CubeOps>(
         &self,
-        lanes: L,
+        ops: C,
         views: &[[Cube; 8]; BATCH],
         children: &[Child],
         pass: usize,
@@ -398,32 +397,28 @@ impl BatchSearch<'_> {
             let turn_first = child.is_back() != (view >= AXES);
             let first = select_unpredictable(turn_first, turn, parent);
             let second = select_unpredictable(turn_first, parent, turn);
-            let (corners, edges) = lanes.halves(first, second);
-            *partial = address.begin(lanes, corners, edges);
+            let (corners, edges) = first.halves_then(ops, second);
+            *partial = address.begin(ops, corners, edges);
         }
         for partial in partials.iter_mut() {
-            address.align(lanes, partial);
+            address.align(ops, partial);
         }
         for (partial, place) in partials.iter().zip(places) {
-            *place = Place::of(address.finish(lanes, partial));
+            *place = Place::of(address.finish(ops, partial));
         }
     }
 
     /// The node of a child that has passed all its look-ups.
     #[inline(always)]
-    fn grow<L: Lanes>(&self, lanes: L, parent: &Node, child: Child) -> Node {
+    fn grow<C: CubeOps>(&self, ops: C, parent: &Node, child: Child) -> Node {
         let (turn, back) = (child.turn(), child.is_back());
         let end = select_unpredictable(back, End::Back, End::Front);
         let (forward, backward) = (&self.pipeline.turns[0][turn], &self.pipeline.turns[AXES][turn]);
         let mut node = Node {
-            cube: lanes.product(
-                select_unpredictable(back, forward, &parent.cube),
-                select_unpredictable(back, &parent.cube, forward),
-            ),
-            inverse: lanes.product(
-                select_unpredictable(back, &parent.inverse, backward),
-                select_unpredictable(back, backward, &parent.inverse),
-            ),
+            cube: select_unpredictable(back, forward, &parent.cube)
+                .then_by(ops, select_unpredictable(back, &parent.cube, forward)),
+            inverse: select_unpredictable(back, &parent.inverse, backward)
+                .then_by(ops, select_unpredictable(back, backward, &parent.inverse)),
             marks: child.0 as u32,
             depth: parent.depth + u8::from(!back),
             left: child.left(),

@@ -9,7 +9,6 @@ use super::address::Address;
 use super::cube::Cube;
 use super::database::Database;
 use super::geometry::{AXES, Geometry};
-use super::lanes::{Job, Lanes};
 use super::manhattan::Manhattan;
 use super::pipeline::Pipeline;
 use super::plain::{Estimate, Plain};
@@ -19,6 +18,7 @@ use crate::catalog::Recipe;
 use crate::group::{Perm, Point};
 use crate::index::Index;
 use crate::kernel::Kernel;
+use crate::kernel::{CubeJob, CubeOps};
 use crate::progress::{Progress, Silent, Until};
 use crate::puzzle::{Metric, Options, Task};
 use crate::solve::{Config, Outcome, SolveError};
@@ -165,13 +165,13 @@ fn axis(task: &Task, turn: usize) -> usize {
     "UDERLMFBS".find(&task.move_name(turn)[..1]).unwrap() / 3
 }
 
-impl Job for [Cube; 2] {
+impl CubeJob for [Cube; 2] {
     type Output = (Cube, u64, [usize; 5]);
 
-    fn run<L: Lanes>(self, lanes: L) -> Self::Output {
-        let (corners, edges) = lanes.halves(&self[0], &self[1]);
-        let bits = [0, 1, 2, 3, 4].map(|bit| lanes.bits(edges, bit));
-        (lanes.product(&self[0], &self[1]), lanes.low_bytes(corners), bits)
+    fn run<C: CubeOps>(self, ops: C) -> Self::Output {
+        let (corners, edges) = self[0].halves_then(ops, &self[1]);
+        let bits = [0, 1, 2, 3, 4].map(|bit| ops.bits(edges, bit));
+        (self[0].then_by(ops, &self[1]), ops.low_bytes(corners), bits)
     }
 }
 
@@ -180,8 +180,8 @@ fn cubes_multiply_as_their_permutations_on_every_back_end() {
     let mut rng = fastrand::Rng::with_seed(1);
     for _ in 0..200 {
         let [a, b] = [(); 2].map(|()| Geometry::get().random_cube(&mut rng));
-        let portable = lanes::run(kernels()[1], [a, b]);
-        assert_eq!(portable, lanes::run(kernels()[0], [a, b]));
+        let portable = kernels()[1].run_cubes([a, b]);
+        assert_eq!(portable, kernels()[0].run_cubes([a, b]));
         assert_eq!(portable.0.perm(), a.perm().then(&b.perm()));
         assert_eq!(a.inverse().perm(), a.perm().inverse());
         assert_eq!(Cube::from_perm(&a.perm()), a);

@@ -1,15 +1,15 @@
 //! States as rows of bytes, and their hashes.
 //!
-//! A row has a *label* for each slot: the colour on its first point, numbered within its orbit.
-//! That says which piece is there and how it is turned. Each label has a random key in each slot,
-//! and a row's hash is the exclusive or of its slots' keys.
+//! A row has each slot's label in [`SlotLabels`]. Each label has a random key in each slot, and a
+//! row's hash is the exclusive or of its slots' keys.
 
 use std::ops::Range;
 
 use indexmap::IndexSet;
+use rustc_hash::FxHashMap;
 
 use crate::group::{Perm, Point, orbit_ids};
-use crate::space::{Pieces, Space};
+use crate::space::{Pieces, SlotLabels, Space};
 
 /// The most goals that a subgroup is spelt out as. A larger one only merges the labels it mixes.
 const MAX_GOALS: usize = 1 << 12;
@@ -18,30 +18,13 @@ const MAX_GOALS: usize = 1 << 12;
 const MAX_KEYS: usize = 1 << 18;
 
 pub struct Labels {
-    /// The label of each sticker.
-    own: Vec<u8>,
+    labels: SlotLabels,
     /// The points of each slot.
     pub slots: Vec<Range<usize>>,
-    /// The orbit of each point's slot.
-    orbits: Vec<usize>,
-    /// For each orbit and label, the label on the next side of its piece.
-    next_sides: Vec<Vec<u8>>,
     /// For each slot, the key of each label of its orbit.
     keys: Vec<Vec<u64>>,
     /// Every row that a goal has.
     pub goals: Vec<Vec<u8>>,
-}
-
-/// What `state` shows on each point, if its stickers have `colours`.
-fn shown<T: Copy>(colours: &[T], state: &Perm) -> Vec<T> {
-    let mut row = colours.to_vec();
-    state.iter().zip(colours).for_each(|(&place, &colour)| row[usize::from(place)] = colour);
-    row
-}
-
-/// The label on the first point of each of `slots`.
-fn firsts(slots: &[Range<usize>], labels: &[u8]) -> Vec<u8> {
-    slots.iter().map(|sides| labels[sides.start]).collect()
 }
 
 /// Each trade of the space's cosets as the colour that each of `colours` becomes.
@@ -59,7 +42,7 @@ fn trades(space: &Space, colours: &[usize]) -> Vec<Vec<usize>> {
 /// The colourings of all the goals, unless those of a subgroup are too many.
 fn every_goal(space: &Space, colours: &[usize]) -> Option<Vec<Vec<usize>>> {
     let closure = |goal: &Perm, neighbours: &dyn Fn(&[usize]) -> Vec<Vec<usize>>| {
-        let (mut all, mut done) = (IndexSet::from([shown(colours, goal)]), 0);
+        let (mut all, mut done) = (IndexSet::from([goal.arrange(colours)]), 0);
         while let Some(next) = all.get_index(done).map(|row| neighbours(row)) {
             all.extend(next);
             done += 1;
@@ -74,7 +57,7 @@ fn every_goal(space: &Space, colours: &[usize]) -> Option<Vec<Vec<usize>>> {
     }
     for group in &space.goal_subgroups {
         let moves = group.subgroup.generators();
-        goals.extend(closure(&group.goal, &|row| moves.iter().map(|m| shown(row, m)).collect())?);
+        goals.extend(closure(&group.goal, &|row| moves.iter().map(|m| m.arrange(row)).collect())?);
     }
     Some(goals)
 }
@@ -91,7 +74,7 @@ fn merged(space: &Space) -> (Vec<usize>, Vec<Vec<usize>>) {
         }
     }
     let goals = space.goals.iter().chain(space.goal_subgroups.iter().map(|group| &group.goal));
-    let goals = goals.map(|goal| shown(&colours, goal)).collect();
+    let goals = goals.map(|goal| goal.arrange(&colours)).collect();
     (colours, goals)
 }
 
@@ -103,39 +86,31 @@ impl Labels {
             Some(goals) => (pieces.colours.clone(), goals),
             None => merged(space),
         };
-        let orbit = |&slot: &u16| pieces.classes[pieces.class_of[usize::from(slot)]].orbit;
-        let orbits = Vec::from_iter(space.slots.iter().map(orbit));
-        let mut numbers = vec![IndexSet::new(); pieces.orbits.len()];
-        orbits.iter().zip(&colours).for_each(|(&orbit, &c)| _ = numbers[orbit].insert(c));
-        let row = |colours: &Vec<usize>| -> Option<Vec<u8>> {
-            let label = |(&o, c): (&usize, _)| numbers[o].get_index_of(c)?.try_into().ok();
-            orbits.iter().zip(colours).map(label).collect()
-        };
-        let own = row(&colours)?;
-        let goals = goals.iter().map(|goal| Some(firsts(&pieces.ranges, &row(goal)?)));
-        let goals = goals.collect::<Option<_>>()?;
-
-        let mut next_sides = Vec::from_iter(numbers.iter().map(|all| vec![None; all.len()]));
-        for sides in &pieces.ranges {
-            let (labels, next_side) = (&own[sides.clone()], &mut next_sides[orbits[sides.start]]);
-            for (&label, &next) in labels.iter().zip(labels.iter().cycle().skip(1)) {
-                (*next_side[usize::from(label)].get_or_insert(next) == next).then_some(())?;
-            }
+        let labels = SlotLabels::new(&pieces, &colours);
+        let slots = pieces.ranges;
+        let sizes = Vec::from_iter(slots.iter().map(|sides| labels.radix(sides.start)));
+        let is_small =
+            sizes.iter().all(|&size| size <= 256) && sizes.iter().sum::<usize>() <= MAX_KEYS;
+        if !is_small || !labels.tell_all_sides() {
+            return None;
         }
-        let next_sides = next_sides.into_iter().map(|all| all.into_iter().flatten().collect());
-
-        let sizes = pieces.ranges.iter().map(|sides| numbers[orbits[sides.start]].len());
-        (sizes.clone().sum::<usize>() <= MAX_KEYS).then_some(())?;
+        let numbered =
+            |point: usize| ((labels.orbits[point], colours[point]), labels.of_sticker[point] as u8);
+        let numbers = FxHashMap::from_iter((0..colours.len()).map(numbered));
+        let row = |goal: &Vec<usize>| {
+            let label = |first: usize| numbers.get(&(labels.orbits[first], goal[first])).copied();
+            slots.iter().map(|sides| label(sides.start)).collect()
+        };
+        let goals = goals.iter().map(row).collect::<Option<_>>()?;
         let mut rng = fastrand::Rng::with_seed(0);
-        let keys = sizes.map(|size| (0..size).map(|_| rng.u64(..)).collect()).collect();
-        let (slots, next_sides) = (pieces.ranges, next_sides.collect());
-        Some(Self { own, slots, orbits, next_sides, keys, goals })
+        let keys = sizes.iter().map(|&size| (0..size).map(|_| rng.u64(..)).collect()).collect();
+        Some(Self { labels, slots, keys, goals })
     }
 
     /// The row of `state`. `None` if it has a piece where no move can take it.
     pub fn row(&self, state: &Perm) -> Option<Vec<u8>> {
-        let is_sorted = shown(&self.orbits, state) == self.orbits;
-        is_sorted.then(|| firsts(&self.slots, &shown(&self.own, state)))
+        let is_in_orbits = state.arrange(&self.labels.orbits) == self.labels.orbits;
+        is_in_orbits.then(|| self.labels.row(state).into_iter().map(|label| label as u8).collect())
     }
 
     pub fn hash(&self, row: &[u8]) -> u64 {
@@ -151,9 +126,9 @@ impl Labels {
         place: Point,
     ) -> impl Iterator<Item = (u8, u64)> {
         let sides_on = (self.slots[target].end - usize::from(place)) % self.slots[slot].len();
-        let next_side = &self.next_sides[self.orbits[usize::from(place)]];
-        (0..=u8::MAX).zip(&self.keys[slot]).map(move |(label, key)| {
-            let first = (0..sides_on).fold(label, |label, _| next_side[usize::from(label)]);
+        let new_first = self.slots[slot].start + sides_on;
+        self.keys[slot].iter().enumerate().map(move |(label, key)| {
+            let first = self.labels.of_sticker[self.labels.sticker(new_first, label)] as u8;
             (first, key ^ self.keys[target][usize::from(first)])
         })
     }
