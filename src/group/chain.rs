@@ -21,7 +21,7 @@ pub struct Chain {
     /// From outer to inner point numbers, and back.
     inward: Perm,
     outward: Perm,
-    levels: Vec<Option<Box<Level>>>,
+    levels: Vec<Option<Box<BasicOrbit>>>,
     /// Strong generators, each with the first point that it moves.
     generators: Vec<(usize, Perm)>,
     /// How many points all levels store together.
@@ -30,7 +30,7 @@ pub struct Chain {
 
 /// The orbit of one base point under the stabiliser of those before it.
 #[derive(Clone, Debug)]
-struct Level {
+struct BasicOrbit {
     point: usize,
     orbit: Vec<Point>,
     /// For each point from `point` on, its place in `orbit`.
@@ -39,7 +39,7 @@ struct Level {
     returns: Vec<Point>,
 }
 
-impl Level {
+impl BasicOrbit {
     fn new(point: usize, degree: usize) -> Self {
         let mut places = vec![ABSENT; degree - point];
         places[0] = 0;
@@ -74,7 +74,8 @@ impl Level {
         if self.place(image).is_some() {
             return;
         }
-        let (width, start) = (self.places.len(), self.returns.len());
+        let width = self.places.len();
+        let start = self.returns.len();
         self.places[usize::from(image) - self.point] = self.orbit.len() as u16;
         self.orbit.push(image);
         self.returns.resize(start + width, 0);
@@ -105,7 +106,8 @@ impl Chain {
     /// in the order that [`Chain::least`] compares by. `None` if the samples do not bear it out.
     pub fn sampled(base: Perm, order: &BigUint, mut sample: impl FnMut() -> Perm) -> Option<Self> {
         let mut chain = Self::trivial(base);
-        let (mut misses, mut reached) = (0, BigUint::from(1u8));
+        let mut misses = 0;
+        let mut reached = BigUint::from(1u8);
         while reached < *order && misses < 2 * CONFIRMATIONS {
             if chain.insert(sample().conjugate(&chain.inward), usize::MAX) {
                 (misses, reached) = (0, chain.order());
@@ -163,10 +165,11 @@ impl Chain {
         };
         let degree = g.len();
         let is_new = self.levels[first].is_none();
-        self.levels[first].get_or_insert_with(|| Box::new(Level::new(first, degree)));
+        self.levels[first].get_or_insert_with(|| Box::new(BasicOrbit::new(first, degree)));
         self.generators.push((first, g));
         for level in self.levels[..=first].iter_mut().flatten() {
-            let (point, known) = (level.point, level.orbit.len());
+            let point = level.point;
+            let known = level.orbit.len();
             let mut place = 0;
             while place < level.orbit.len() && self.stored <= limit {
                 // The older generators have been tried on the older points.
@@ -183,7 +186,7 @@ impl Chain {
         true
     }
 
-    fn levels(&self) -> impl Iterator<Item = &Level> {
+    fn levels(&self) -> impl Iterator<Item = &BasicOrbit> {
         self.levels.iter().flatten().map(|level| &**level)
     }
 
@@ -327,7 +330,8 @@ mod tests {
 
             let base = shuffled(degree, &mut rng);
             let chain = Chain::sampled(base.clone(), &first.order(), || first.random(&mut rng));
-            let (chain, g) = (chain.unwrap(), shuffled(degree, &mut rng));
+            let chain = chain.unwrap();
+            let g = shuffled(degree, &mut rng);
             assert_eq!(chain.contains(&g), elements.contains(&g));
             assert!(elements.contains(&chain.random(&mut rng)));
             let coset = elements.iter().map(|k| k.then(&g));

@@ -33,7 +33,9 @@ struct BasePoint {
 impl Subgroup {
     /// `None` unless the `generators` have this `degree`, and their group is small enough to analyse.
     pub fn new(degree: usize, mut generators: Vec<Perm>) -> Option<Self> {
-        generators.iter().all(|g| g.len() == degree).then_some(())?;
+        if !generators.iter().all(|g| g.len() == degree) {
+            return None;
+        }
         generators.retain(|g| !g.is_identity());
         let chain = Chain::within(degree, &generators, MAX_BYTES)?;
         let base_point = |point: usize| {
@@ -164,7 +166,8 @@ mod tests {
                 rng.shuffle(&mut images);
                 Perm::new(images).unwrap().pow(power)
             };
-            let (generators, other) = (vec![shuffled(2), shuffled(6)], shuffled(1));
+            let generators = vec![shuffled(2), shuffled(6)];
+            let other = shuffled(1);
             let elements = closure(degree, &generators, 5040).unwrap();
             let group = Subgroup::new(degree, generators).unwrap();
             let mut values = Vec::from_iter(other.iter().map(|&p| u32::from(p)));

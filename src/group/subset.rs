@@ -8,7 +8,8 @@ pub fn generating_subset<T>(
     degree: usize,
     candidates: impl IntoIterator<Item = (T, Perm)>,
 ) -> Vec<(T, Perm)> {
-    let (mut tags, mut chosen) = (Vec::new(), Vec::new());
+    let mut tags = Vec::new();
+    let mut chosen = Vec::new();
     let mut group = Chain::new(degree, &[]);
     for (tag, candidate) in candidates {
         if !group.contains(&candidate) {

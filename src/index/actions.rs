@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use crate::group::{Perm, Point, compose};
 use crate::space::MAX_SYMMETRIES;
 
-/// One way to take a state to another of the same depth: `g` becomes `left⁻¹ · g · right`. Both are
+/// An action takes a state to another of the same depth: `g` becomes `left⁻¹ · g · right`. Both are
 /// numbers of symmetries, and they differ only where the puzzle is held any way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Action([u8; 2]);
@@ -95,7 +95,7 @@ impl ActionTable {
         &self.actions
     }
 
-    /// What `action` does to places.
+    /// The permutation that `action` applies to places.
     #[inline]
     pub fn right(&self, action: Action) -> &Perm {
         &self.elements[usize::from(action.0[1])]

@@ -1,4 +1,4 @@
-//! Building a chain of subgroups, one feature at a time.
+//! Building a series of subgroups, one feature at a time.
 
 use std::sync::Arc;
 
@@ -17,7 +17,7 @@ use crate::space::{Blocking, Space};
 /// The most values of a digit whose representatives are stored.
 pub(super) const MAX_RADIX: u64 = 1 << 14;
 
-/// The same for a digit of cosets. Nothing else could rank those.
+/// The most values of a digit of cosets. Nothing else could rank those.
 const MAX_COSETS: u64 = 1 << 20;
 
 /// A subset with more values than this is worked out instead. Stored representatives are quicker to
@@ -45,13 +45,13 @@ pub(super) struct Builder<'a> {
 }
 
 /// The values of a feature, each with an element that gives it.
-struct Orbit {
+struct FeatureOrbit {
     points: Vec<Point>,
     numbers: FxHashMap<u64, usize>,
     elements: Vec<Perm>,
 }
 
-impl Orbit {
+impl FeatureOrbit {
     /// `None` if there are more than `limit` values.
     fn new(feature: &Feature, degree: usize, generators: &[Perm], limit: u64) -> Option<Self> {
         let most = if feature.trades.is_some() { MAX_COSETS } else { MAX_RADIX };
@@ -68,13 +68,15 @@ impl Orbit {
                     elements.push(g.then(generator));
                 }
             }
-            (elements.len() <= limit).then_some(())?;
+            if elements.len() > limit {
+                return None;
+            }
             next += 1;
         }
         Some(Self { points, numbers, elements })
     }
 
-    /// What is left of `g` when its value of the feature is undone.
+    /// `g` followed by the inverse of the element that has its value of the feature.
     fn strip(&self, feature: &Feature, g: &Perm) -> Option<Perm> {
         let number = *self.numbers.get(&feature.key(|i| g.at(self.points[i])))?;
         Some(g.then(&self.elements[number].inverse()))
@@ -152,8 +154,8 @@ impl<'a> Builder<'a> {
         self
     }
 
-    fn orbit(&self, feature: &Feature, limit: u64) -> Option<Orbit> {
-        Orbit::new(feature, self.space.degree(), self.generators(self.digits.len()), limit)
+    fn orbit(&self, feature: &Feature, limit: u64) -> Option<FeatureOrbit> {
+        FeatureOrbit::new(feature, self.space.degree(), self.generators(self.digits.len()), limit)
     }
 
     /// `feature` as a subset, if it is the place of whole pieces, has many values, and the group
@@ -166,17 +168,22 @@ impl<'a> Builder<'a> {
         let sides = |p: Point| ranges[usize::from(space.slots[usize::from(p)])].clone();
         let homes = block.iter().copied().filter(|&p| sides(p).start == usize::from(p));
         let mut slots: Vec<Point> = homes.collect();
-        let (pieces, first) = (slots.len(), *slots.first()?);
+        let pieces = slots.len();
+        let first = *slots.first()?;
         let is_whole =
             slots.iter().flat_map(|&p| sides(p)).eq(block.iter().map(|&p| usize::from(p)));
-        (is_whole && pieces > 1).then_some(())?;
+        if !is_whole || pieces <= 1 {
+            return None;
+        }
         let orbits = orbit_ids(space.degree(), self.generators(self.digits.len()));
         let others = ranges.iter().filter(|other| {
             orbits[(*other).clone()].contains(&orbits[usize::from(first)])
                 && !block.contains(&(other.start as Point))
         });
         slots.extend(others.map(|other| other.start as Point));
-        (binomial(slots.len(), pieces)? > MAX_LISTED_SUBSET).then_some(())?;
+        if binomial(slots.len(), pieces)? <= MAX_LISTED_SUBSET {
+            return None;
+        }
         let subset = Subset::new(space, slots, pieces)?;
         subset.generators().iter().all(|g| self.group.contains(g)).then_some(subset)
     }
@@ -209,7 +216,9 @@ impl<'a> Builder<'a> {
                 }
             }
         }
-        (self.span().bits() <= super::MAX_BITS).then_some(()).ok_or(IndexError::TooLarge)?;
+        if self.span().bits() > super::MAX_BITS {
+            return Err(IndexError::TooLarge);
+        }
         Ok(self.digits.last().map(Digit::radix))
     }
 

@@ -47,7 +47,8 @@ pub struct ColumnMap {
 impl<'a> Columns<'a> {
     /// The columns after the first `cut` digits, which must be all of them if there is a tail.
     pub fn new(index: &'a Index, cut: usize) -> Self {
-        let (space, tail) = (&index.space, &index.tail);
+        let space = &index.space;
+        let tail = &index.tail;
         let packed = index.has_tail().then(|| Packed::new(space, &space.colours, &tail.diagram));
         match packed.flatten() {
             Some(packed) => Self::of(index, cut, Form::Packed(packed)),
@@ -55,7 +56,7 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// The same, always in the slower form.
+    /// The columns after `cut`, always in the slower form that follows places.
     pub fn by_places(index: &'a Index, cut: usize) -> Self {
         let read = [watched(&index.digits[cut..]), index.tail.points().collect()].concat();
         let inverses = Vec::from_iter(index.symmetries().iter().map(Perm::inverse));
@@ -136,7 +137,8 @@ impl<'a> Columns<'a> {
                 (&self.index.digits[*cut..], read, &sources[map.symmetry])
             }
         };
-        let (colours, has_tail) = (&self.index.space.colours, self.index.has_tail());
+        let colours = &self.index.space.colours;
+        let has_tail = self.index.has_tail();
         let mut places = vec![0; read.len()];
         let mut colouring = if has_tail { colours.clone() } else { Vec::new() };
         for (column, state) in columns.iter_mut().zip(states.chunks(self.width())) {

@@ -64,7 +64,8 @@ pub fn count(space: &Space) -> Count {
 /// colourings that are left when those are fixed.
 fn exactly(space: &Space, pieces: &Pieces) -> Result<Option<BigUint>, IndexError> {
     let builder = Builder::new(space)?;
-    let (group, degree) = (builder.group(), space.degree());
+    let group = builder.group();
+    let degree = space.degree();
     let shapes: BigUint = builder.digits.iter().map(Digit::radix).product();
     let mut sharing = vec![0usize; degree];
     pieces.colours.iter().for_each(|&c| sharing[c] += 1);
@@ -90,7 +91,8 @@ pub(super) fn has_unrankable_part(space: &Space) -> bool {
         return false;
     }
     let whole = Pieces::new(space);
-    let (mut points, mut wanted) = (0, SMALL_DEGREE / 2);
+    let mut points = 0;
+    let mut wanted = SMALL_DEGREE / 2;
     (1..whole.orbits.len()).any(|orbits| {
         points += whole.points(&[orbits - 1]).len();
         if points < wanted {

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::actions::ActionTable;
 use super::diagram::Diagram;
 use super::digit::span;
-use super::held::Held;
+use super::held::HeldAnyWay;
 use super::reduction::Reduction;
 use super::subset::Subset;
 use super::tail::Tail;
@@ -58,7 +58,7 @@ impl Description {
     /// The names of all that a reader may have to know besides format version 1.
     pub const EXTENSIONS: [&str; 4] = ["subsets", "held", "cosets", "goal-subgroups"];
 
-    /// Those of [`Description::EXTENSIONS`] that this index of `space` uses.
+    /// The [`Description::EXTENSIONS`] that this index of `space` uses.
     pub fn extensions(&self, space: &Space) -> Vec<&'static str> {
         let held = self.held.iter().flat_map(|held| &held.index.digits);
         let has_subsets = self.digits.iter().chain(held).any(|digit| !digit.slots.is_empty());
@@ -88,7 +88,9 @@ fn from_hex(text: &str, degree: usize) -> Option<Perm> {
         let mut nibbles = digits.iter().map(|&digit| char::from(digit).to_digit(16));
         nibbles.try_fold(0, |point: Point, nibble| Some(point << 4 | nibble? as Point))
     };
-    (text.len() == degree * width).then_some(())?;
+    if text.len() != degree * width {
+        return None;
+    }
     Perm::new(text.as_bytes().chunks(width).map(point).collect::<Option<_>>()?)
 }
 
@@ -114,7 +116,8 @@ impl Index {
             }),
             held: self.held.as_ref().map(|held| {
                 let space = Space { symmetries: Vec::new(), ..held.index.space.clone() };
-                let (points, index) = (held.points.clone(), held.index.description());
+                let points = held.points.clone();
+                let index = held.index.description();
                 Box::new(HeldData { points, space, index })
             }),
         }
@@ -122,8 +125,11 @@ impl Index {
 
     /// The index that `description` describes. Both arguments may come from a damaged file: no
     /// method of the result can panic, though only a deep verification proves its ranks right.
-    pub fn from_description(space: Space, description: Description) -> Result<Self, IndexError> {
-        let (mut description, bad) = (description, IndexError::Malformed);
+    pub fn from_description(
+        space: Space,
+        mut description: Description,
+    ) -> Result<Self, IndexError> {
+        let bad = IndexError::Malformed;
         let held = description.held.take();
         let index = Self::read(space, description)?;
         let Some(data) = held else {
@@ -134,7 +140,7 @@ impl Index {
         let fits = data.points.len() == index.space.degree()
             && index.reduction.is_none()
             && index.states.checked_mul(released.state_weight()) == Some(released.states);
-        let held = Held::new(released, data.points).filter(|_| fits);
+        let held = HeldAnyWay::new(released, data.points).filter(|_| fits);
         Ok(Self { held: Some(Box::new(held.ok_or(bad("the anchor does not fit"))?)), ..index })
     }
 
@@ -156,7 +162,8 @@ impl Index {
 
 /// Whether `g` takes each slot to a slot of its orbit, as every product of moves does.
 fn moves_whole_pieces(g: &Perm, space: &Space, orbits: &[u16]) -> bool {
-    let (slots, image) = (&space.slots, |p: usize| space.slots[usize::from(g[p])]);
+    let slots = &space.slots;
+    let image = |p: usize| space.slots[usize::from(g[p])];
     (0..slots.len()).all(|p| {
         let stays_together = p == 0 || slots[p] != slots[p - 1] || image(p) == image(p - 1);
         stays_together && orbits[usize::from(image(p))] == orbits[usize::from(slots[p])]
@@ -169,19 +176,27 @@ impl DigitData {
         let degree = space.degree();
         let fits = feature.points().count() + feature.blocks.len() <= 4 * degree
             && feature.trades.as_ref().is_none_or(|trades| trades.degree() == feature.blocks.len());
-        (fits && feature.points().all(|p| usize::from(p) < degree)).then_some(())?;
+        if !fits || !feature.points().all(|p| usize::from(p) < degree) {
+            return None;
+        }
         if !self.slots.is_empty() {
             let slot = |&p: &Point| space.slots.get(usize::from(p)).map(|&slot| usize::from(slot));
             let orbit = |p: &Point| slot(p).map(|slot| orbits[slot]);
-            self.slots.iter().all(|p| orbit(p) == orbit(&self.slots[0])).then_some(())?;
+            if !self.slots.iter().all(|p| orbit(p) == orbit(&self.slots[0])) {
+                return None;
+            }
             let pieces = feature.blocks.first()?.chunk_by(|a, b| slot(a) == slot(b)).count();
             let digit = Digit::of_subset(space, Subset::new(space, self.slots, pieces)?);
             return (*digit.feature() == feature).then_some(digit);
         }
         let representatives = self.representatives.iter().map(|g| from_hex(g, degree));
         let representatives: Vec<Perm> = representatives.collect::<Option<_>>()?;
-        representatives.first()?.is_identity().then_some(())?;
-        representatives.iter().all(|g| moves_whole_pieces(g, space, orbits)).then_some(())?;
+        if !representatives.first()?.is_identity() {
+            return None;
+        }
+        if !representatives.iter().all(|g| moves_whole_pieces(g, space, orbits)) {
+            return None;
+        }
         Digit::listed(space, feature, &representatives)
     }
 }

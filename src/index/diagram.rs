@@ -38,12 +38,12 @@ impl Diagram {
         let base = Perm::new(points.iter().copied().chain(others).collect())?;
         let mut rng = fastrand::Rng::with_seed(2);
         let chain = Chain::sampled(base, &group.order(), || group.random(&mut rng))?;
-        let level = |depth: usize| Level {
+        let level = |depth: usize| Stabiliser {
             returns: chain.returns(depth),
             orbits: orbit_ids(degree, &chain.generators(depth)),
             open: slots[depth..].iter().flat_map(|s| s.0.clone()).collect(),
         };
-        let levels: Vec<Level> = (0..points.len()).map(level).collect();
+        let levels: Vec<Stabiliser> = (0..points.len()).map(level).collect();
         let mut grower = Grower {
             points: &points,
             levels: &levels,
@@ -79,7 +79,7 @@ pub(super) fn varying(space: &Space, generators: &[Perm]) -> Vec<bool> {
 }
 
 /// The stabiliser of the points that the diagram has read so far.
-struct Level {
+struct Stabiliser {
     returns: Vec<Perm>,
     orbits: Vec<Point>,
     /// All points of the slots that are still to be read.
@@ -88,7 +88,7 @@ struct Level {
 
 struct Grower<'a> {
     points: &'a [Point],
-    levels: &'a [Level],
+    levels: &'a [Stabiliser],
     nodes: Vec<Node>,
     numbers: FxHashMap<Node, u32>,
     unions: FxHashMap<(u32, u32), u32>,
@@ -175,7 +175,8 @@ fn reachable(nodes: Vec<Node>, root: u32) -> Vec<Node> {
             (nodes[node].iter()).for_each(|&(_, next)| used[next as usize] = true);
         }
     }
-    let (mut numbers, mut kept) = (Vec::new(), Vec::new());
+    let mut numbers = Vec::new();
+    let mut kept = Vec::new();
     for (mut node, used) in nodes.into_iter().zip(used) {
         numbers.push(kept.len() as u32);
         if used {

@@ -13,7 +13,7 @@ use crate::space::Space;
 
 const ABSENT: u32 = u32::MAX;
 
-/// A feature's values under one group of the chain, numbered by their representatives.
+/// A feature's values under one group of the series, numbered by their representatives.
 #[derive(Clone, Debug)]
 pub struct Digit {
     feature: Feature,
@@ -65,7 +65,9 @@ impl Digit {
                 for (g, value) in numbered {
                     for &p in block {
                         let old = std::mem::replace(&mut values[usize::from(g.at(p))], value);
-                        (old == ABSENT).then_some(())?;
+                        if old != ABSENT {
+                            return None;
+                        }
                     }
                 }
                 watched.truncate(1);
@@ -74,10 +76,14 @@ impl Digit {
             _ => {
                 let keys = numbered.map(|(g, value)| (feature.key(|i| g.at(watched[i])), value));
                 let values: FxHashMap<u64, u32> = keys.collect();
-                (values.len() == representatives.len()).then_some(Lookup::ByKey(values))?
+                if values.len() != representatives.len() {
+                    return None;
+                }
+                Lookup::ByKey(values)
             }
         };
-        let (mut forward, mut inverses) = (Vec::new(), Vec::new());
+        let mut forward = Vec::new();
+        let mut inverses = Vec::new();
         for g in representatives {
             forward.extend_from_slice(g);
             inverses.extend_from_slice(&g.inverse());
@@ -104,7 +110,7 @@ impl Digit {
         }
     }
 
-    /// What the digit tells.
+    /// The feature whose values the digit numbers.
     pub fn feature(&self) -> &Feature {
         &self.feature
     }
@@ -158,13 +164,15 @@ impl Digit {
             Lookup::ByPlace(values) => values[usize::from(places[0])],
             Lookup::ByKey(values) => *values.get(&self.feature.key(|i| places[i]))?,
         };
-        (value != ABSENT).then_some(())?;
+        if value == ABSENT {
+            return None;
+        }
         let inverse = &listed.inverses[value as usize * listed.degree..][..listed.degree];
         later.iter_mut().for_each(|p| *p = inverse[usize::from(*p)]);
         Some(value.into())
     }
 
-    /// Reads the digit of `g` and strips it, which leaves `g` in the next group of the chain.
+    /// Reads the digit of `g` and strips it, which leaves `g` in the next group of the series.
     #[inline]
     pub fn strip(&self, g: &mut [Point]) -> Option<u64> {
         if let [home] = self.watched[..] {
@@ -221,9 +229,9 @@ pub fn strip_all(digits: &[Digit], g: &mut [Point]) -> Option<u64> {
     digits.iter().try_fold(0, |number, digit| Some(number * digit.radix + digit.strip(g)?))
 }
 
-/// The same number, from only the places of the [`watched`] points. Any further `places` have the
-/// digits stripped from them. This is quicker than [`strip_all`], but cannot tell a state that the
-/// moves do not reach.
+/// The mixed-radix number of `digits`, from only the places of the [`watched`] points. Any further
+/// `places` have the digits stripped from them. This is quicker than [`strip_all`], but cannot tell
+/// a state that the moves do not reach.
 #[inline]
 pub fn read_all(digits: &[Digit], mut places: &mut [Point]) -> Option<u64> {
     let mut number = 0;

@@ -50,7 +50,8 @@ impl Feature {
     /// Features that decide a coset in small steps. Each looks at one more set of pieces that are
     /// traded among themselves: first only at their slots, and then at how they are turned too.
     fn of_cosets(space: &Space, cosets: &Cosets) -> Vec<Self> {
-        let (ranges, generators) = (space.slot_ranges(), cosets.trades.generators());
+        let ranges = space.slot_ranges();
+        let generators = cosets.trades.generators();
         let whole = |block: &Vec<Point>| {
             let slots = block.chunk_by(|&a, &b| space.slot_of(a) == space.slot_of(b));
             let sides = slots.flat_map(|sides| ranges[space.slot_of(sides[0])].clone());
@@ -59,9 +60,12 @@ impl Feature {
         let pieces = Vec::from_iter(cosets.blocks.iter().map(whole));
         let orbits = orbit_ids(pieces.len(), generators);
         // The numbers of the colours that each block of a feature is made of.
-        let (mut members, mut blocks, mut features) = (Vec::new(), Vec::new(), Vec::new());
+        let mut members = Vec::new();
+        let mut blocks = Vec::new();
+        let mut features = Vec::new();
         for points in [&pieces, &cosets.blocks] {
-            let (mut seen, earlier) = (Vec::<Vec<Point>>::new(), members.len());
+            let mut seen = Vec::<Vec<Point>>::new();
+            let earlier = members.len();
             for orbit in (0..orbits.len() as Point).filter(|&c| orbits[usize::from(c)] == c) {
                 for colour in (0..orbits.len()).filter(|&colour| orbits[colour] == orbit) {
                     if !seen.contains(&points[colour]) {
@@ -93,13 +97,14 @@ impl Feature {
 
     /// A 64-bit hash of the feature's value, where `place(i)` is the place of the `i`th of
     /// [`Feature::points`]. Two of the at most 2^20 values of a digit collide with a chance of
-    /// 2^-25, and then the chain cannot be built.
+    /// 2^-25, and then the digit cannot be built.
     #[inline]
     pub(super) fn key(&self, place: impl Fn(usize) -> Point) -> u64 {
         if let Some(trades) = &self.trades {
             return self.coset_key(trades, &place);
         }
-        let (mut key, mut start) = (0u64, 0);
+        let mut key = 0u64;
+        let mut start = 0;
         for (number, block) in self.blocks.iter().enumerate() {
             let mut sum = if self.ordered { number as u64 } else { 0 };
             for i in start..start + block.len() {
@@ -115,8 +120,8 @@ impl Feature {
     #[inline(never)]
     fn coset_key(&self, trades: &Subgroup, place: &dyn Fn(usize) -> Point) -> u64 {
         with_room(2 * self.blocks.len(), |room: &mut [u64]| {
-            let ((sums, spare), mut places) =
-                (room.split_at_mut(self.blocks.len()), (0..).map(place));
+            let (sums, spare) = room.split_at_mut(self.blocks.len());
+            let mut places = (0..).map(place);
             for (sum, block) in sums.iter_mut().zip(&self.blocks) {
                 *sum = places.by_ref().take(block.len()).map(mix_point).fold(0, u64::wrapping_add);
             }
@@ -135,7 +140,8 @@ impl Feature {
 #[inline]
 fn mix_point(point: Point) -> u64 {
     static SMALL: [u64; 256] = {
-        let (mut table, mut point) = ([0; 256], 0);
+        let mut table = [0; 256];
+        let mut point = 0;
         while point < 256 {
             table[point] = mix(point as u64 + 1);
             point += 1;

@@ -53,7 +53,7 @@ impl<'a> Goals<'a> {
     }
 }
 
-/// The plainest chain of `space`.
+/// The plainest order of `space`.
 fn by_atoms(space: &Space) -> Result<Builder<'_>, IndexError> {
     let mut builder = Builder::new(space)?;
     builder.push_all(&Feature::atoms(space, &Pieces::new(space)))?;

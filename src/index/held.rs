@@ -10,7 +10,7 @@ use crate::group::{Perm, Point};
 
 /// The index that gives the entries of a puzzle that is held any way.
 #[derive(Clone, Debug)]
-pub(super) struct Held {
+pub(super) struct HeldAnyWay {
     /// A reduced index of the puzzle with its anchor.
     pub index: Index,
     /// The number there of each point of the anchored space. The other points are the anchor's.
@@ -19,12 +19,14 @@ pub(super) struct Held {
     anchored: Vec<Option<Point>>,
 }
 
-impl Held {
+impl HeldAnyWay {
     /// `None` unless `points` are different points of the space of `index`.
     pub fn new(index: Index, points: Vec<Point>) -> Option<Self> {
         let mut anchored = vec![None; index.space.degree()];
         for (&p, number) in points.iter().zip(0..) {
-            anchored.get_mut(usize::from(p))?.replace(number).is_none().then_some(())?;
+            if anchored.get_mut(usize::from(p))?.replace(number).is_some() {
+                return None;
+            }
         }
         Some(Self { index, points, anchored })
     }

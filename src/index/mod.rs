@@ -1,6 +1,6 @@
 //! The perfect ranking of a space's states, and their places in a table.
 //!
-//! Fixing one [`Feature`] after another gives a chain of subgroups, from the group of the moves
+//! Fixing one [`Feature`] after another gives a series of subgroups, from the group of the moves
 //! down to the colouring's stabiliser. A state is a product of one coset representative per step,
 //! and its **rank** is the mixed-radix number of those: exactly 0 to N − 1 for any group. Without
 //! symmetry a state's **entry** in the table is its rank. With it, the leading digits are replaced
@@ -8,7 +8,6 @@
 
 mod actions;
 mod builder;
-mod chains;
 mod columns;
 mod count;
 mod description;
@@ -18,6 +17,7 @@ mod feature;
 mod goals;
 mod held;
 mod numbers;
+mod orders;
 mod packed;
 mod partitions;
 mod plan;
@@ -42,7 +42,7 @@ use digit::strip_all;
 pub use digit::{Digit, read_all, restore_all, span, watched};
 pub use feature::Feature;
 pub use goals::Goals;
-use held::Held;
+use held::HeldAnyWay;
 pub use numbers::{Entry, Rank, Row};
 use reduction::{Reduction, kept_cuts};
 use room::with_room;
@@ -110,8 +110,8 @@ pub struct Index {
     tail: Tail,
     reduction: Option<Reduction>,
     /// For a puzzle that is held any way, the index that gives the entries instead of this one.
-    held: Option<Box<Held>>,
-    /// What stands for the symmetries where there is no reduction.
+    held: Option<Box<HeldAnyWay>>,
+    /// The list of symmetries where there is no reduction.
     identity: [Perm; 1],
     /// For each number of digits, whether the symmetries keep the subgroup that those leave.
     kept: OnceLock<Vec<bool>>,
@@ -133,7 +133,8 @@ impl Index {
     /// An index of `space` with the given leading digits, reduced if there is a prefix.
     pub fn with_features(space: &Space, features: Features) -> Result<Self, IndexError> {
         let unsuitable = |reason| Err(IndexError::Unsuitable(reason));
-        let (mut builder, pieces) = (Builder::new(space)?, Pieces::new(space));
+        let mut builder = Builder::new(space)?;
+        let pieces = Pieces::new(space);
         let mut prefix = 0;
         for (list, is_prefix) in [(&features.prefix, true), (&features.rest, false)] {
             for feature in list {
@@ -163,7 +164,8 @@ impl Index {
     }
 
     fn finish(builder: Builder) -> Result<Self, IndexError> {
-        let (space, tail) = (builder.space(), builder.tail()?);
+        let space = builder.space();
+        let tail = builder.tail()?;
         let index = Self::assemble(space.clone(), builder.digits, tail)?;
         let mut goal_moves = space.goal_subgroups.iter().flat_map(|goals| {
             let moved = goals.subgroup.generators().iter().map(|g| goals.goal.then(g));
@@ -236,7 +238,8 @@ impl Index {
 
     fn kept(&self) -> &[bool] {
         self.kept.get_or_init(|| {
-            let (digits, prefix) = (&self.digits, self.reduction.as_ref().map(|r| r.prefix));
+            let digits = &self.digits;
+            let prefix = self.reduction.as_ref().map(|r| r.prefix);
             let generators = |cut: usize| digits.get(cut).map_or(Vec::new(), Digit::generators);
             match prefix {
                 // A file does not say what generates a tail, so only the prefix is known to be kept.
@@ -252,7 +255,8 @@ impl Index {
     /// ascending. The first covers the shape or the symmetry class.
     pub fn cuts(&self) -> impl Iterator<Item = usize> {
         let shape = usize::from(self.space.blocking.is_some());
-        let (first, kept) = (self.reduction.as_ref().map_or(shape, |r| r.prefix), self.kept());
+        let first = self.reduction.as_ref().map_or(shape, |r| r.prefix);
+        let kept = self.kept();
         (first..kept.len()).filter(|&cut| kept[cut])
     }
 
@@ -294,14 +298,14 @@ impl Index {
         self.stored().class_len
     }
 
-    /// What one state counts for in [`Index::weight`]. It is 1, unless the puzzle is held any way
+    /// The share of one state in [`Index::weight`]. It is 1, unless the puzzle is held any way
     /// and is reduced by its rotations: then each way to hold a state counts.
     pub fn state_weight(&self) -> u64 {
         self.stored().reduction.as_ref().map_or(1, |r| r.group.rotations().len() as u64)
     }
 
-    /// What `entry` counts for. The entries of a depth add up to its states, each of which counts
-    /// for [`Index::state_weight`].
+    /// The size of the class of `entry`. The weights of a depth add up to its states, each of which
+    /// counts for [`Index::state_weight`].
     pub fn weight(&self, Entry(entry): Entry) -> u64 {
         let size = |r: &Reduction| r.sizes[(entry / self.class_len()) as usize].into();
         self.stored().reduction.as_ref().map_or(1, size)
@@ -309,7 +313,9 @@ impl Index {
 
     /// The rank of `state`, or `None` if the moves cannot reach it.
     pub fn rank(&self, state: &[Point]) -> Option<Rank> {
-        (state.len() == self.space.degree()).then_some(())?;
+        if state.len() != self.space.degree() {
+            return None;
+        }
         with_room(state.len(), |g| {
             g.copy_from_slice(state);
             self.number(g).map(Rank)
@@ -338,7 +344,9 @@ impl Index {
 
     /// The entry that holds the depth of `state`, or `None` if the moves cannot reach it.
     pub fn entry(&self, state: &[Point]) -> Option<Entry> {
-        (state.len() == self.space.degree()).then_some(())?;
+        if state.len() != self.space.degree() {
+            return None;
+        }
         match (&self.held, &self.reduction) {
             (Some(held), _) => self.rank(state).and(held.index.entry(&held.release(state))),
             (None, None) => self.rank(state).map(|Rank(rank)| Entry(rank)),

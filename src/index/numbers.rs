@@ -18,7 +18,7 @@ pub struct Entry(pub u64);
 pub struct Row(pub u64);
 
 impl Entry {
-    /// Its place in a list that has an item for each entry.
+    /// The entry's place in a list that has an item for each entry.
     #[inline]
     pub fn place(self) -> usize {
         self.0 as usize

@@ -59,9 +59,13 @@ pub(super) struct Packed {
 
 /// The slots of each byte, given how many colours each slot can have. `None` if they do not fit.
 pub(super) fn cut_into_bytes(colours: &[usize]) -> Option<Vec<Range<usize>>> {
-    let (mut bytes, mut start, mut values) = (Vec::new(), 0, 1);
+    let mut bytes = Vec::new();
+    let mut start = 0;
+    let mut values = 1;
     for (slot, &count) in colours.iter().enumerate() {
-        (count <= 256).then_some(())?;
+        if count > 256 {
+            return None;
+        }
         values *= count;
         if values > 256 {
             bytes.push(start..slot);
@@ -93,11 +97,13 @@ impl Packed {
     /// Packs the colourings of `diagram`, in which each home point has one of `colours`. `None` if
     /// they have too many slots or colours, or the diagram is too wide.
     pub fn new(space: &Space, colours: &[u32], diagram: &Diagram) -> Option<Self> {
-        let (ranges, orbits, alphabets) =
-            (space.slot_ranges(), space.slot_orbits(), alphabets(diagram));
+        let ranges = space.slot_ranges();
+        let orbits = space.slot_orbits();
+        let alphabets = alphabets(diagram);
         let bytes = cut_into_bytes(&Vec::from_iter(alphabets.iter().map(Vec::len)))?;
         let slot_of = |&p: &Point| usize::from(space.slots[usize::from(p)]);
-        let (mut slots, mut firsts) = (Vec::new(), vec![None; space.degree()]);
+        let mut slots = Vec::new();
+        let mut firsts = vec![None; space.degree()];
         for (byte, numbers) in bytes.iter().enumerate() {
             let mut weight = 1 << (byte % 8 * 8);
             for (first, alphabet) in
@@ -140,7 +146,8 @@ impl Packed {
         };
         let mut steps = size(0);
         while let Some(&(origin, byte, _)) = origins.get(self.nodes.len()) {
-            let (mut ways, mut weight) = (vec![(0, origin)], 1);
+            let mut ways = vec![(0, origin)];
+            let mut weight = 1;
             for alphabet in self.bytes.get(byte).map_or(&[][..], |slots| &alphabets[slots.clone()])
             {
                 let longer = ways.iter().flat_map(|&(value, node)| {
@@ -161,10 +168,13 @@ impl Packed {
             let children =
                 ways.into_iter().filter(|_| byte < self.bytes.len()).map(child).collect();
             self.nodes.push(Node { children, ..Node::default() });
-            (steps <= 1 << PLACE_BITS).then_some(())?;
+            if steps > 1 << PLACE_BITS {
+                return None;
+            }
         }
         self.steps = vec![0; steps];
-        let (width, mut listed) = (self.width(), 0);
+        let width = self.width();
+        let mut listed = 0;
         for (number, &(_, byte, start)) in origins.iter().enumerate().rev() {
             let (node, later) = self.nodes[number..].split_first_mut()?;
             let child = |next: usize| &later[next - number - 1];
@@ -173,7 +183,9 @@ impl Packed {
                 self.steps[start + usize::from(*value)] =
                     *before << PLACE_BITS | origins[*next].2 as u64;
                 node.count += child(*next).count;
-                (node.count <= MAX_COLOURINGS).then_some(())?;
+                if node.count > MAX_COLOURINGS {
+                    return None;
+                }
             }
             if node.children.is_empty() {
                 (node.count, node.endings) = (1, vec![0; width]);
@@ -211,7 +223,8 @@ impl Packed {
         let (mut start, mut leading, mut endings): (u64, Key, &[[u64; W]]) = (0, [0; 4], &[]);
         for (&rank, key) in ranks.iter().zip(keys.as_chunks_mut::<W>().0) {
             if rank.wrapping_sub(start) >= endings.len() as u64 {
-                let (mut node, mut byte) = (&self.nodes[0], 0);
+                let mut node = &self.nodes[0];
+                let mut byte = 0;
                 (start, leading) = (0, [0; 4]);
                 while node.endings.is_empty() {
                     let passed = node.children.partition_point(|child| start + child.0 <= rank);
@@ -310,7 +323,8 @@ impl Packed {
                 *moved = sum;
             }
             for (key, rank) in moved.iter().zip(ranks) {
-                let (mut sum, mut at) = (0, 0);
+                let mut sum = 0;
+                let mut at = 0;
                 for i in 0..N {
                     let step = self.steps[at + byte(key, i)];
                     (sum, at) = (sum + (step >> PLACE_BITS), step as usize % (1 << PLACE_BITS));

@@ -1,4 +1,4 @@
-//! Choosing an index: a few chains of features are sketched, and the best one is built.
+//! Choosing an index: a few orders of features are costed, and the best one is built.
 
 use std::sync::OnceLock;
 
@@ -8,12 +8,12 @@ use super::actions::ActionTable;
 use super::builder::Builder;
 use super::diagram::varying;
 use super::digit::{first_state, span};
-use super::held::{self, Held};
+use super::held::{self, HeldAnyWay};
 use super::packed::{MAX_COLOURINGS, cut_into_bytes};
 use super::reduction::Reduction;
 use super::room::with_room;
-use super::stepping::{Sketch, StepMethod, Stepping, table_allowance};
-use super::{Feature, Index, IndexError, Symmetry, chains};
+use super::stepping::{CostInputs, StepMethod, Stepping, table_allowance};
+use super::{Feature, Index, IndexError, Symmetry, orders};
 use crate::group::{Perm, Point, mix, orbit_ids};
 use crate::space::{FreeSpace, Keeping, Pieces, Space, Symmetries};
 
@@ -25,13 +25,13 @@ const FULL_PREFIX: u64 = 1 << 18;
 const QUICK: f64 = 100e6;
 /// `Auto` reduces only if that is this much quicker by the estimates, which are rough.
 const MARGIN: f64 = 1.3;
-/// `Full` may have more classes than its entries leave room for in the move tables. It then takes up
-/// to this many bytes for those, if stepping without them would be several times slower.
+/// `Full` may have more classes than its entries leave room for in the move tables. It then takes
+/// up to this many bytes for those, if stepping without them would be several times slower.
 const FULL_ALLOWANCE: u64 = 512 << 20;
 /// The most sets of identical pieces that are tried as the first digit.
 const MAX_LEADS: usize = 4;
 
-/// A chain of features that could become the index.
+/// An order of features that could become the index.
 struct Candidate<'a> {
     builder: Builder<'a>,
     /// The symmetries, and how many digits they reduce.
@@ -57,12 +57,14 @@ impl<'a> Candidate<'a> {
         ranks: u64,
         symmetry: Symmetry,
     ) -> Option<Self> {
-        let (kept, waste) = (builder.kept_cuts(group.elements()), waste(&builder, &group));
-        let (order, ways) = (group.actions().len() as u64, group.rotations().len() as u64);
+        let kept = builder.kept_cuts(group.elements());
+        let waste = waste(&builder, &group);
+        let order = group.actions().len() as u64;
+        let ways = group.rotations().len() as u64;
         // Each class takes as long to set up as some thousand entries take to search.
         let floor = if symmetry == Symmetry::Full { FULL_PREFIX * ways } else { 0 };
-        let (cheap, limit) =
-            ((ranks / order / 1250 * ways).max(floor), (ranks >> 11).max(2 * floor));
+        let cheap = (ranks / order / 1250 * ways).max(floor);
+        let limit = (ranks >> 11).max(2 * floor);
         let mut prefix = 0;
         for longer in (1..kept.len()).filter(|&cut| kept[cut]) {
             let size = span(&builder.digits[..longer]);
@@ -81,7 +83,8 @@ impl<'a> Candidate<'a> {
     }
 
     fn estimated(mut self, ranks: u64, symmetry: Symmetry) -> Self {
-        let (builder, space) = (&self.builder, self.builder.space());
+        let builder = &self.builder;
+        let space = self.builder.space();
         let identity = [Perm::identity(space.degree())];
         let (symmetries, first) = match &self.reduction {
             Some((group, prefix)) => (group.elements(), *prefix),
@@ -90,12 +93,16 @@ impl<'a> Candidate<'a> {
         let cuts: Vec<usize> = (first..self.kept.len()).filter(|&cut| self.kept[cut]).collect();
         let open = varying(space, builder.generators(builder.digits.len()));
         let packed = |&cut: &usize| {
-            (ranks / span(&builder.digits[..cut]) <= MAX_COLOURINGS).then_some(())?;
-            builder.leaves_colours(cut).then_some(())?;
+            if ranks / span(&builder.digits[..cut]) > MAX_COLOURINGS {
+                return None;
+            }
+            if !builder.leaves_colours(cut) {
+                return None;
+            }
             packed_bytes(space, builder.generators(cut))
         };
         let lean = table_allowance(self.entries as u64);
-        let sketch = Sketch {
+        let inputs = CostInputs {
             space,
             digits: &builder.digits,
             tail: (0..space.degree() as Point).filter(|&p| open[usize::from(p)]).collect(),
@@ -109,7 +116,7 @@ impl<'a> Candidate<'a> {
         };
         let classes =
             self.reduction.as_ref().map_or(0.0, |_| 80.0 * span(&builder.digits[..first]) as f64);
-        let mut steppings = sketch.steppings();
+        let mut steppings = inputs.steppings();
         steppings.iter_mut().for_each(|stepping| stepping.nanoseconds += classes);
         let quickest_lean = steppings
             .iter()
@@ -141,7 +148,8 @@ impl<'a> Candidate<'a> {
                             index.reduced(found.ok_or(IndexError::Inconsistent)?)
                         }
                     };
-                    let (kept, stepping) = (OnceLock::from(kept), OnceLock::from(*stepping));
+                    let kept = OnceLock::from(kept);
+                    let stepping = OnceLock::from(*stepping);
                     return Ok(Index { kept, stepping, ..index });
                 }
                 Err(error) => failure = error,
@@ -154,12 +162,14 @@ impl<'a> Candidate<'a> {
 /// For each number of leading digits, how many times more entries there are than symmetry classes
 /// of states if those digits are reduced. That is how many symmetries keep them, on average.
 fn waste(builder: &Builder, group: &ActionTable) -> Vec<f64> {
-    let (digits, actions) = (&builder.digits, group.actions());
+    let digits = &builder.digits;
+    let actions = group.actions();
     let samples = (8192 / actions.len()).max(64);
     let keeping = (0..samples).into_par_iter().map(|sample| {
         let number = fastrand::Rng::with_seed(mix(sample as u64)).u64(..span(digits));
         let g = first_state(digits, number, group.degree());
-        let (mut stripped, mut keeping) = (g.to_vec(), vec![0; digits.len() + 1]);
+        let mut stripped = g.to_vec();
+        let mut keeping = vec![0; digits.len() + 1];
         let own: Vec<_> = digits.iter().map(|digit| digit.strip(&mut stripped)).collect();
         for &action in actions {
             with_room(g.len(), |image| {
@@ -219,11 +229,12 @@ fn with_lead<'a>(start: &Builder<'a>, lead: &Feature) -> Option<Builder<'a>> {
     Some(builder)
 }
 
-/// Chains under `symmetries`, and under each subgroup that keeps a set of identical pieces.
+/// Orders under `symmetries`, and under each subgroup that keeps a set of identical pieces.
 fn reduced<'a>(
     start: &Builder<'a>,
     pieces: &Pieces,
-    (ranks, symmetry): (u64, Symmetry),
+    ranks: u64,
+    symmetry: Symmetry,
 ) -> Vec<Candidate<'a>> {
     let symmetries = Symmetries::largest(start.space()).perms;
     if symmetries.len() < 2 {
@@ -235,7 +246,8 @@ fn reduced<'a>(
     };
     let led = |lead: &Feature| {
         // ActionTable that swap the two colours of an orbit keep its digit too.
-        let (builder, points) = (with_lead(start, lead)?, &lead.blocks[0]);
+        let builder = with_lead(start, lead)?;
+        let points = &lead.blocks[0];
         let keeps = |s: &&Perm| {
             points.iter().all(|&p| points.contains(&s.at(p)))
                 || builder.kept_cuts(&[symmetries[0].clone(), (*s).clone()])[1]
@@ -243,7 +255,7 @@ fn reduced<'a>(
         candidate(builder.clone(), symmetries.iter().filter(keeps).cloned().collect())
     };
     let whole =
-        || candidate(chains::symmetric(start, pieces, &symmetries).ok()?, symmetries.clone());
+        || candidate(orders::symmetric(start, pieces, &symmetries).ok()?, symmetries.clone());
     let (whole, led) =
         rayon::join(whole, || Vec::from_iter(leads(start, pieces).iter().filter_map(led)));
     let mut all = Vec::from_iter(whole.into_iter().chain(led));
@@ -251,7 +263,7 @@ fn reduced<'a>(
         found.steppings[0].method == StepMethod::States && found.nanoseconds() > 20.0 * QUICK
     };
     if all.first().is_some_and(is_slow) {
-        let products = chains::symmetric_products(start, pieces, &symmetries).into_iter();
+        let products = orders::symmetric_products(start, pieces, &symmetries).into_iter();
         all.extend(products.filter_map(|builder| candidate(builder, symmetries.clone())));
     }
     all
@@ -282,7 +294,7 @@ fn released(space: &Space, free: &FreeSpace) -> Space {
     }
 }
 
-/// A chain of the `released` space of a puzzle with so many `states`, under all its symmetries.
+/// An order of the `released` space of a puzzle with so many `states`, under all its symmetries.
 fn held<'a>(
     released: &'a Space,
     free: &FreeSpace,
@@ -291,17 +303,20 @@ fn held<'a>(
 ) -> Option<Candidate<'a>> {
     let pieces = Pieces::new(released);
     let symmetries = Symmetries::listed(released, Keeping::DepthsHeldAnyWay(&free.rotations)).perms;
-    let builder = chains::symmetric(&Builder::new(released).ok()?, &pieces, &symmetries).ok()?;
+    let builder = orders::symmetric(&Builder::new(released).ok()?, &pieces, &symmetries).ok()?;
     let group = ActionTable::new(symmetries, &free.rotations)?;
     let ranks = states.checked_mul(group.rotations().len() as u64)?;
-    (builder.span() * builder.tail().ok()?.radix() == ranks.into()).then_some(())?;
+    if builder.span() * builder.tail().ok()?.radix() != ranks.into() {
+        return None;
+    }
     Candidate::reduced(builder, group, ranks, symmetry)
 }
 
 /// The index of `space` that is quickest to search, or for `Full` the smallest.
 pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexError> {
-    let (start, pieces) = (Builder::new(space)?, Pieces::new(space));
-    let first = chains::plain(&start, &pieces)?;
+    let start = Builder::new(space)?;
+    let pieces = Pieces::new(space);
+    let first = orders::plain(&start, &pieces)?;
     let states = Index::finish(first.clone())?.states;
     let mut candidates = vec![Candidate::plain(first, states)];
     if candidates[0].steppings[0].method != StepMethod::Words
@@ -310,7 +325,7 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexErro
         let is_long = candidates[0].nanoseconds() > QUICK / 10.0;
         let leads = if is_long { leads(&start, &pieces) } else { Vec::new() };
         let others =
-            leads.iter().filter_map(|lead| chains::plain(&with_lead(&start, lead)?, &pieces).ok());
+            leads.iter().filter_map(|lead| orders::plain(&with_lead(&start, lead)?, &pieces).ok());
         candidates.extend(others.map(|builder| Candidate::plain(builder, states)));
     }
     let is_quick = candidates.iter().any(|candidate| candidate.nanoseconds() < QUICK);
@@ -318,7 +333,7 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexErro
     let free = space.free.as_deref().filter(|_| wants_symmetry);
     let released = free.map(|free| (released(space, free), free));
     if wants_symmetry {
-        candidates.extend(reduced(&start, &pieces, (states, symmetry)));
+        candidates.extend(reduced(&start, &pieces, states, symmetry));
     }
     candidates
         .extend(released.as_ref().and_then(|(space, free)| held(space, free, states, symmetry)));
@@ -330,7 +345,7 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexErro
         match (candidate.build(), free.filter(|_| is_held)) {
             (Ok(index), None) => return Ok(index),
             (Ok(index), Some(free)) => {
-                let held = Held::new(index, free.points.clone()).map(Box::new);
+                let held = HeldAnyWay::new(index, free.points.clone()).map(Box::new);
                 return Ok(Index { held, ..Index::finish(anchored)? });
             }
             (Err(error), _) => failure = error,
@@ -344,7 +359,7 @@ pub(super) fn steppings(index: &Index) -> Vec<Stepping> {
     let cuts: Vec<usize> = index.cuts().collect();
     let tail: Vec<Point> = index.tail.points().collect();
     let bytes = tail.len().div_ceil(6);
-    let sketch = Sketch {
+    let inputs = CostInputs {
         space: &index.space,
         digits: &index.digits,
         symmetries: index.symmetries(),
@@ -356,5 +371,5 @@ pub(super) fn steppings(index: &Index) -> Vec<Stepping> {
         is_open: false,
         allowance: table_allowance(index.entries()),
     };
-    sketch.steppings()
+    inputs.steppings()
 }

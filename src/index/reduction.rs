@@ -22,21 +22,21 @@ pub struct Reduction {
     /// How many numbers each class has.
     pub(super) sizes: Vec<u16>,
     /// Readers of the whole prefix, and of its first digit.
-    whole: Reader,
-    first: Reader,
+    whole: ImageReader,
+    first: ImageReader,
     /// A reduction that was read from a file has none at first, and tries every symmetry.
     folds: Option<Folds>,
 }
 
 /// Reads some leading digits of the images of a state.
 #[derive(Clone, Debug)]
-struct Reader {
+struct ImageReader {
     digits: usize,
     /// For each symmetry, the points that it takes to those that the digits watch.
     sources: Vec<Vec<Point>>,
 }
 
-impl Reader {
+impl ImageReader {
     fn new(group: &ActionTable, digits: &[Digit]) -> Self {
         Self { digits: digits.len(), sources: group.sources(&watched(digits)) }
     }
@@ -44,7 +44,8 @@ impl Reader {
     /// The digits' number in the image of `g` under `action`.
     #[inline]
     fn read(&self, group: &ActionTable, all: &[Digit], g: &[Point], action: Action) -> Option<u64> {
-        let (sources, right) = (&self.sources[action.left()], group.right(action));
+        let sources = &self.sources[action.left()];
+        let right = group.right(action);
         with_room(sources.len(), |places| {
             for (place, &p) in places.iter_mut().zip(sources) {
                 *place = right[usize::from(g[usize::from(p)])];
@@ -58,7 +59,7 @@ impl Reader {
 /// table. That nearly always leaves one symmetry, and otherwise a few.
 #[derive(Clone, Debug)]
 struct Folds {
-    head: Reader,
+    head: ImageReader,
     /// For each number of the head: its class, and an action that makes it least.
     table: Vec<(u32, Action)>,
     /// For each class of the head: its least number, and the actions that keep that one, but for
@@ -71,7 +72,8 @@ struct Folds {
 impl Folds {
     fn new(group: &ActionTable, digits: &[Digit]) -> Option<Self> {
         const UNSEEN: u32 = u32::MAX;
-        let (head, count) = (Reader::new(group, digits), u32::try_from(span(digits)).ok()?);
+        let head = ImageReader::new(group, digits);
+        let count = u32::try_from(span(digits)).ok()?;
         let blank = |_| (AtomicU32::new(UNSEEN), AtomicU16::new(0));
         let table: Vec<_> = (0..count).into_par_iter().map(blank).collect();
         // Two threads may meet the same class. They then write the same values.
@@ -89,8 +91,8 @@ impl Folds {
                 table[image as usize].1.store(from(action).min()?.bits(), Relaxed);
                 table[image as usize].0.store(least, Relaxed);
             }
-            let keepers = from(to_least[0]).filter(|&action| action != Action::IDENTITY);
-            Some((least, keepers.collect()))
+            let stabiliser = from(to_least[0]).filter(|&action| action != Action::IDENTITY);
+            Some((least, stabiliser.collect()))
         };
         let unseen = |&number: &u32| table[number as usize].0.load(Relaxed) == UNSEEN;
         let heads = (0..count).into_par_iter().filter(unseen).map_init(Vec::new, visit);
@@ -116,8 +118,9 @@ impl Folds {
 
 impl Reduction {
     pub(super) fn new(group: ActionTable, prefix: &[Digit], classes: Vec<(u32, u16)>) -> Self {
-        let ((classes, sizes), whole) = (classes.into_iter().unzip(), Reader::new(&group, prefix));
-        let first = Reader::new(&group, &prefix[..prefix.len().min(1)]);
+        let (classes, sizes) = classes.into_iter().unzip();
+        let whole = ImageReader::new(&group, prefix);
+        let first = ImageReader::new(&group, &prefix[..prefix.len().min(1)]);
         Self { group, prefix: prefix.len(), classes, sizes, whole, first, folds: None }
     }
 
@@ -131,15 +134,18 @@ impl Reduction {
     /// Finds the classes of `prefix`, whose stabiliser the symmetries must keep.
     pub(super) fn find(group: ActionTable, prefix: &[Digit], kept: &[bool]) -> Option<Self> {
         let head = Self::head_length(&group, prefix, kept);
-        let (folds, rest) = (Folds::new(&group, &prefix[..head])?, span(&prefix[head..]));
+        let folds = Folds::new(&group, &prefix[..head])?;
+        let rest = span(&prefix[head..]);
         u32::try_from(span(prefix)).ok()?;
-        let (whole, order) = (Reader::new(&group, prefix), group.actions().len());
-        let class = |number: u64, keepers: &[Action]| {
-            if keepers.is_empty() {
+        let whole = ImageReader::new(&group, prefix);
+        let order = group.actions().len();
+        let class = |number: u64, stabiliser: &[Action]| {
+            if stabiliser.is_empty() {
                 return Some(Some((number as u32, order as u16)));
             }
-            let (g, mut keeping) = (first_state(prefix, number, group.degree()), 1);
-            for &action in keepers {
+            let g = first_state(prefix, number, group.degree());
+            let mut keeping = 1;
+            for &action in stabiliser {
                 match whole.read(&group, prefix, &g, action)?.cmp(&number) {
                     std::cmp::Ordering::Less => return Some(None),
                     std::cmp::Ordering::Equal => keeping += 1,
@@ -148,9 +154,9 @@ impl Reduction {
             }
             Some(Some((number as u32, (order / keeping) as u16)))
         };
-        let classes = folds.heads.par_iter().flat_map_iter(|(least, keepers)| {
+        let classes = folds.heads.par_iter().flat_map_iter(|(least, stabiliser)| {
             let numbers = u64::from(*least) * rest..(u64::from(*least) + 1) * rest;
-            numbers.map(|number| class(number, keepers)).filter(|class| *class != Some(None))
+            numbers.map(|number| class(number, stabiliser)).filter(|class| *class != Some(None))
         });
         let classes = classes.map(Option::flatten).collect::<Option<_>>()?;
         let reduction = Self::new(group, prefix, classes);
@@ -165,7 +171,9 @@ impl Reduction {
     /// This reduction with a table of folds, if making that takes less time than so many folds.
     pub(super) fn with_folds(&self, digits: &[Digit], kept: &[bool], calls: u64) -> Option<Self> {
         let head = &digits[..Self::head_length(&self.group, &digits[..self.prefix], kept)];
-        (calls.saturating_mul(self.group.actions().len() as u64) > 4 * span(head)).then_some(())?;
+        if calls.saturating_mul(self.group.actions().len() as u64) <= 4 * span(head) {
+            return None;
+        }
         let rest = span(&digits[head.len()..self.prefix]);
         Some(Self {
             folds: Some(Folds::new(&self.group, head)?.placed(&self.classes, rest)),
@@ -226,7 +234,8 @@ impl Reduction {
     /// The class whose least prefix is `number`, if it is among `classes`.
     #[inline]
     pub(super) fn class(&self, number: u64, classes: Range<usize>) -> Option<usize> {
-        let (least, number) = (&self.classes[classes.clone()], u32::try_from(number).ok()?);
+        let least = &self.classes[classes.clone()];
+        let number = u32::try_from(number).ok()?;
         // Where no symmetry keeps the head, every prefix with it is a class.
         let guess = number.wrapping_sub(*least.first()?) as usize;
         let place = if least.get(guess) == Some(&number) {
@@ -244,7 +253,8 @@ impl Reduction {
         if actions.len() == 1 {
             return Some((actions.next()?, classes));
         }
-        let (mut best, mut leading) = ((u64::MAX, Action::IDENTITY), u64::MAX);
+        let mut best = (u64::MAX, Action::IDENTITY);
+        let mut leading = u64::MAX;
         for action in actions {
             // Where all symmetries are tried, the first digit alone rules out most.
             if self.folds.is_none() {

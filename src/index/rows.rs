@@ -33,7 +33,7 @@ pub struct Rows<'a> {
     sources: Vec<Vec<Point>>,
 }
 
-/// What a move does to the columns of a row.
+/// The map by which a move takes the columns of one row to those of another.
 #[derive(Clone, Copy)]
 pub struct Carry<'a> {
     /// The number of `s`.
@@ -42,7 +42,7 @@ pub struct Carry<'a> {
     pub places: &'a [Point],
 }
 
-/// One row at a time. It is quickest to visit rows in order.
+/// A position among the rows. It is quickest to visit rows in order.
 #[derive(Default)]
 pub struct Cursor {
     head: Option<u64>,
@@ -59,20 +59,20 @@ pub struct Cursor {
 impl<'a> Rows<'a> {
     /// The rows of the first `cut` digits, which must be one of [`Index::cuts`].
     pub fn new(index: &'a Index, cut: usize) -> Self {
-        let (digits, shape) = (&index.digits, usize::from(index.space.blocking.is_some()));
+        let digits = &index.digits;
+        let shape = usize::from(index.space.blocking.is_some());
         let (head, prefix) =
             index.reduction.as_ref().map_or((shape, shape), |r| (r.head(), r.prefix));
-        let (own, used) = (watched(&digits[head..cut]), index.used_points(cut));
+        let own = watched(&digits[head..cut]);
+        let used = index.used_points(cut);
         let watched = [watched(&digits[head..prefix]).len(), own.len()];
         let mut sources = match &index.reduction {
             Some(reduction) => reduction.group.sources(&own),
             None => vec![own],
         };
         sources.iter_mut().for_each(|points| points.extend(&used));
-        let (turns, spans) = (
-            index.space.distinct_moves(),
-            [head..prefix, prefix..cut].map(|part| span(&digits[part])),
-        );
+        let turns = index.space.distinct_moves();
+        let spans = [head..prefix, prefix..cut].map(|part| span(&digits[part]));
         Self { index, turns, ends: [head, prefix, cut], spans, watched, used, sources }
     }
 
@@ -95,7 +95,8 @@ impl<'a> Rows<'a> {
         let (class, last) = (row / self.spans[1], row % self.spans[1]);
         let prefix =
             self.index.reduction.as_ref().map_or(class, |r| r.classes[class as usize].into());
-        let (head, rest) = (prefix / self.spans[0], prefix % self.spans[0] * self.spans[1] + last);
+        let head = prefix / self.spans[0];
+        let rest = prefix % self.spans[0] * self.spans[1] + last;
         if cursor.head.replace(head) != Some(head) {
             self.move_head(head, cursor).expect("a move takes a row to a row");
         }
@@ -116,7 +117,9 @@ impl<'a> Rows<'a> {
         folds.clear();
         carries.clear();
         for &turn in &self.turns {
-            let (first, mut new, mut classes) = (folds.len(), 0, 0..0);
+            let first = folds.len();
+            let mut new = 0;
+            let mut classes = 0..0;
             compose(&state, &space.moves[turn], moved);
             match reduction {
                 _ if !space.allows(&state, turn) => {}
@@ -139,14 +142,16 @@ impl<'a> Rows<'a> {
         Some(())
     }
 
-    /// The row that one of the [`Rows::moves`] leads to from that of `cursor`, and its carry. `None`
-    /// if the move is blocked there.
+    /// The row that one of the [`Rows::moves`] leads to from that of `cursor`, and its carry.
+    /// `None` if the move is blocked there.
     #[inline]
     pub fn after<'c>(&self, turn: usize, cursor: &'c mut Cursor) -> Option<(Row, Carry<'c>)> {
         const SOUND: &str = "a move takes a row to a row";
         let Cursor { after_head, folds, carries, state, places, .. } = cursor;
-        let ((head, classes, ways), [first, prefix, cut]) = (after_head[turn].clone(), self.ends);
-        let (digits, degree) = (&self.index.digits, state.len());
+        let (head, classes, ways) = after_head[turn].clone();
+        let [first, prefix, cut] = self.ends;
+        let digits = &self.index.digits;
+        let degree = state.len();
         let read = |way: usize, places: &mut [Point]| {
             let carry = &carries[way * degree..][..degree];
             for (place, &p) in places.iter_mut().zip(&self.sources[folds[way]]) {

@@ -1,7 +1,7 @@
 //! How a search will step an index, and what that costs.
 //!
-//! The planner compares indexes by these estimates, and the search does what the winner's says. They
-//! depend on the space alone, so a table has the same bytes on every machine. The times are
+//! The planner compares indexes by these estimates, and the search does what the winner's says.
+//! They depend on the space alone, so a table has the same bytes on every machine. The times are
 //! nanoseconds of one core with AVX2, fitted to `scripts/census.py`. Only their ratios matter here.
 
 use rustc_hash::FxHashMap;
@@ -78,8 +78,8 @@ pub(super) fn word_cost(bits: u64) -> f64 {
     0.58 * padding * (1.5 * bits.div_ceil(32) as f64 + 1.0) / bits as f64
 }
 
-/// What the estimates need to know of an index, which may not have been built yet.
-pub(super) struct Sketch<'a> {
+/// The facts about an index from which its costs are estimated. It may not have been built yet.
+pub(super) struct CostInputs<'a> {
     pub space: &'a Space,
     pub digits: &'a [Digit],
     /// The points of what the digits leave open.
@@ -97,7 +97,7 @@ pub(super) struct Sketch<'a> {
     pub allowance: u64,
 }
 
-/// What is known of one cut.
+/// The sizes and costs of cutting the digits into rows and columns at one place.
 struct Cut {
     digits: usize,
     rows: f64,
@@ -114,17 +114,17 @@ struct Cut {
     is_worked_out: bool,
 }
 
-impl Sketch<'_> {
+impl CostInputs<'_> {
     /// Every way to step the index that keeps within the memory, the quickest first. One of them
     /// steps state by state.
     pub fn steppings(&self) -> Vec<Stepping> {
         let moves = self.space.distinct_moves();
-        let model = Model::new(self, moves.len());
+        let model = CostModel::new(self, moves.len());
         let cuts = self.measure(&moves, &model);
         let has_tail = self.ranks > span(self.digits);
-        let usable = cuts.iter().filter(|cut| match has_tail && cut.digits < self.digits.len() {
-            true => self.is_open && cut.packed.is_some(),
-            false => true,
+        let usable = cuts.iter().filter(|cut| {
+            let needs_longer_tail = has_tail && cut.digits < self.digits.len();
+            !needs_longer_tail || self.is_open && cut.packed.is_some()
         });
         let mut all = Vec::new();
         for cut in usable {
@@ -153,7 +153,7 @@ impl Sketch<'_> {
         all
     }
 
-    fn measure(&self, moves: &[usize], model: &Model) -> Vec<Cut> {
+    fn measure(&self, moves: &[usize], model: &CostModel) -> Vec<Cut> {
         let used = |&cut: &usize| used_points(&self.digits[cut..], &self.tail, self.symmetries);
         let used: Vec<Vec<Point>> = self.cuts.iter().map(used).collect();
         let carries = self.count_carries(moves, &used);
@@ -173,7 +173,8 @@ impl Sketch<'_> {
                 Some(before) if is_worked_out => (before.set_up, before.bytes, 1.0),
                 Some(before) => {
                     let radix = (before.columns / columns) as f64;
-                    let (items, each) = (before.carries * radix, 25.0 + before.used.len() as f64);
+                    let items = before.carries * radix;
+                    let each = 25.0 + before.used.len() as f64;
                     let set_up = before.set_up + items * each + 150.0 * carries;
                     (set_up, before.bytes + 8.0 * items, before.tabulated * radix)
                 }
@@ -195,10 +196,12 @@ impl Sketch<'_> {
     }
 
     /// For each cut, about how many different carries reach it, without symmetry. They are counted
-    /// in a sample. Those seen once or twice say how many it missed: Chao's estimator gives the least,
-    /// which is right if all carries are equally common, and Good and Turing's gives the most.
+    /// in a sample. Those seen once or twice say how many it missed: Chao's estimator gives the
+    /// least, which is right if all carries are equally common, and Good and Turing's gives the
+    /// most.
     fn count_carries(&self, moves: &[usize], used: &[Vec<Point>]) -> Vec<f64> {
-        let (most, mut samples) = ((self.entries as u64 >> 13).clamp(64, 1 << 14), 0u64);
+        let most = (self.entries as u64 >> 13).clamp(64, 1 << 14);
+        let mut samples = 0u64;
         let mut seen = vec![FxHashMap::<u64, u32>::default(); self.cuts.len()];
         let mut rng = fastrand::Rng::with_seed(7);
         let identity = Perm::identity(self.space.degree());
@@ -215,7 +218,8 @@ impl Sketch<'_> {
                 break;
             }
             samples += 1;
-            let (mut carry, mut passed) = (self.space.moves[turn].to_vec(), 0);
+            let mut carry = self.space.moves[turn].to_vec();
+            let mut passed = 0;
             for ((&cut, used), seen) in self.cuts.iter().zip(used).zip(&mut seen) {
                 for digit in &self.digits[std::mem::replace(&mut passed, cut)..cut] {
                     let mut representative = identity.to_vec();
@@ -227,9 +231,9 @@ impl Sketch<'_> {
                         continue 'sample;
                     }
                 }
-                let mix =
+                let add =
                     |hash: u64, &p: &Point| mix(hash + u64::from(carry[usize::from(p)]) + 1) >> 1;
-                *seen.entry(used.iter().fold(0, mix)).or_default() += 1;
+                *seen.entry(used.iter().fold(0, add)).or_default() += 1;
             }
         }
         let estimate = |(seen, &cut): (FxHashMap<u64, u32>, &usize)| {
@@ -245,8 +249,8 @@ impl Sketch<'_> {
 }
 
 /// The costs of each method, as a time and the bytes of its tables.
-struct Model<'a> {
-    sketch: &'a Sketch<'a>,
+struct CostModel<'a> {
+    inputs: &'a CostInputs<'a>,
     moves: f64,
     /// The logarithm of how fast the levels grow, and about how many there are.
     growth: f64,
@@ -255,12 +259,12 @@ struct Model<'a> {
     row_step: f64,
 }
 
-impl<'a> Model<'a> {
-    fn new(sketch: &'a Sketch<'a>, moves: usize) -> Self {
+impl<'a> CostModel<'a> {
+    fn new(inputs: &'a CostInputs<'a>, moves: usize) -> Self {
         let growth = (0.45 * moves as f64).max(1.35).ln();
-        let levels = (sketch.ranks as f64).ln() / growth + 3.0;
-        let row_step = 120.0 + 2.5 * sketch.space.degree() as f64;
-        Self { sketch, moves: moves as f64, growth, levels, row_step }
+        let levels = (inputs.ranks as f64).ln() / growth + 3.0;
+        let row_step = 120.0 + 2.5 * inputs.space.degree() as f64;
+        Self { inputs, moves: moves as f64, growth, levels, row_step }
     }
 
     /// About how many levels have a state in most runs of `length` entries.
@@ -275,12 +279,12 @@ impl<'a> Model<'a> {
             StepMethod::States => true,
         };
         let is_quicker = |bytes| Self::packed_column(bytes) < self.column_by_places(cut);
-        self.sketch.is_open && is_worthwhile && cut.packed.is_some_and(is_quicker)
+        self.inputs.is_open && is_worthwhile && cut.packed.is_some_and(is_quicker)
     }
 
     /// The time to move and rank one column.
     fn column(&self, cut: &Cut, method: StepMethod) -> f64 {
-        let is_tail = !self.sketch.tail.is_empty() || self.wants_tail(cut, method);
+        let is_tail = !self.inputs.tail.is_empty() || self.wants_tail(cut, method);
         cut.packed
             .filter(|_| is_tail)
             .map_or_else(|| self.column_by_places(cut), Self::packed_column)
@@ -291,22 +295,25 @@ impl<'a> Model<'a> {
     }
 
     fn column_by_places(&self, cut: &Cut) -> f64 {
-        let later = &self.sketch.digits[cut.digits..];
+        let later = &self.inputs.digits[cut.digits..];
         let subsets = later.iter().filter(|digit| digit.subset().is_some()).count();
         let points = watched(later).len() as f64 * (2.0 + 0.4 * later.len() as f64);
         let digits = 3.0 * later.len() as f64 + 12.0 * subsets as f64;
-        6.0 + points + digits + 15.0 * self.sketch.tail.len() as f64
+        6.0 + points + digits + 15.0 * self.inputs.tail.len() as f64
     }
 
     /// `earlier` are the cuts up to this one, at any of which a row of words may begin.
     fn words<'c>(&self, cut: &Cut, earlier: impl Iterator<Item = &'c Cut>) -> Option<(f64, f64)> {
-        let (bits, entries) = (cut.columns, self.sketch.entries);
+        let bits = cut.columns;
+        let entries = self.inputs.entries;
         // Words are padded to whole bytes, and each row of them has two integers of marks.
         let row = cut.tabulated.min(256.0);
         let planes = cut.rows * (3.0 * bits.div_ceil(8) as f64 + (8.0 / row).max(0.25));
-        (bits <= WORD_BITS
-            && planes + cut.bytes <= 3.5 / 8.0 * entries + 16e6 + self.sketch.allowance as f64)
-            .then_some(())?;
+        if bits > WORD_BITS
+            || planes + cut.bytes > 3.5 / 8.0 * entries + 16e6 + self.inputs.allowance as f64
+        {
+            return None;
+        }
         let shuffles = cut.carries.min(cut.rows * self.moves);
         let set_up = cut.set_up + shuffles * bits as f64 * self.column(cut, StepMethod::Words);
         let listing = self.levels * if cut.is_worked_out { 6.0 } else { 3.0 };
@@ -326,7 +333,9 @@ impl<'a> Model<'a> {
     }
 
     fn tiles(&self, cut: &Cut) -> Option<(f64, f64)> {
-        (32..=MAX_TILE_COLUMNS).contains(&cut.columns).then_some(())?;
+        if !(32..=MAX_TILE_COLUMNS).contains(&cut.columns) {
+            return None;
+        }
         let padded = cut.columns.next_multiple_of(256) as f64;
         let maps = cut.carries * padded;
         // A wide tile falls out of the second cache.
@@ -336,7 +345,7 @@ impl<'a> Model<'a> {
             each_column * (TILE_ROWS as f64 / cut.rows).max(1.0)
         } else {
             let block = (cut.rows / 4.0)
-                .min(8.0 * tile_task_bytes(self.sketch.entries as u64) as f64 / padded);
+                .min(8.0 * tile_task_bytes(self.inputs.entries as u64) as f64 / padded);
             let filled = (0.7 * block * self.moves / cut.carries / TILE_ROWS as f64).min(1.0);
             (2.0 * each_column / filled).min(0.3)
         };
@@ -359,6 +368,6 @@ impl<'a> Model<'a> {
         let each = tries * (column + far + decoding + 1.0) + 2.0 * column + 0.05 * self.levels;
         let row = self.levels * self.row_step
             + self.busy_levels(cut.columns) * (300.0 + 4.0 * cut.used.len() as f64);
-        (self.sketch.entries * each + cut.rows * self.moves * row, 4e6)
+        (self.inputs.entries * each + cut.rows * self.moves * row, 4e6)
     }
 }

@@ -41,16 +41,21 @@ impl Subset {
     /// `None` unless `slots` are the first points of different slots of one size, with room for
     /// 2 to 63 `pieces` and an empty slot, in fewer than 2^64 ways.
     pub fn new(space: &Space, slots: Vec<Point>, pieces: usize) -> Option<Self> {
-        let (ranges, count) = (space.slot_ranges(), slots.len());
+        let ranges = space.slot_ranges();
+        let count = slots.len();
         let sides =
             |&p: &Point| Some(ranges[usize::from(*space.slots.get(usize::from(p))?)].clone());
-        ((2..64).contains(&pieces) && pieces < count).then_some(())?;
+        if !(2..64).contains(&pieces) || pieces >= count {
+            return None;
+        }
         let radix = binomial(count, pieces)?;
         let mut numbers = vec![OUTSIDE; space.degree()];
         for (first, number) in slots.iter().zip(0..) {
             let own = sides(first)?;
             let fits = own.start == usize::from(*first) && own.len() == sides(&slots[0])?.len();
-            (fits && numbers[own.start] == OUTSIDE).then_some(())?;
+            if !fits || numbers[own.start] != OUTSIDE {
+                return None;
+            }
             numbers[own].fill(number);
         }
         // A piece is never in a slot before its own number, so those counts may be too large.
@@ -104,9 +109,13 @@ impl Subset {
                 for &slot in slots {
                     filled[slots.iter().filter(|&&other| other < slot).count()] = slot;
                 }
-                filled.is_sorted_by(|a, b| a < b).then_some(())?;
+                if !filled.is_sorted_by(|a, b| a < b) {
+                    return None;
+                }
             }
-            (usize::from(filled[self.pieces - 1]) < count).then_some(())?;
+            if usize::from(filled[self.pieces - 1]) >= count {
+                return None;
+            }
             let ways = |(piece, &slot)| self.ways_after[piece * count + usize::from(slot)];
             let following = filled.iter().enumerate().map(ways).fold(0, u64::wrapping_add);
             self.permute(filled, true, later);
@@ -117,7 +126,8 @@ impl Subset {
     /// Follows `points` by the representative of `value`.
     pub fn restore(&self, value: u64, points: &mut [Point]) {
         with_room(self.pieces, |filled: &mut [u16]| {
-            let (mut following, mut slot) = (self.radix - 1 - value, 0);
+            let mut following = self.radix - 1 - value;
+            let mut slot = 0;
             for (filled, ways) in filled.iter_mut().zip(self.ways_after.chunks(self.slots.len())) {
                 slot += ways[slot..].partition_point(|&ways| ways > following);
                 following -= ways[slot];

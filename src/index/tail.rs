@@ -9,15 +9,16 @@ use crate::group::Point;
 use crate::space::Space;
 
 /// A slot's orbit, and the block that it is in.
-type Kind = (u16, Option<usize>);
+type OrbitAndBlock = (u16, Option<usize>);
 
 #[derive(Clone, Debug)]
 pub(super) struct Tail {
     pub diagram: Diagram,
     /// The number of paths from each node.
     counts: Vec<u64>,
-    /// The points of each slot that the diagram reads, and a kind that its stand-ins must share.
-    slots: Vec<(Range<usize>, Kind)>,
+    /// The points of each slot that the diagram reads. Only a piece from the same orbit and block
+    /// may be put there.
+    slots: Vec<(Range<usize>, OrbitAndBlock)>,
     /// The points of all other slots.
     settled: Vec<usize>,
 }
@@ -25,25 +26,31 @@ pub(super) struct Tail {
 impl Tail {
     /// `None` if the diagram is malformed or has more than 2^64 paths.
     pub fn new(space: &Space, diagram: Diagram) -> Option<Self> {
-        let (mut counts, mut heights) = (vec![1u64], vec![0]);
+        let mut counts = vec![1u64];
+        let mut heights = vec![0];
         for node in diagram.nodes.get(1..)? {
             let height = *heights.get(node.first()?.1 as usize)?;
             let mut count = 0u64;
             for &(_, next) in node {
-                (heights.get(next as usize) == Some(&height)).then_some(())?;
+                if heights.get(next as usize) != Some(&height) {
+                    return None;
+                }
                 count = count.checked_add(counts[next as usize])?;
             }
             counts.push(count);
             heights.push(height + 1);
         }
-        let (ranges, orbits) = (space.slot_ranges(), space.slot_orbits());
+        let ranges = space.slot_ranges();
+        let orbits = space.slot_orbits();
         let blocks = space.blocking.as_ref().map_or(&[][..], |rule| rule.blocks());
         let mut read = vec![false; ranges.len()];
         let mut slots = Vec::new();
         for p in &diagram.points {
             let slot = usize::from(*space.slots.get(usize::from(*p))?);
             let is_new = !std::mem::replace(&mut read[slot], true);
-            (is_new && ranges[slot].start == usize::from(*p)).then_some(())?;
+            if !is_new || ranges[slot].start != usize::from(*p) {
+                return None;
+            }
             let block = blocks.iter().position(|block| block.contains(p));
             slots.push((ranges[slot].clone(), (orbits[slot], block)));
         }
@@ -71,7 +78,9 @@ impl Tail {
             for (&place, &colour) in g.iter().zip(colours) {
                 colouring[usize::from(place)] = colour;
             }
-            (self.settled.iter().all(|&p| colouring[p] == colours[p])).then_some(())?;
+            if !self.settled.iter().all(|&p| colouring[p] == colours[p]) {
+                return None;
+            }
             self.rank(colouring)
         })
     }
@@ -79,7 +88,8 @@ impl Tail {
     /// The value of a colouring, of which only the diagram's points are read.
     #[inline]
     pub fn rank(&self, colouring: &[u32]) -> Option<u64> {
-        let (mut node, mut value) = (self.counts.len() - 1, 0);
+        let mut node = self.counts.len() - 1;
+        let mut value = 0;
         for &p in &self.diagram.points {
             let mut edges = self.diagram.nodes[node].iter();
             node = loop {

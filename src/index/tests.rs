@@ -56,7 +56,8 @@ fn the_entry_after_a_move_is_that_of_the_moved_state() {
 #[test]
 fn a_tail_ranks_what_no_digit_can() {
     let task = task("4x4x4", "", "U+D", &[]);
-    let (index, mut rng) = (Index::plan(task.space(), Symmetry::None).unwrap(), Rng::with_seed(2));
+    let index = Index::plan(task.space(), Symmetry::None).unwrap();
+    let mut rng = Rng::with_seed(2);
     assert!(index.has_tail() && index.states() == 735_471);
     for rank in (0..2000).map(|_| Rank(rng.u64(..index.states()))) {
         assert_eq!(index.rank(&index.unrank(rank)), Some(rank));
@@ -79,10 +80,12 @@ fn subsets_are_ranked_perfectly_as_digits_and_as_tails() {
     }
 }
 
-/// Rows and columns are the fast way to the entry after a move, and [`Index::entries_of`] the plain one.
+/// Rows and columns are the fast way to the entry after a move, and [`Index::entries_of`] the plain
+/// one.
 #[test]
 fn a_carry_takes_each_column_where_the_move_takes_its_state() {
-    let (mut rng, mut tails) = (Rng::with_seed(6), 0);
+    let mut rng = Rng::with_seed(6);
+    let mut tails = 0;
     for round in 0..120 {
         let space = if round % 10 == 0 {
             random_subsets(20_000, &mut rng).0
@@ -92,17 +95,20 @@ fn a_carry_takes_each_column_where_the_move_takes_its_state() {
         let index = Index::plan(&space, [Symmetry::None, Symmetry::Full][rng.usize(..2)]).unwrap();
         tails += usize::from(index.has_tail());
         for cut in index.cuts().filter(|&cut| !index.has_tail() || cut == index.digits().len()) {
-            let (rows, width, mut cursor) =
-                (Rows::new(&index, cut), index.columns(cut), Cursor::default());
-            let (row, turn) = (rng.u64(..rows.count()), rng.usize(..rows.moves()));
+            let rows = Rows::new(&index, cut);
+            let width = index.columns(cut);
+            let mut cursor = Cursor::default();
+            let row = rng.u64(..rows.count());
+            let turn = rng.usize(..rows.moves());
             rows.seek(Row(rng.u64(..rows.count())), &mut cursor);
             rows.seek(Row(row), &mut cursor);
             let (Row(source), carry) = rows.after(turn, &mut cursor).unwrap();
             let turn = &space.moves[space.distinct_moves()[turn]];
             let chosen = Vec::from_iter((0..width).filter(|_| rng.u64(..width) < 50));
             for columns in [Columns::new(&index, cut), Columns::by_places(&index, cut)] {
-                let (mut map, mut states, mut images) =
-                    (ColumnMap::default(), Vec::new(), chosen.clone());
+                let mut map = ColumnMap::default();
+                let mut states = Vec::new();
+                let mut images = chosen.clone();
                 let mut follow = |backwards| {
                     columns.decode(&images, &mut states);
                     columns.prepare(carry, backwards, &mut map);
@@ -125,8 +131,10 @@ fn a_carry_takes_each_column_where_the_move_takes_its_state() {
 
 #[test]
 fn a_state_out_of_reach_has_no_rank() {
-    let (few, all) = (task("2x2x2", "U2,R2,F2", "", &[]), task("2x2x2", "U,R,F", "", &[]));
-    let (index, mut rng) = (Index::plan(few.space(), Symmetry::None).unwrap(), Rng::with_seed(3));
+    let few = task("2x2x2", "U2,R2,F2", "", &[]);
+    let all = task("2x2x2", "U,R,F", "", &[]);
+    let index = Index::plan(few.space(), Symmetry::None).unwrap();
+    let mut rng = Rng::with_seed(3);
     let reachable = plain_search(few.space(), 100).unwrap();
     for length in (0..6).cycle().take(500) {
         let state = scrambled(all.space(), length, &mut rng);

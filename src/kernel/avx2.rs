@@ -4,8 +4,8 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
 use super::cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
-use super::shuffle::{Job, Shuffle, Word};
-use super::vector::{self, Vector};
+use super::shuffle::{Shuffle, ShuffleJob, Word};
+use super::vector::{Vector, VectorJob};
 
 pub fn is_available() -> bool {
     is_x86_feature_detected!("avx2")
@@ -15,7 +15,7 @@ pub fn is_available() -> bool {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
+pub fn run<J: ShuffleJob>(bits: usize, job: J) -> J::Output {
     // SAFETY: this function's own features cover the shuffles.
     unsafe {
         match bits {
@@ -90,7 +90,7 @@ impl<W: Word, const VECTORS: usize> Shuffle for Avx2<W, VECTORS> {
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub fn run_vectors<J: vector::Job>(job: J) -> J::Output {
+pub fn run_vectors<J: VectorJob>(job: J) -> J::Output {
     // SAFETY: this function's own features cover the vectors.
     unsafe { job.run::<__m256i>() }
 }

@@ -5,7 +5,7 @@ use std::arch::x86_64::*;
 use std::marker::PhantomData;
 
 use super::avx2::in_register;
-use super::shuffle::{Job, Shuffle, Word};
+use super::shuffle::{Shuffle, ShuffleJob, Word};
 
 pub fn is_available() -> bool {
     super::avx2::is_available()
@@ -14,7 +14,7 @@ pub fn is_available() -> bool {
 }
 
 #[target_feature(enable = "avx512bw,avx512vl,bmi1,bmi2,popcnt")]
-pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
+pub fn run<J: ShuffleJob>(bits: usize, job: J) -> J::Output {
     // SAFETY: this function's own features cover the shuffles, but for the one that is asked for.
     unsafe {
         match bits {
@@ -27,7 +27,7 @@ pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
 }
 
 #[target_feature(enable = "avx512bw,avx512vl,avx512bitalg,bmi1,bmi2,popcnt")]
-fn run_bitalg<J: Job>(job: J) -> J::Output {
+fn run_bitalg<J: ShuffleJob>(job: J) -> J::Output {
     // SAFETY: this function's own features cover the shuffle.
     unsafe { job.run::<Bitalg>() }
 }

@@ -1,6 +1,7 @@
 //! The operations on a 3x3x3 that each instruction set supplies.
 
-/// The corners or the edges of a cube: for each slot, a byte that says which piece lies there and how.
+/// The corners or the edges of a cube: for each slot, a byte that says which piece lies there and
+/// how.
 pub type Half = [u8; 16];
 
 /// The bits of a byte that name its piece.

@@ -7,7 +7,7 @@
 
 use super::reached::Reached;
 use super::rows::{Found, Maps, PADDING, RowRun, Source};
-use super::shuffle::{Job, MAX_BLOCK, Shuffle, Word};
+use super::shuffle::{MAX_BLOCK, Shuffle, ShuffleJob, Word};
 use crate::sys::prefetch;
 
 impl Maps {
@@ -15,12 +15,12 @@ impl Maps {
     pub fn step_dense(&self, rows: RowRun, found: &mut Found) {
         match self.shape.words {
             ..MAX_BLOCK => self.step_late(rows, found),
-            _ => self.kernel.run(self.shape.bits, Step(self, rows, found)),
+            _ => self.kernel.run(self.shape.bits, DenseJob(self, rows, found)),
         }
     }
 }
 
-struct Step<'a>(&'a Maps, RowRun<'a>, &'a mut Found);
+struct DenseJob<'a>(&'a Maps, RowRun<'a>, &'a mut Found);
 
 /// Where a source's words and links begin.
 #[derive(Clone, Copy)]
@@ -29,24 +29,29 @@ struct Stream {
     links: *const u32,
 }
 
-impl Job for Step<'_> {
+impl ShuffleJob for DenseJob<'_> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<S: Shuffle>(self) {
         let Self(maps, mut rows, found) = self;
-        let (shape, plane, sources) = (maps.shape, rows.frontier, rows.sources);
+        let shape = maps.shape;
+        let plane = rows.frontier;
+        let sources = rows.sources;
         let stream = |source: &Source| Stream {
             words: plane[source.row * shape.bytes()..][..shape.bytes() + PADDING].as_ptr(),
             links: maps.pulls[source.map as usize * shape.words..][..shape.words].as_ptr(),
         };
-        let (mut reached, mut streams, mut end) = (Reached::new(shape), Vec::new(), 0);
+        let mut reached = Reached::new(shape);
+        let mut streams = Vec::new();
+        let mut end = 0;
         for own in sources.chunk_by(|a, b| a.target == b.target) {
             end += own.len();
             let coming = sources[end..].iter().chain(own);
             streams.clear();
             streams.extend(own.iter().zip(coming).map(|(own, coming)| [own, coming].map(stream)));
-            let (target, own) = (own[0].target, rows.starts(shape, own[0].target));
+            let target = own[0].target;
+            let own = rows.starts(shape, own[0].target);
             // SAFETY: the caller has the instructions, for which the maps were made.
             unsafe {
                 S::outlined(
@@ -75,8 +80,12 @@ unsafe fn pull<S: Shuffle>(
     own: [*const u8; 3],
     reached: &mut Reached,
 ) {
-    let (shape, controls, shift) = (maps.shape, maps.controls.as_ptr(), maps.shift);
-    let (stride, mask, out) = (shape.stride(), S::Word::narrow(shape.mask()), reached.as_mut_ptr());
+    let shape = maps.shape;
+    let controls = maps.controls.as_ptr();
+    let shift = maps.shift;
+    let stride = shape.stride();
+    let mask = S::Word::narrow(shape.mask());
+    let out = reached.as_mut_ptr();
     let ask = |bytes: *const u8| {
         let lines = (S::BLOCK * size_of::<S::Word>()).div_ceil(64);
         (0..lines).for_each(|line| prefetch(bytes.wrapping_add(64 * line)));

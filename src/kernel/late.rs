@@ -4,7 +4,7 @@
 //! prefetched meanwhile. Words that a sweep fills drop out of the later ones.
 
 use super::rows::{Found, Maps, PADDING, RowRun, RowShape, Source};
-use super::shuffle::{Job, Shuffle, Word};
+use super::shuffle::{Shuffle, ShuffleJob, Word};
 use crate::sys::prefetch;
 
 /// The most sources in one sweep.
@@ -13,23 +13,24 @@ const SWEEP: usize = 6;
 impl Maps {
     /// Steps `rows` by visiting each of their words that is not full.
     pub fn step_late(&self, rows: RowRun, found: &mut Found) {
-        self.kernel.run(self.shape.bits, Step(self, rows, found));
+        self.kernel.run(self.shape.bits, LateJob(self, rows, found));
     }
 }
 
-struct Step<'a>(&'a Maps, RowRun<'a>, &'a mut Found);
+struct LateJob<'a>(&'a Maps, RowRun<'a>, &'a mut Found);
 
-impl Job for Step<'_> {
+impl ShuffleJob for LateJob<'_> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<S: Shuffle>(self) {
         let Self(maps, rows, found) = self;
         let shape = maps.shape;
-        let mut row = Row::<S::Word>::new(shape);
+        let mut row = OpenRow::<S::Word>::new(shape);
         let mut later = rows.sources;
         while let Some(&Source { target, .. }) = later.first() {
-            let (number, mut own) = (target as usize, later);
+            let number = target as usize;
+            let mut own = later;
             later = &later[later.iter().take_while(|s| s.target == target).count()..];
             let start = (rows.first + number) * shape.bytes();
             let planes = [rows.frontier, rows.older].map(|plane| &plane[start..]);
@@ -52,7 +53,7 @@ impl Job for Step<'_> {
                         *row = plane.wrapping_add(source.row * shape.bytes());
                     }
                     coming[0] = following.next().unwrap_or(coming[1]);
-                    let sweep = Sweep { maps, plane: rows.frontier, now, coming: &coming };
+                    let sweep = SourceGroup { maps, plane: rows.frontier, now, coming: &coming };
                     match now.len() {
                         1 => S::outlined(
                             #[inline(always)]
@@ -100,7 +101,7 @@ impl Job for Step<'_> {
 }
 
 /// The row that is being stepped.
-struct Row<W> {
+struct OpenRow<W> {
     shape: RowShape,
     /// For each word, two things from before the step: its bits in the plane that takes the new
     /// states, and its unvisited states.
@@ -113,7 +114,7 @@ struct Row<W> {
     pending: Vec<u32>,
 }
 
-impl<W: Word> Row<W> {
+impl<W: Word> OpenRow<W> {
     fn new(shape: RowShape) -> Self {
         Self {
             shape,
@@ -127,9 +128,12 @@ impl<W: Word> Row<W> {
     /// Reads the row at the start of each plane.
     #[inline(always)]
     fn begin(&mut self, planes: [&[u8]; 2], next: &[u8]) {
-        let (stride, mask) = (self.shape.stride(), W::narrow(self.shape.mask()));
+        let stride = self.shape.stride();
+        let mask = W::narrow(self.shape.mask());
         let [a, b] = planes.map(|plane| plane[..self.shape.bytes() + PADDING].as_ptr());
-        let (started, mut count, mut at) = (self.started.as_mut_ptr(), 0, 0);
+        let started = self.started.as_mut_ptr();
+        let mut count = 0;
+        let mut at = 0;
         for ((before, open), word) in self.before.iter_mut().zip(&mut self.open).zip(0..) {
             let held = W::load(next, at);
             // SAFETY: both planes have the whole row and padding. `count` is at most `word`, and
@@ -155,9 +159,12 @@ impl<W: Word> Row<W> {
     /// Stores and marks the new states, and counts them.
     #[inline(always)]
     fn finish(&self, next: &mut [u8], marks: &mut [u32]) -> u32 {
-        let (stride, before, open) =
-            (self.shape.stride(), &self.before[..], &self.open[..self.before.len()]);
-        let (mut states, mut marked, mut mark) = (0, 0, 0);
+        let stride = self.shape.stride();
+        let before = &self.before[..];
+        let open = &self.open[..self.before.len()];
+        let mut states = 0;
+        let mut marked = 0;
+        let mut mark = 0;
         // A store runs over into the next word with its old bytes, so the order must ascend.
         for word in self.started.iter().map(|&word| word as usize) {
             let [held, unvisited] = before[word];
@@ -175,7 +182,7 @@ impl<W: Word> Row<W> {
 }
 
 #[derive(Clone, Copy)]
-struct Sweep<'a> {
+struct SourceGroup<'a> {
     maps: &'a Maps,
     plane: &'a [u8],
     now: &'a [Source],
@@ -183,22 +190,27 @@ struct Sweep<'a> {
     coming: &'a [*const u8; SWEEP + 1],
 }
 
-impl Sweep<'_> {
+impl SourceGroup<'_> {
     /// Takes from the open states of `row` what the `N` sources have.
     ///
     /// # Safety
     /// The processor must have the instructions of `S`, for which the maps were made.
     #[inline(always)]
-    unsafe fn run<S: Shuffle, const N: usize>(self, row: &mut Row<S::Word>) {
+    unsafe fn run<S: Shuffle, const N: usize>(self, row: &mut OpenRow<S::Word>) {
         let Self { maps, plane, now, coming } = self;
-        let (shape, controls, zero) = (maps.shape, maps.controls.as_ptr(), S::Word::default());
-        let (bytes, shift) = (shape.bytes(), maps.shift);
-        let (mut rows, mut links) = ([plane.as_ptr(); N], [maps.pulls.as_ptr(); N]);
+        let shape = maps.shape;
+        let controls = maps.controls.as_ptr();
+        let zero = S::Word::default();
+        let bytes = shape.bytes();
+        let shift = maps.shift;
+        let mut rows = [plane.as_ptr(); N];
+        let mut links = [maps.pulls.as_ptr(); N];
         for (i, source) in now[..N].iter().enumerate() {
             rows[i] = plane[source.row * bytes..][..bytes + PADDING].as_ptr();
             links[i] = maps.pulls[source.map as usize * shape.words..][..shape.words].as_ptr();
         }
-        let (open, mut filled) = (row.open.as_mut_ptr(), 0);
+        let open = row.open.as_mut_ptr();
+        let mut filled = 0;
         for (line, words) in row.pending.chunks(maps.words_per_line).enumerate() {
             coming.iter().take(N + 2).for_each(|row| prefetch(row.wrapping_add(64 * line)));
             for word in words.iter().map(|&word| word as usize) {

@@ -30,7 +30,9 @@ use std::str::FromStr;
 pub use cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
 pub use portable::PortableCubes;
 pub use rows::{Found, Maps, PADDING, RowRun, RowShape, Source};
+use shuffle::ShuffleJob;
 pub use tile::{TILE_ROWS, Tile, TileMaps};
+use vector::VectorJob;
 
 /// The instructions that generate a table. The table is the same with any of them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -103,13 +105,14 @@ impl Kernel {
     /// The kernel that every processor can run.
     pub const PORTABLE: Self = Self(Choice::Portable);
 
-    /// Which instructions it has. AVX-512 comes with all those of AVX2.
+    /// The choice that gives this kernel.
+    #[cfg(test)]
     pub fn choice(self) -> Choice {
         self.0
     }
 
     /// Does `job` with the shuffle for words of this many bits.
-    fn run<J: shuffle::Job>(self, bits: usize, job: J) -> J::Output {
+    fn run<J: ShuffleJob>(self, bits: usize, job: J) -> J::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this value exists only if the processor has the instructions.
@@ -142,7 +145,7 @@ impl Kernel {
 
     /// Does `job` with vectors of 32 bytes. Wider ones are no quicker, and the portable ones
     /// compile to NEON.
-    fn run_vectors<J: vector::Job>(self, job: J) -> J::Output {
+    fn run_vectors<J: VectorJob>(self, job: J) -> J::Output {
         match self.0 {
             #[cfg(target_arch = "x86_64")]
             // SAFETY: this value exists only if the processor has the instructions, and AVX-512

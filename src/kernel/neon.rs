@@ -5,9 +5,9 @@ use std::arch::asm;
 use std::marker::PhantomData;
 
 use super::cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
-use super::shuffle::{Job, Shuffle, Word};
+use super::shuffle::{Shuffle, ShuffleJob, Word};
 
-pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
+pub fn run<J: ShuffleJob>(bits: usize, job: J) -> J::Output {
     // SAFETY: every AArch64 processor has NEON.
     unsafe {
         match bits {

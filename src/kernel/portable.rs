@@ -1,10 +1,10 @@
 //! Any processor: a Beneš network, which permutes 2^k bits by 2k − 1 rounds of masked swaps.
 
 use super::cube::{CubeOps, Half, PIECE, TURNED};
-use super::shuffle::{Job, Shuffle};
+use super::shuffle::{Shuffle, ShuffleJob};
 use super::vector::Vector;
 
-pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
+pub fn run<J: ShuffleJob>(bits: usize, job: J) -> J::Output {
     // SAFETY: these shuffles need no special instructions.
     unsafe {
         match bits {
@@ -24,7 +24,8 @@ fn route(from: &[u8], width: usize) -> Vec<u128> {
         let half = width >> (level + 1);
         let mut to = vec![0; width];
         from.iter().enumerate().for_each(|(i, &f)| to[f] = i);
-        let (mut inner, mut done) = (from.clone(), vec![false; width]);
+        let mut inner = from.clone();
+        let mut done = vec![false; width];
         for mut out in (0..width).filter(|out| out & half == 0) {
             // `out` is fed through the lower half, so its partner must be through the upper one,
             // which in turn sends that bit's partner among the inputs through the lower.

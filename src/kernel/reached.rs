@@ -30,8 +30,10 @@ impl Reached {
     /// Adds its new states to the row `target` of `rows`, marks their words, and counts them.
     #[inline(always)]
     pub fn settle<W: Word>(&mut self, rows: &mut RowRun, target: u32, found: &mut Found) {
-        let (shape, number) = (self.shape, target as usize);
-        let (bytes, start) = (shape.bytes(), (rows.first + number) * shape.bytes());
+        let shape = self.shape;
+        let number = target as usize;
+        let bytes = shape.bytes();
+        let start = (rows.first + number) * shape.bytes();
         let visited = [rows.frontier, rows.older].map(|plane| &plane[start..][..bytes]);
         let (new, all) =
             keep_new(&mut self.bytes, visited, &mut rows.next[number * bytes..][..bytes]);
@@ -47,9 +49,10 @@ impl Reached {
         for (marks, first) in marks.iter_mut().zip((0..).step_by(32)) {
             let words = first..shape.words.min(first + 32);
             let mark = |marks, word| marks << 1 | u32::from(bits(word) & mask != W::default());
-            *marks |= match new as usize >= CROWDED * shape.words {
-                true => u32::MAX >> (32 - words.len()),
-                false => words.rev().fold(0, mark),
+            *marks |= if new as usize >= CROWDED * shape.words {
+                u32::MAX >> (32 - words.len())
+            } else {
+                words.rev().fold(0, mark)
             };
         }
         if let Some(log) = &mut found.log {
@@ -66,7 +69,8 @@ impl Reached {
 pub fn keep_new(reached: &mut [u8], [a, b]: [&[u8]; 2], next: &mut [u8]) -> (u32, u32) {
     let ones = |word: u64| u64::from(word.count_ones());
     // Both counts are in one sum, the new states in its low half.
-    let (whole, mut counts) = (next.len() / 8 * 8, 0);
+    let whole = next.len() / 8 * 8;
+    let mut counts = 0;
     let visited = a.as_chunks().0.iter().zip(b.as_chunks().0);
     let words = reached.as_chunks_mut().0.iter_mut().zip(next.as_chunks_mut().0);
     for ((reached, next), (a, b)) in words.zip(visited) {

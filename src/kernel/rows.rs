@@ -1,11 +1,11 @@
-//! What a step works on: a run of rows, their sources, and the maps from one row to another.
+//! The input of a step: a run of rows, their sources, and the maps from one row to another.
 
 use std::io;
 
 use rayon::prelude::*;
 
 use super::Kernel;
-use super::shuffle::{Job, Shuffle};
+use super::shuffle::{Shuffle, ShuffleJob};
 use crate::sys::pages::Pages;
 
 /// A plane has this many bytes after its last row, so that any word or vector can be loaded whole.
@@ -65,7 +65,7 @@ pub struct Maps {
 
 struct Encode<'a>(&'a [Box<[u8]>]);
 
-impl Job for Encode<'_> {
+impl ShuffleJob for Encode<'_> {
     type Output = io::Result<Pages>;
 
     unsafe fn run<S: Shuffle>(self) -> io::Result<Pages> {
@@ -87,9 +87,11 @@ impl Maps {
         list: impl Fn(usize, &mut Vec<(u32, u32)>) + Sync,
     ) -> io::Result<Self> {
         assert!((1..=128).contains(&shape.bits) && shape.can_link(shuffles.len()));
-        let (controls, shift) = (kernel.run(shape.bits, Encode(shuffles))?, shape.link_shift());
+        let controls = kernel.run(shape.bits, Encode(shuffles))?;
+        let shift = shape.link_shift();
         let units = (controls.len() / shuffles.len().max(1) / 8) as u32;
-        let (mut pulls, mut pushes) = (vec![0; count * shape.words], vec![0; count * shape.words]);
+        let mut pulls = vec![0; count * shape.words];
+        let mut pushes = vec![0; count * shape.words];
         let maps = pulls.par_chunks_mut(shape.words).zip(pushes.par_chunks_mut(shape.words));
         let maps = maps.enumerate().with_min_len(1 + 8192 / shape.words);
         maps.for_each_init(Vec::new, |links, (map, (pulls, pushes))| {
@@ -141,13 +143,14 @@ pub struct RowRun<'a> {
 impl RowRun<'_> {
     /// Where its row `target` begins in each plane.
     pub(super) fn starts(&self, shape: RowShape, target: u32) -> [*const u8; 3] {
-        let (before, at) = (self.first * shape.bytes(), target as usize * shape.bytes());
+        let before = self.first * shape.bytes();
+        let at = target as usize * shape.bytes();
         [&self.frontier[before + at..], &self.older[before + at..], &self.next[at..]]
             .map(<[_]>::as_ptr)
     }
 }
 
-/// What a step found in a run of rows.
+/// The new states that a step found in a run of rows.
 #[derive(Default)]
 pub struct Found {
     /// For each row, the number of new states.

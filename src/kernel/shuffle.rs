@@ -1,4 +1,4 @@
-//! What each instruction set supplies: a way to permute the bits of words and OR them together.
+//! Shuffles, which permute the bits of words and OR them together. Each instruction set has some.
 
 use std::ops::{BitAnd, BitOr, Not};
 
@@ -92,7 +92,7 @@ fn store_end(word: u128, bytes: &mut [u8]) {
 pub const MAX_BLOCK: usize = 8;
 
 /// One instruction set's shuffle for words up to some size. Its unsafe methods may be called only
-/// from a [`Job`] that the instruction set's `run` has started.
+/// from a [`ShuffleJob`] that the instruction set's `run` has started.
 pub trait Shuffle {
     type Word: Word;
     /// Shuffled words ORed together, in whatever form is cheapest to add to.
@@ -138,7 +138,7 @@ pub trait Shuffle {
 
 /// Work that is compiled once for each shuffle. Its `run` must be inlined into its caller, which
 /// is what enables the instructions.
-pub trait Job {
+pub trait ShuffleJob {
     type Output;
 
     /// # Safety

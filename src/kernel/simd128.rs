@@ -4,10 +4,10 @@ use std::arch::wasm32::*;
 use std::marker::PhantomData;
 
 use super::cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
-use super::shuffle::{Job, Shuffle, Word};
-use super::vector::{self, Vector};
+use super::shuffle::{Shuffle, ShuffleJob, Word};
+use super::vector::{Vector, VectorJob};
 
-pub fn run<J: Job>(bits: usize, job: J) -> J::Output {
+pub fn run<J: ShuffleJob>(bits: usize, job: J) -> J::Output {
     // SAFETY: this file is compiled only with SIMD128, and no engine loads it without.
     unsafe {
         match bits {
@@ -54,7 +54,7 @@ impl<W: Word, const VECTORS: usize> Shuffle for Simd128<W, VECTORS> {
     }
 }
 
-pub fn run_vectors<J: vector::Job>(job: J) -> J::Output {
+pub fn run_vectors<J: VectorJob>(job: J) -> J::Output {
     // SAFETY: as in `run`.
     unsafe { job.run::<[v128; 2]>() }
 }

@@ -6,7 +6,7 @@
 
 use super::reached::Reached;
 use super::rows::{Found, Maps, PADDING, RowRun};
-use super::shuffle::{Job, Shuffle, Word};
+use super::shuffle::{Shuffle, ShuffleJob, Word};
 use crate::sys::prefetch;
 
 /// How many words are prefetched together.
@@ -19,29 +19,36 @@ const LOOK_UP_COST: usize = 10;
 impl Maps {
     /// Steps `rows` by visiting each marked word of their sources.
     pub fn step_sparse(&self, rows: RowRun, found: &mut Found) {
-        self.kernel.run(self.shape.bits, Step(self, rows, found));
+        self.kernel.run(self.shape.bits, SparseJob(self, rows, found));
     }
 }
 
-struct Step<'a>(&'a Maps, RowRun<'a>, &'a mut Found);
+struct SparseJob<'a>(&'a Maps, RowRun<'a>, &'a mut Found);
 
 /// A marked word of a source.
 struct Hit {
-    /// Its byte in the plane.
+    /// The word's byte in the plane.
     at: usize,
     link: u32,
     target: u32,
 }
 
-impl Job for Step<'_> {
+impl ShuffleJob for SparseJob<'_> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<S: Shuffle>(mut self) {
-        let (maps, marks, sources) = (self.0, self.1.marks, self.1.sources);
-        let (shape, plane) = (maps.shape, self.1.frontier.as_ptr());
-        let (bytes, stride, groups) = (shape.bytes(), shape.stride(), shape.marks());
-        let (mut hits, mut reached, mut start) = (Vec::new(), Reached::new(shape), 0);
+        let maps = self.0;
+        let marks = self.1.marks;
+        let sources = self.1.sources;
+        let shape = maps.shape;
+        let plane = self.1.frontier.as_ptr();
+        let bytes = shape.bytes();
+        let stride = shape.stride();
+        let groups = shape.marks();
+        let mut hits = Vec::new();
+        let mut reached = Reached::new(shape);
+        let mut start = 0;
         for (place, source) in sources.iter().enumerate() {
             if let Some(coming) = sources.get(place + AHEAD) {
                 prefetch(marks.as_ptr().wrapping_add(coming.row * groups));
@@ -90,7 +97,7 @@ impl Job for Step<'_> {
     }
 }
 
-impl Step<'_> {
+impl SparseJob<'_> {
     /// Makes `reached` the sum of `hits`, which have one target.
     ///
     /// # Safety
@@ -98,15 +105,21 @@ impl Step<'_> {
     #[inline(always)]
     unsafe fn sum<S: Shuffle>(&self, hits: &[Hit], reached: &mut Reached) {
         let Self(maps, rows, _) = self;
-        let (shape, controls, shift) = (maps.shape, maps.controls.as_ptr(), maps.shift);
-        let (stride, mask, plane) = (shape.stride(), S::Word::narrow(shape.mask()), rows.frontier);
+        let shape = maps.shape;
+        let controls = maps.controls.as_ptr();
+        let shift = maps.shift;
+        let stride = shape.stride();
+        let mask = S::Word::narrow(shape.mask());
+        let plane = rows.frontier;
         reached.clear();
-        let (own, out) = (rows.starts(shape, hits[0].target), reached.as_mut_ptr());
+        let own = rows.starts(shape, hits[0].target);
+        let out = reached.as_mut_ptr();
         let size = hits.len().div_ceil(shape.bytes().div_ceil(64));
         for (line, hits) in hits.chunks(size).enumerate() {
             own.iter().for_each(|row| prefetch(row.wrapping_add(64 * line)));
             for hit in hits {
-                let (source, link) = (plane[hit.at..][..PADDING].as_ptr(), hit.link as usize);
+                let source = plane[hit.at..][..PADDING].as_ptr();
+                let link = hit.link as usize;
                 // SAFETY: the source has 16 bytes, `Maps::new` has checked every link, and
                 // `reached` is padded.
                 unsafe {
@@ -125,9 +138,15 @@ impl Step<'_> {
     #[inline(always)]
     unsafe fn settle<S: Shuffle>(&mut self, hits: &[Hit]) {
         let Self(maps, rows, found) = self;
-        let (shape, controls, shift) = (maps.shape, maps.controls.as_ptr(), maps.shift);
-        let (bytes, stride, mask) = (shape.bytes(), shape.stride(), S::Word::narrow(shape.mask()));
-        let (plane, next, marks) = (rows.frontier, &mut *rows.next, &mut *rows.next_marks);
+        let shape = maps.shape;
+        let controls = maps.controls.as_ptr();
+        let shift = maps.shift;
+        let bytes = shape.bytes();
+        let stride = shape.stride();
+        let mask = S::Word::narrow(shape.mask());
+        let plane = rows.frontier;
+        let next = &mut *rows.next;
+        let marks = &mut *rows.next_marks;
         let [frontier, older] = [plane, rows.older]
             .map(|plane| plane[rows.first * bytes..][..next.len() + PADDING].as_ptr());
         let place = |hit: &Hit| (hit.target as usize, hit.link as usize & ((1 << shift) - 1));
@@ -137,7 +156,8 @@ impl Step<'_> {
                 .for_each(|p| prefetch(p.wrapping_add(row * bytes + word * stride)));
         }
         for hit in hits {
-            let ((row, word), source) = (place(hit), plane[hit.at..][..PADDING].as_ptr());
+            let (row, word) = place(hit);
+            let source = plane[hit.at..][..PADDING].as_ptr();
             let at = row * bytes + word * stride;
             let held = S::Word::load(next, at);
             // SAFETY: the source has 16 bytes, `Maps::new` has checked every link, and the load

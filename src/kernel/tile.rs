@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::Kernel;
 use super::reached::keep_new;
-use super::vector::{Job, Vector};
+use super::vector::{Vector, VectorJob};
 use crate::sys::pages::Pages;
 use crate::sys::prefetch;
 
@@ -25,9 +25,9 @@ const RUN: usize = 4;
 
 type Bytes = [u8; VECTOR];
 
-/// For each vector of a run, each bit of a byte and each group of rows: those pieces of 32 columns.
+/// For each vector of a run, each bit of a byte and each group of rows: those strips of 32 columns.
 #[repr(align(64))]
-struct Pieces([[[Bytes; 16]; 8]; RUN]);
+struct Strips([[[Bytes; 16]; 8]; RUN]);
 
 /// Where `column` is after a transposition: its last eight bits come in another order.
 fn place(column: usize) -> usize {
@@ -106,7 +106,7 @@ pub struct Tile<'a> {
     maps: &'a TileMaps,
     /// 16 bytes for each place, and for the one past the end.
     sums: Vec<Bytes>,
-    pieces: Box<Pieces>,
+    strips: Box<Strips>,
     empty_row: Vec<u8>,
 }
 
@@ -116,13 +116,13 @@ impl<'a> Tile<'a> {
             kernel,
             maps,
             sums: vec![[0; VECTOR]; maps.places / 2 + 1],
-            pieces: Box::new(Pieces([[[[0; VECTOR]; 16]; 8]; RUN])),
+            strips: Box::new(Strips([[[[0; VECTOR]; 16]; 8]; RUN])),
             empty_row: vec![0; maps.padded()],
         }
     }
 
-    /// ORs in the rows that start at the first of `starts` in `plane`, permuted by `map`. The second
-    /// are those of the next call, which are asked for meanwhile.
+    /// ORs in the rows that start at the first of `starts` in `plane`, permuted by `map`. The
+    /// second are those of the next call, which are asked for meanwhile.
     pub fn add(&mut self, map: usize, plane: &[u8], starts: [&[Option<usize>; TILE_ROWS]; 2]) {
         let row = |start: Option<usize>| start.map_or(&self.empty_row[..], |at| &plane[at..]);
         let rows = starts[0].map(|start| row(start)[..self.maps.padded()].as_ptr());
@@ -136,8 +136,8 @@ impl<'a> Tile<'a> {
         self.kernel.run_vectors(Drain { tile: self, out, starts });
     }
 
-    /// Of the states in the padded row `reached`, keeps those that are in none of the `visited` rows
-    /// nor in `next`, and adds them to `next`. Returns their number, and that of all that are
+    /// Of the states in the padded row `reached`, keeps those that are in none of the `visited`
+    /// rows nor in `next`, and adds them to `next`. Returns their number, and that of all that are
     /// visited now.
     pub fn settle(&self, reached: &mut [u8], visited: [&[u8]; 2], next: &mut [u8]) -> (u32, u32) {
         self.kernel.run_vectors(Settle { reached, visited, next })
@@ -181,13 +181,14 @@ struct Add<'a, 'b> {
     coming: &'a [*const u8; TILE_ROWS],
 }
 
-impl Job for Add<'_, '_> {
+impl VectorJob for Add<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<V: Vector>(self) {
-        let Tile { maps, sums, pieces, .. } = self.tile;
-        let (sums, pieces) = (sums.as_mut_ptr().cast::<u8>(), &mut pieces.0);
+        let Tile { maps, sums, strips, .. } = self.tile;
+        let sums = sums.as_mut_ptr().cast::<u8>();
+        let strips = &mut strips.0;
         // Rows start anywhere in a cache line, so a run's last bytes may be in one more.
         let lines = maps.padded().min(RUN * VECTOR).div_ceil(64);
         let ask = |rows: &[*const u8], at: usize, lines: usize| {
@@ -196,9 +197,10 @@ impl Job for Add<'_, '_> {
             }
         };
         for (run, targets) in maps.get(self.map).chunks(RUN * 256).enumerate() {
-            let (start, targets) = (run * RUN * VECTOR, targets.as_chunks::<256>().0);
+            let start = run * RUN * VECTOR;
+            let targets = targets.as_chunks::<256>().0;
             for (group, rows) in self.rows.as_chunks::<8>().0.iter().enumerate() {
-                for (vector, pieces) in pieces[..targets.len()].iter_mut().enumerate() {
+                for (vector, strips) in strips[..targets.len()].iter_mut().enumerate() {
                     // SAFETY: the caller has the instructions. Each row has a vector for each 256
                     // targets, and a vector is as large as its bytes.
                     unsafe {
@@ -206,26 +208,27 @@ impl Job for Add<'_, '_> {
                             row.add(start + vector * VECTOR).cast::<V>().read_unaligned()
                         });
                         transpose_bits(&mut v);
-                        for (pieces, v) in pieces.iter_mut().zip(v) {
-                            pieces[group].as_mut_ptr().cast::<V>().write_unaligned(v);
+                        for (strips, v) in strips.iter_mut().zip(v) {
+                            strips[group].as_mut_ptr().cast::<V>().write_unaligned(v);
                         }
                     }
                 }
             }
             // The next run is asked for a little at a time, while this one is worked through.
-            let (coming, at, lines) = match start + RUN * VECTOR < maps.padded() {
-                true => (self.rows, start + RUN * VECTOR + 63, lines),
-                false => (self.coming, 0, lines + 1),
+            let (coming, at, lines) = if start + RUN * VECTOR < maps.padded() {
+                (self.rows, start + RUN * VECTOR + 63, lines)
+            } else {
+                (self.coming, 0, lines + 1)
             };
             let mut coming = coming.chunks(TILE_ROWS.div_ceil(8 * targets.len()));
-            for (pieces, targets) in pieces.iter().zip(targets) {
-                for (pieces, targets) in pieces.iter().zip(targets.as_chunks::<32>().0) {
+            for (strips, targets) in strips.iter().zip(targets) {
+                for (strips, targets) in strips.iter().zip(targets.as_chunks::<32>().0) {
                     ask(coming.next().unwrap_or_default(), at, lines);
                     // SAFETY: the caller has the instructions, 16 vectors are as large as their
                     // bytes, and `TileMaps::new` has checked every target.
                     unsafe {
                         let columns =
-                            transpose_bytes(pieces.as_ptr().cast::<[V; 16]>().read_unaligned());
+                            transpose_bytes(strips.as_ptr().cast::<[V; 16]>().read_unaligned());
                         for (v, pair) in columns.into_iter().zip(targets.as_chunks::<2>().0) {
                             v.or_halves_into(pair.map(|target| sums.add(16 * target as usize)));
                         }
@@ -242,22 +245,24 @@ struct Drain<'a, 'b> {
     starts: &'a [usize],
 }
 
-impl Job for Drain<'_, '_> {
+impl VectorJob for Drain<'_, '_> {
     type Output = ();
 
     #[inline(always)]
     unsafe fn run<V: Vector>(self) {
-        let Tile { maps, sums, pieces, .. } = self.tile;
-        let pieces = &mut pieces.0;
+        let Tile { maps, sums, strips, .. } = self.tile;
+        let strips = &mut strips.0;
         for (run, sums) in sums[..maps.places / 2].chunks_mut(RUN * 128).enumerate() {
-            let (start, count) = (run * RUN * VECTOR, sums.len() / 128);
-            for (pieces, sums) in
-                pieces.as_flattened_mut().iter_mut().zip(sums.as_chunks_mut::<16>().0)
+            let start = run * RUN * VECTOR;
+            let count = sums.len() / 128;
+            for (strips, sums) in
+                strips.as_flattened_mut().iter_mut().zip(sums.as_chunks_mut::<16>().0)
             {
-                // SAFETY: the caller has the instructions, and 16 vectors are as large as their bytes.
+                // SAFETY: the caller has the instructions, and 16 vectors are as large as their
+                // bytes.
                 unsafe {
                     let rows = transpose_bytes(sums.as_ptr().cast::<[V; 16]>().read_unaligned());
-                    pieces.as_mut_ptr().cast::<[V; 16]>().write_unaligned(rows);
+                    strips.as_mut_ptr().cast::<[V; 16]>().write_unaligned(rows);
                 }
                 *sums = [[0; VECTOR]; 16];
             }
@@ -268,11 +273,11 @@ impl Job for Drain<'_, '_> {
                         .step_by(64)
                         .for_each(|line| prefetch(coming.wrapping_add(line)));
                 }
-                for (vector, pieces) in pieces[..count].iter().enumerate() {
+                for (vector, strips) in strips[..count].iter().enumerate() {
                     // SAFETY: the caller has the instructions, and a vector is as large as its bytes.
                     let rows: [Bytes; 8] = unsafe {
                         let mut v = std::array::from_fn(|bit| {
-                            pieces[bit][group].as_ptr().cast::<V>().read_unaligned()
+                            strips[bit][group].as_ptr().cast::<V>().read_unaligned()
                         });
                         transpose_bits(&mut v);
                         std::mem::transmute_copy(&v)
@@ -294,7 +299,7 @@ struct Settle<'a> {
     next: &'a mut [u8],
 }
 
-impl Job for Settle<'_> {
+impl VectorJob for Settle<'_> {
     type Output = (u32, u32);
 
     #[inline(always)]

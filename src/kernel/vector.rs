@@ -1,7 +1,7 @@
-//! What each instruction set supplies for transposing bits: a vector of two halves of 16 bytes.
+//! Vectors of two halves of 16 bytes, for transposing bits. Each instruction set has one.
 
-/// Any 32 bytes are a value of this type. Its methods may be called only from a [`Job`] that the
-/// instruction set has started.
+/// Any 32 bytes are a value of this type. Its methods may be called only from a [`VectorJob`] that
+/// the instruction set has started.
 pub trait Vector: Copy {
     /// In each byte, swaps the bits of `other` that are in `mask` with those of this vector that
     /// are `SHIFT` places higher.
@@ -24,7 +24,7 @@ pub trait Vector: Copy {
 
 /// Work that is compiled once for each vector. Its `run` must be inlined into its caller, which is
 /// what enables the instructions.
-pub trait Job {
+pub trait VectorJob {
     type Output;
 
     /// # Safety

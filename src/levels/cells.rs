@@ -136,7 +136,8 @@ impl<'a> Cells<'a> {
 
     /// The source of every cell of a state's image under `symmetry`, which must keep any shape.
     pub fn image(&mut self, symmetry: &Perm) -> Vec<CellSource> {
-        let (origins, mut tables) = (symmetry.inverse(), Tables::default());
+        let origins = symmetry.inverse();
+        let mut tables = Tables::default();
         let slots =
             (0..self.slots()).map(|slot| self.source(slot, &origins, Some(symmetry), &mut tables));
         let mut sources = Vec::from_iter(slots);

@@ -39,8 +39,12 @@ impl<'a> Keys<'a> {
     /// `group` has at most 255 symmetries, the identity first. It is not used if its scores would
     /// take more than `room` bytes.
     pub fn new(mut cells: Cells<'a>, group: &[Perm], room: u64) -> Self {
-        let (mut words, mut fields, mut rows) = (Vec::new(), Vec::new(), Vec::new());
-        let (mut first, mut used, mut row_count) = (0, 1, 0);
+        let mut words = Vec::new();
+        let mut fields = Vec::new();
+        let mut rows = Vec::new();
+        let mut first = 0;
+        let mut used = 1;
+        let mut row_count = 0;
         for cell in 0..cells.len() {
             let bits = cells.radix(cell).next_power_of_two().ilog2().max(1);
             if used + bits > 64 {
@@ -126,7 +130,8 @@ impl<'a> Keys<'a> {
 
     #[inline(never)]
     fn choose<const N: usize>(&self, state: &[u16], key: &mut [u64]) -> u8 {
-        let (table, order) = (self.scores.as_chunks::<N>().0, self.order() as i16);
+        let table = self.scores.as_chunks::<N>().0;
+        let order = self.order() as i16;
         // The padding scores worst. If it ties nonetheless, it is left out below.
         let mut sums: [i16; N] =
             std::array::from_fn(|lane| if (lane as i16) < order { 0 } else { i16::MAX });
@@ -137,7 +142,8 @@ impl<'a> Keys<'a> {
         }
         let least = sums.iter().fold(i16::MAX, |least, &sum| least.min(sum));
         // Without branches, so that this is vector code too.
-        let (mut ties, mut best) = (0u16, 0u16);
+        let mut ties = 0u16;
+        let mut best = 0u16;
         for (lane, &sum) in sums.iter().enumerate() {
             ties = ties.wrapping_add(u16::from(sum == least));
             best |= if sum == least { lane as u16 } else { 0 };
@@ -153,7 +159,8 @@ impl<'a> Keys<'a> {
     /// as keep the state.
     #[cold]
     fn break_tie(&self, state: &[u16], sums: &[i16], least: i16, key: &mut [u64]) -> u8 {
-        let (mut image, mut keeping) = (vec![0; key.len()], 0);
+        let mut image = vec![0; key.len()];
+        let mut keeping = 0;
         for symmetry in (0..sums.len()).filter(|&symmetry| sums[symmetry] == least) {
             self.pack(state, symmetry, &mut image);
             if keeping == 0 || image[..] < *key {

@@ -18,8 +18,10 @@ const EFFORT: usize = 1 << 24;
 const MAX_RENAMINGS: usize = 1024;
 /// The most idle symmetries that are kept to generate the others.
 const MAX_IDLE: usize = 64;
-/// How many of the symmetries that rename the moves alike are tried, and the most for one group.
-const TRIES: (usize, usize) = (24, 400);
+/// How many of the symmetries that rename the moves alike are tried.
+const TRIES_PER_RENAMING: usize = 24;
+/// The most symmetries that are tried for one group.
+const TRIES_PER_GROUP: usize = 400;
 
 /// How often a group is grown afresh, if it lacks some renamings.
 const ATTEMPTS: u64 = 10;
@@ -35,16 +37,16 @@ pub(super) struct Automorphisms<'a> {
 }
 
 /// The labels of the points and then of the moves.
-type Labels = Vec<u64>;
+type VertexLabels = Vec<u64>;
 
-struct Search<'a> {
+struct Refinement<'a> {
     space: &'a Space,
     colours: &'a [usize],
     moves: &'a [&'a Perm],
     /// The first way down: the labels before each choice, and what was chosen.
-    path: Vec<(Labels, usize)>,
+    path: Vec<(VertexLabels, usize)>,
     /// The labels at its end, which all differ.
-    leaf: Labels,
+    leaf: VertexLabels,
     effort: usize,
 }
 
@@ -56,17 +58,21 @@ fn total(labels: &[u64]) -> u64 {
     labels.iter().fold(0, |sum, &label| sum.wrapping_add(label))
 }
 
-impl Search<'_> {
+impl Refinement<'_> {
     /// Tells apart all that `labels` imply, after singling out `chosen`. `None` if out of effort.
-    fn refine(&mut self, mut labels: Labels, chosen: Option<usize>) -> Option<Labels> {
-        chosen.into_iter().for_each(|vertex| labels[vertex] = mix(!labels[vertex]));
-        let (degree, slots) = (self.space.degree(), &self.space.slots);
+    fn refine(&mut self, mut labels: VertexLabels, chosen: Option<usize>) -> Option<VertexLabels> {
+        if let Some(vertex) = chosen {
+            labels[vertex] = mix(!labels[vertex]);
+        }
+        let degree = self.space.degree();
+        let slots = &self.space.slots;
         let add = |sum: &mut u64, part: u64| *sum = sum.wrapping_add(mix(part));
         let mut known = distinct(&labels);
         // The last round changes nothing, but makes the labels say that all relations agree.
         loop {
             self.effort = self.effort.checked_sub(degree * (self.moves.len() + 8))?;
-            let (mut next, mut mates) = (labels.clone(), vec![[0; 2]; degree]);
+            let mut next = labels.clone();
+            let mut mates = vec![[0; 2]; degree];
             for (m, vertex) in self.moves.iter().zip(degree..) {
                 for (p, q) in m.iter().map(|&q| usize::from(q)).enumerate() {
                     let arc = labels[vertex]
@@ -93,17 +99,19 @@ impl Search<'_> {
         Some(labels)
     }
 
-    /// Those with the label of the path's choice at `depth`.
+    /// The points and moves with the label of the path's choice at `depth`.
     fn choices(&self, depth: usize, labels: &[u64]) -> Vec<usize> {
         let (before, chosen) = &self.path[depth];
         (0..labels.len()).filter(|&vertex| labels[vertex] == before[*chosen]).collect()
     }
 
     /// A symmetry of points and moves for which `vertex` stands in for the choice at `depth`.
-    fn extend(&mut self, depth: usize, labels: &Labels, vertex: usize) -> Option<Perm> {
+    fn extend(&mut self, depth: usize, labels: &VertexLabels, vertex: usize) -> Option<Perm> {
         let labels = self.refine(labels.clone(), Some(vertex))?;
         let expected = self.path.get(depth + 1).map_or(&self.leaf, |step| &step.0);
-        (total(&labels) == total(expected)).then_some(())?;
+        if total(&labels) != total(expected) {
+            return None;
+        }
         if depth + 1 < self.path.len() {
             let mut choices = self.choices(depth + 1, &labels).into_iter();
             return choices.find_map(|vertex| self.extend(depth + 1, &labels, vertex));
@@ -114,7 +122,8 @@ impl Search<'_> {
 
     /// Adds generators to `found` until there are no more, or the effort is spent.
     fn run(&mut self, found: &mut Vec<Perm>) -> Option<()> {
-        let (degree, count) = (self.space.degree(), self.space.degree() + self.moves.len());
+        let degree = self.space.degree();
+        let count = self.space.degree() + self.moves.len();
         let kinds = (0..count).map(|vertex| mix(1 + u64::from(vertex < degree)));
         self.leaf = self.refine(kinds.collect(), None)?;
         // A point tells more than a move does, and one of few with its label more than one of many.
@@ -153,8 +162,11 @@ impl<'a> Automorphisms<'a> {
         let moves: Vec<&Perm> = space.distinct_moves().iter().map(|&m| &space.moves[m]).collect();
         let mut found = Vec::new();
         if degree + moves.len() <= MAX_POINTS {
-            let (colours, path, leaf) = (&pieces.colours, Vec::new(), Vec::new());
-            Search { space, colours, moves: &moves, path, leaf, effort: EFFORT }.run(&mut found);
+            let colours = &pieces.colours;
+            let path = Vec::new();
+            let leaf = Vec::new();
+            Refinement { space, colours, moves: &moves, path, leaf, effort: EFFORT }
+                .run(&mut found);
         }
         let mut all = Self { degree, moves, idle: Vec::new(), renamings: Vec::new() };
         let keeps_slots = |s: &Perm| {
@@ -185,7 +197,7 @@ impl<'a> Automorphisms<'a> {
         all
     }
 
-    /// What `s` does to the moves, if it keeps them.
+    /// The permutation of the moves that `s` makes, if it keeps them.
     fn renaming(&self, s: &Perm) -> Option<Perm> {
         let numbers: FxHashMap<&Perm, Point> = self.moves.iter().copied().zip(0..).collect();
         let images = self.moves.iter().map(|m| numbers.get(&m.conjugate(s)).copied());
@@ -197,7 +209,7 @@ impl<'a> Automorphisms<'a> {
         self.renamings.len()
     }
 
-    /// The same for `group`.
+    /// How many symmetries of `group` differ on the states.
     pub fn effective_order(&self, group: &[Perm]) -> usize {
         let is_idle = |s: &&Perm| self.moves.iter().all(|&m| m.conjugate(s) == *m);
         group.len() / group.iter().filter(is_idle).count()
@@ -216,29 +228,32 @@ impl<'a> Automorphisms<'a> {
         let is_in_reach = passing.len() < limit && !self.idle.is_empty();
         for attempt in 0..if is_in_reach { ATTEMPTS } else { 1 } {
             if best.len() <= passing.len() {
-                let group = self.grow(&passing, (&idle, attempt), limit, &test);
+                let group = self.grow(&passing, &idle, attempt, limit, &test);
                 best = if group.len() > best.len() { group } else { best };
             }
         }
         best
     }
 
-    /// Adds each of `symmetries` to a group if some way to have its renaming fits. The first attempt
-    /// prefers the way that turns the pieces least, and later ones draw theirs at random.
+    /// Adds each of `symmetries` to a group if some way to have its renaming fits. The first
+    /// attempt prefers the way that turns the pieces least, and later ones draw theirs at random.
     fn grow(
         &self,
         symmetries: &[&Perm],
-        (idle, attempt): (&Chain, u64),
+        idle: &Chain,
+        attempt: u64,
         limit: usize,
         test: impl Fn(&Perm) -> bool,
     ) -> Vec<Perm> {
-        let (mut group, mut generators, mut renamings) =
-            (vec![Perm::identity(self.degree)], Vec::new(), Vec::new());
-        let (mut rng, mut tries) = (fastrand::Rng::with_seed(attempt), TRIES.1);
+        let mut group = vec![Perm::identity(self.degree)];
+        let mut generators = Vec::new();
+        let mut renamings = Vec::new();
+        let mut rng = fastrand::Rng::with_seed(attempt);
+        let mut tries = TRIES_PER_GROUP;
         for s in symmetries {
             renamings.extend(self.renaming(s));
             let order = closure(self.moves.len(), &renamings, limit).map_or(0, |all| all.len());
-            let ways = if self.idle.is_empty() { 1 } else { TRIES.0 };
+            let ways = if self.idle.is_empty() { 1 } else { TRIES_PER_RENAMING };
             let others = std::iter::repeat_with(|| idle.random(&mut rng).then(s));
             let choices = (attempt == 0).then(|| idle.least(s)).into_iter().chain(others);
             let larger =

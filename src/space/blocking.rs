@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::group::{Perm, Point};
 
-/// What forbids moves. Every list of points holds all the sides of its slots, in ascending order.
+/// A rule that forbids moves. Every list of points holds all the sides of its slots, ascending.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Blocking {
@@ -75,7 +75,7 @@ impl Blocking {
         blocks.enumerate().find_map(|(number, block)| Some((number, at_fault(number, block)?)))
     }
 
-    /// The same for the blocks as they lie in `state`.
+    /// [`Blocking::obstacle`] for the blocks as they lie in `state`.
     pub fn obstacle_in(&self, state: &Perm, turn: usize, perm: &Perm) -> Option<(usize, Point)> {
         self.obstacle(
             self.blocks().iter().map(|block| block.iter().map(|&p| state.at(p))),
@@ -89,7 +89,7 @@ impl Blocking {
         self.obstacle_in(state, turn, perm).is_none()
     }
 
-    /// The same rule with each list of points passed through `map`.
+    /// This rule with each list of points passed through `map`.
     pub(super) fn map(&self, map: impl Fn(&Vec<Point>) -> Vec<Point>) -> Self {
         let all = |lists: &[Vec<Point>]| lists.iter().map(&map).collect();
         match self {

@@ -2,9 +2,9 @@
 //!
 //! Usually those moves only trade colours among themselves. Two colourings that differ by such a
 //! trade then have the same depth, and are one state: a coset. Colours that can be traded for each
-//! other are merged into one, which says most of what there is to say of a coset. [`Cosets`] say the
-//! rest. For the half-turn group of the 3x3x3, merging leaves two sets of four corners, which lie
-//! in 70 ways, and there are 6 cosets for each of those.
+//! other are merged into one, which says most of what there is to say of a coset. [`Cosets`] say
+//! the rest. For the half-turn group of the 3x3x3, merging leaves two sets of four corners, which
+//! lie in 70 ways, and there are 6 cosets for each of those.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Pieces, Space};
 use crate::group::{Perm, Point, Subgroup, orbit_ids};
 
-/// What tells apart the cosets that have one merged colouring.
+/// Finer colours and their trades, which tell apart the cosets that have one merged colouring.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Cosets {
     /// The colour of each point before merging.
@@ -43,7 +43,7 @@ impl GoalSubgroup {
             && other.has(space, &self.goal.conjugate(symmetry))
     }
 
-    /// The same on `degree` other points, to which `image` carries permutations.
+    /// These goals on `degree` other points, to which `image` carries permutations.
     pub fn map(&self, degree: usize, image: impl Fn(&Perm) -> Option<Perm>) -> Option<Self> {
         Some(Self { goal: image(&self.goal)?, subgroup: self.subgroup.map(degree, image)? })
     }
@@ -60,7 +60,7 @@ pub enum GoalMovesError {
     TooLarge,
 }
 
-/// What `g` does to `blocks`, if it takes each to one of them.
+/// The permutation of `blocks` that `g` makes, if it takes each to one of them.
 pub fn on_blocks(blocks: &[Vec<Point>], g: &Perm) -> Option<Perm> {
     let mut numbers = vec![None; g.len()];
     for (block, number) in blocks.iter().zip(0..) {
@@ -150,7 +150,8 @@ impl Space {
 
     /// The quick checks. Whether the moves can make each goal move is for the caller to find out.
     fn check_goal_moves(&self, goal_moves: &[Perm]) -> Result<(), GoalMovesError> {
-        let (orbits, slot_orbits) = (orbit_ids(self.degree(), &self.moves), self.slot_orbits());
+        let orbits = orbit_ids(self.degree(), &self.moves);
+        let slot_orbits = self.slot_orbits();
         let colours_by_orbit = |g: &Perm| {
             let mut counts = FxHashMap::<_, usize>::default();
             for (&place, &colour) in g.iter().zip(&self.colours) {
@@ -158,8 +159,8 @@ impl Space {
             }
             counts
         };
-        let (identity, slot_orbit) =
-            (Perm::identity(self.degree()), |p: Point| slot_orbits[self.slot_of(p)]);
+        let identity = Perm::identity(self.degree());
+        let slot_orbit = |p: Point| slot_orbits[self.slot_of(p)];
         for g in goal_moves {
             if self.blocking.as_ref().is_some_and(|rule| rule.shape(g) != rule.shape(&identity)) {
                 return Err(GoalMovesError::ChangeShape);

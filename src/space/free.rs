@@ -9,8 +9,8 @@ const MAX_DEGREE: usize = 256;
 /// A space in which each state of an anchored space occurs once for each way to hold the puzzle.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FreeSpace {
-    /// Its moves are only a few rotations that generate all. The anchored space has the others,
-    /// and the goals.
+    /// The points, with a few rotations that generate all as the only moves. The anchored space has
+    /// the other moves, and the goals.
     pub space: Space,
     pub rotations: Vec<Perm>,
     /// The number here of each point of the anchored space.
@@ -25,8 +25,9 @@ impl FreeSpace {
         anchored: &Projection,
         rotations: impl Iterator<Item = &'a Perm> + Clone,
     ) -> Option<Self> {
-        (whole.degree() <= MAX_DEGREE && whole.blocking.is_none() && whole.has_listed_goals())
-            .then_some(())?;
+        if whole.degree() > MAX_DEGREE || whole.blocking.is_some() || !whole.has_listed_goals() {
+            return None;
+        }
         let turns = generating_subset(whole.degree(), rotations.clone().map(|r| ((), r.clone())));
         let moves = whole.moves.iter().cloned().chain(turns.into_iter().map(|turn| turn.1));
         let (mut space, free) = Space { moves: moves.collect(), ..whole.clone() }.shrink()?;
@@ -35,7 +36,9 @@ impl FreeSpace {
         // An anchor that looks like another piece would not say how the puzzle is held.
         let is_alone =
             |p: usize| space.colours.iter().filter(|&&c| c == space.colours[p]).count() == 1;
-        (0..space.degree()).all(|p| points.contains(&(p as Point)) || is_alone(p)).then_some(())?;
+        if !(0..space.degree()).all(|p| points.contains(&(p as Point)) || is_alone(p)) {
+            return None;
+        }
         let rotations = rotations.map(|r| free.restrict(r)).collect::<Option<_>>()?;
         Some(Self { space, rotations, points })
     }

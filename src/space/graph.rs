@@ -42,7 +42,8 @@ pub struct Loop {
 
 impl<S: Clone + Eq + Hash> ShapeGraph<S> {
     /// Every shape that `step` reaches from `solved`, or `None` if there are more than `limit`.
-    /// `step` is given each shape with each move number in turn, and answers `None` for a blocked move.
+    /// `step` is given each shape with each move number in turn, and answers `None` for a blocked
+    /// move.
     pub fn explore(
         solved: S,
         moves: usize,
@@ -181,7 +182,8 @@ pub struct Layout(Box<[u16]>);
 impl Layout {
     fn new(mut labels: Box<[u16]>, rule: Option<&Blocking>) -> Self {
         if let Some(Blocking::Fused { blocks, .. }) = rule {
-            let (mut numbers, mut last) = (vec![0; blocks.len() + 1], 0);
+            let mut numbers = vec![0; blocks.len() + 1];
+            let mut last = 0;
             for label in labels.iter_mut().filter(|label| **label != 0) {
                 let number = &mut numbers[usize::from(*label)];
                 if *number == 0 {

@@ -43,8 +43,8 @@ impl Lens {
         perms.iter().map(|perm| self.restrict(perm)).collect()
     }
 
-    /// What it sees of `space`, without symmetries, blocked moves or what only its cosets tell. The
-    /// points must ascend.
+    /// `space` on the seen points, which must ascend. Symmetries, blocked moves and the finer
+    /// colours of cosets are left out.
     pub fn space(&self, space: &Space) -> Option<Space> {
         let slots = (self.points).chunk_by(|&a, &b| space.slot_of(a) == space.slot_of(b));
         let numbered = slots.zip(0..).flat_map(|(sides, slot)| vec![slot; sides.len()]);

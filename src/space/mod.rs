@@ -2,8 +2,8 @@
 //!
 //! A state is a permutation `g`, read as the colouring in which point `g[p]` has `colours[p]`.
 //! Two permutations that give the same colouring (and the same shape, where moves can be blocked)
-//! are the same state, unless the states are [`Cosets`]. The identity is the first goal. Nothing here
-//! has a name or a geometry.
+//! are the same state, unless the states are [`Cosets`]. The identity is the first goal. Nothing
+//! here has a name or a geometry.
 
 mod automorphisms;
 mod blocking;
@@ -49,7 +49,7 @@ pub struct Space {
     /// Candidate symmetries, listed in full rather than by generators. They take slots to slots.
     /// [`Symmetries`] says which of them hold.
     pub symmetries: Vec<Perm>,
-    /// What forbids moves, if anything does.
+    /// The rule that forbids moves, if there is one.
     pub blocking: Option<Blocking>,
     /// Where a state is a coset, what tells apart those that have the same colouring.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -31,10 +31,12 @@ pub struct Pieces {
 impl Pieces {
     pub fn new(space: &Space) -> Self {
         let ranges = space.slot_ranges();
-        let (mut orbit_numbers, mut class_numbers) = (FxHashMap::default(), FxHashMap::default());
+        let mut orbit_numbers = FxHashMap::default();
+        let mut class_numbers = FxHashMap::default();
         let mut colour_numbers = FxHashMap::default();
-        let (mut classes, mut class_of, mut colours) =
-            (Vec::<Class>::new(), Vec::new(), Vec::new());
+        let mut classes = Vec::<Class>::new();
+        let mut class_of = Vec::new();
+        let mut colours = Vec::new();
         let mut orbits = Vec::<Vec<usize>>::new();
         for (slot, least) in space.slot_orbits().into_iter().enumerate() {
             let orbit = *orbit_numbers.entry(least).or_insert_with(|| {
@@ -86,7 +88,8 @@ impl Pieces {
     /// In how many ways the pieces can be put into the slots of their orbits, by hand.
     pub fn assemblies(&self) -> BigUint {
         let in_orbit = |classes: &Vec<usize>| {
-            let (mut count, mut placed) = (BigUint::from(1u8), 0);
+            let mut count = BigUint::from(1u8);
+            let mut placed = 0;
             for class in classes.iter().map(|&class| &self.classes[class]) {
                 for piece in 1..=class.slots.len() {
                     placed += 1;

@@ -68,7 +68,8 @@ impl Space {
 
 impl Projection {
     fn new(space: &Space) -> Self {
-        let (ranges, orbits) = (space.slot_ranges(), space.slot_orbits());
+        let ranges = space.slot_ranges();
+        let orbits = space.slot_orbits();
         let colours = space.fine_colours();
         let orbit_of = |p: usize| usize::from(orbits[usize::from(space.slots[p])]);
         let mut kept = vec![false; ranges.len()];

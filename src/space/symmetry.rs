@@ -12,15 +12,15 @@ use crate::group::{Perm, closure};
 /// The most symmetries that keep depths and are used, so that a byte can number them.
 pub const MAX_SYMMETRIES: usize = 255;
 
-/// What a symmetry must keep. Each case asks for more than the one before.
+/// The structure that a symmetry must keep. Each case asks for more than the one before.
 #[derive(Clone, Copy)]
 pub enum Keeping<'a> {
-    /// It takes each move to a move.
+    /// The moves: each goes to a move.
     Moves,
-    /// It also takes the points of each colour to points of one colour. Where moves can be
+    /// The colours too: the points of each go to points of one colour. Where moves can be
     /// blocked, only the identity is used.
     Colours,
-    /// It also keeps the goals, and so the depth of every state.
+    /// The goals too, and so the depth of every state.
     Depths,
     /// As `Depths`, for a puzzle that may be turned in the hands by any of these rotations.
     DepthsHeldAnyWay(&'a [Perm]),
@@ -34,17 +34,17 @@ pub struct Symmetries {
 }
 
 impl Symmetries {
-    /// Those of `space.symmetries` that pass the test. For moves and colours they stay in the order
+    /// The members of `space.symmetries` that pass. For moves and colours they stay in the order
     /// of that list. For depths they are in the order of [`closure`], on which stored tables rely.
     pub fn listed(space: &Space, keeping: Keeping) -> Self {
-        let test = Test::new(space, keeping);
+        let test = SymmetryTest::new(space, keeping);
         test.with_move_images(test.listed())
     }
 
     /// The listed symmetries that keep depths, or a larger group if one can be found from the
     /// moves. That search may take some tens of milliseconds.
     pub fn largest(space: &Space) -> Self {
-        let test = Test::new(space, Keeping::Depths);
+        let test = SymmetryTest::new(space, Keeping::Depths);
         let mut group = test.listed();
         if space.blocking.is_none() {
             let automorphisms = Automorphisms::search(space, &test.pieces);
@@ -60,7 +60,7 @@ impl Symmetries {
     }
 }
 
-struct Test<'a> {
+struct SymmetryTest<'a> {
     space: &'a Space,
     keeping: Keeping<'a>,
     pieces: Pieces,
@@ -70,7 +70,7 @@ struct Test<'a> {
     goals: FxHashSet<Vec<u32>>,
 }
 
-impl<'a> Test<'a> {
+impl<'a> SymmetryTest<'a> {
     fn new(space: &'a Space, keeping: Keeping<'a>) -> Self {
         let rotations = match keeping {
             Keeping::DepthsHeldAnyWay(rotations) => rotations,
@@ -142,7 +142,7 @@ impl<'a> Test<'a> {
     }
 }
 
-/// What `s` does to the classes that `labels` numbers from 0, if it keeps them whole.
+/// The image under `s` of each class that `labels` numbers from 0, if `s` keeps them whole.
 pub fn on_labels(labels: &[usize], s: &Perm) -> Option<Vec<usize>> {
     let mut images = vec![None; labels.iter().max().map_or(0, |last| last + 1)];
     for (&label, &place) in labels.iter().zip(s.iter()) {

@@ -1,4 +1,4 @@
-//! From a cube to its entry in a subgroup database, in a few shuffles.
+//! From a cube to its entry in a subgroup pruning table, in a few shuffles.
 //!
 //! The index ranks a state by dividing out one coset representative for each digit. This module does
 //! the same on a [`Cube`], with representatives that it reads from the index, and then checks itself
@@ -35,7 +35,8 @@ struct Digit<const KEYS: usize, const VALUES: usize> {
     undo: [Half; VALUES],
 }
 
-/// For each twist and split of the corners, their class times [`CONJUGATIONS`] plus their conjugation.
+/// For each twist and split of the corners, their class times [`CONJUGATIONS`] plus their
+/// conjugation.
 ///
 /// A plain table would take 1 MiB, and miss the caches. But the classes of one twist lie together,
 /// and most twists differ only in where theirs begin, so that they can share a row.
@@ -54,14 +55,14 @@ pub struct PartialEntry {
     slice: u16,
 }
 
-/// Computes entries of one database.
+/// Computes entries of one pruning table.
 pub struct Address {
     classes: Classes,
     conjugations: [Conjugation; CONJUGATIONS],
     slice: Digit<2048, 512>,
     order: Digit<256, 32>,
     flips: [u16; 2048],
-    /// The bits of the corners' split and of the edges' flips that the database knows.
+    /// The bits of the corners' split and of the edges' flips that the pruning table knows.
     split_mask: usize,
     flip_mask: usize,
     orders: u64,
@@ -71,7 +72,8 @@ pub struct Address {
 impl Address {
     /// Reads the layout of `index`. `None` if it is not the one that `subgroup` asks for.
     pub fn probe(geometry: &Geometry, subgroup: Subgroup, index: &Index) -> Option<Box<Self>> {
-        let (orders, flip_count) = (subgroup.orders(), subgroup.flips());
+        let orders = subgroup.orders();
+        let flip_count = subgroup.flips();
         if index.entries() != subgroup.entries() {
             return None;
         }
@@ -96,7 +98,8 @@ impl Address {
         for (value, cube) in edges(1, flip_count).enumerate() {
             address.flips[PortableCubes.bits(cube.edges, 4) & address.flip_mask] = value as u16;
         }
-        let (mut conjugations, mut classes) = (Vec::new(), vec![[None; SPLITS]; TWISTS]);
+        let mut conjugations = Vec::new();
+        let mut classes = vec![[None; SPLITS]; TWISTS];
         let class_size = SLICES * orders * flip_count;
         for (class, least) in representatives(class_size, subgroup.classes()).enumerate() {
             let undo = Cube::from_perm(&least).inverse();
@@ -120,8 +123,8 @@ impl Address {
         address.agrees(geometry, index).then_some(address)
     }
 
-    /// The entry of the cube with these corners and edges. Where a symmetry keeps the corners' digits,
-    /// it may be another entry than the index gives, of the same depth.
+    /// The entry of the cube with these corners and edges. Where a symmetry keeps the corners'
+    /// digits, it may be another entry than the index gives, of the same depth.
     pub fn entry(&self, cube: &Cube) -> u64 {
         let mut partial = self.begin(PortableCubes, cube.corners, cube.edges);
         self.align(PortableCubes, &mut partial);

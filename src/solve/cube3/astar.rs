@@ -1,8 +1,8 @@
 //! A*: best-first search with a bounded list of nodes, on one thread.
 //!
-//! The automaton of [`Moves`] removes nearly all repeated positions, so there is no closed list, and a
-//! node is only its last move and its parent. The search is therefore optimal with any admissible
-//! heuristic, consistent or not.
+//! The automaton of [`Moves`] removes nearly all repeated positions, so there is no closed list,
+//! and a node is only its last move and its parent. The search is therefore optimal with any
+//! admissible heuristic, consistent or not.
 
 use super::cube::Cube;
 use super::moves::{End, LastRun, Moves, members};
@@ -75,7 +75,9 @@ pub fn search(
     for root in roots {
         tree.push(usize::from(heuristic.estimate(root)), NONE, 0, LastRun::default());
     }
-    let (mut nodes, mut length, mut shown) = (0u64, 0, None);
+    let mut nodes = 0u64;
+    let mut length = 0;
+    let mut shown = None;
     let mut path = Vec::new();
     while length < tree.open.len() && length <= longest {
         let Some(number) = tree.pop(length) else {

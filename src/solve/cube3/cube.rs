@@ -1,8 +1,8 @@
 //! A 3x3x3 as two vectors of bytes, so that a product is two byte shuffles.
 //!
 //! Byte `j` of a half says what lies in slot `j`: the piece in bits 0 to 3, and how it is turned in
-//! bits 4 and 5. Bytes past the last slot hold their own number. Slots are in the catalogue's order:
-//! corners `UFR UFL UBL UBR DFR DFL DBL DBR`, edges `UR UF UL UB DR DF DL DB FR FL BL BR`.
+//! bits 4 and 5. Bytes past the last slot hold their own number. Slots are in the catalogue's
+//! order: corners `UFR UFL UBL UBR DFR DFL DBL DBR`, edges `UR UF UL UB DR DF DL DB FR FL BL BR`.
 
 use crate::group::{Perm, Point};
 use crate::kernel::{CubeOps, Half, PIECE, PortableCubes, TURNED};

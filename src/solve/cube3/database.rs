@@ -1,4 +1,4 @@
-//! A subgroup database in memory: lower bounds for one axis of a cube.
+//! A subgroup pruning table in memory: lower bounds for one axis of a cube.
 
 use super::address::Address;
 use super::cube::Cube;
@@ -18,7 +18,7 @@ pub struct Database {
     rotations: [Cube; AXES],
 }
 
-/// Reads a database. It is small enough to live in registers.
+/// Reads a pruning table. It is small enough to live in registers.
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     lines: &'a [[u8; LINE_BYTES]],

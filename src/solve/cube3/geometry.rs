@@ -1,4 +1,4 @@
-//! What the search needs to know of the catalogue's 3x3x3: its axes and its symmetries.
+//! The axes and the symmetries of the catalogue's 3x3x3.
 
 use std::sync::LazyLock;
 

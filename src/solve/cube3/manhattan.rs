@@ -1,4 +1,5 @@
-//! The Manhattan heuristic: how far each piece is from home, summed for the corners and for the edges.
+//! The Manhattan heuristic: how far each piece is from home, summed for the corners and for the
+//! edges.
 
 use super::cube::{CORNERS, Cube, EDGES};
 use super::plain::Estimate;

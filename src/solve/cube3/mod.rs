@@ -1,8 +1,9 @@
 //! Optimal solutions of the whole 3x3x3, whether it is the built-in one or comes from a file.
 //!
-//! The default method is IDA* over the database of one of the [`subgroups`], read six ways, in the
-//! batches of [`pipeline`]. Korf's heuristic, the Manhattan heuristic and A* are here to compare
-//! with. Every database is a table of the one engine, and is checked whole before it is read.
+//! The default method is IDA* over the pruning table of one of the [`subgroups`], read six ways, in
+//! the batches of [`pipeline`]. Korf's heuristic, the Manhattan heuristic and A* are here to
+//! compare with. Every pruning table is a table of the one engine, and is checked whole before it
+//! is read.
 
 mod address;
 mod astar;

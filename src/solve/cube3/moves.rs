@@ -1,10 +1,10 @@
 //! The moves of a search, and which sequences of them are worth trying.
 //!
-//! Every move turns the two faces of one axis: with the centres held still, a slice move turns both.
-//! Moves on one axis commute, so a *run* of them is one of 16 elements. The search writes each run
-//! in one way, the least of its shortest words: `U D` and never `D U`. Every part of such a word is
-//! again one, so a solution can grow at either end. These are the sequences of [`crate::canonical`]
-//! as tables of bits, and with slice moves they are fewer still.
+//! Every move turns the two faces of one axis: with the centres held still, a slice move turns
+//! both. Moves on one axis commute, so a *run* of them is one of 16 elements. The search writes
+//! each run in one way, the least of its shortest words: `U D` and never `D U`. Every part of such
+//! a word is again one, so a solution can grow at either end. These are the sequences of
+//! [`crate::canonical`] as tables of bits, and with slice moves they are fewer still.
 
 use std::collections::BTreeSet;
 
@@ -68,7 +68,7 @@ impl Moves {
         }
     }
 
-    /// The same moves, with every sequence that `rules` allow in a list: also `R L'` beside `M`.
+    /// These moves, with every sequence that `rules` allow in a list: also `R L'` beside `M`.
     pub fn for_lists(&self, rules: &Canonical) -> Self {
         let openings = rules.openings();
         let number =
@@ -78,7 +78,8 @@ impl Moves {
         let allows = |turns: &[usize]| {
             let path = turns.iter().map(|&turn| numbers[turn]).collect::<Option<Vec<_>>>();
             path.is_some_and(|path| {
-                let (mut after, last) = (openings.clone(), path.len() - 1);
+                let mut after = openings.clone();
+                let last = path.len() - 1;
                 rules.follow(&path[..last], &openings, &mut after);
                 after[path[last]]
             })
@@ -154,7 +155,7 @@ impl Moves {
         })
     }
 
-    /// The first of those.
+    /// The first way to write `path` in the space's moves.
     pub fn first_in_space(&self, path: &[usize]) -> Vec<usize> {
         let name = |&turn: &usize| self.given.iter().position(|&m| m == self.runs[turn]);
         path.iter().filter_map(name).collect()
@@ -162,7 +163,7 @@ impl Moves {
 }
 
 impl Automaton {
-    /// One that remembers only the move at its end, and whether that stands twice.
+    /// An automaton that remembers only the move at its end, and whether that stands twice.
     fn by_last_moves(moves: usize, end: End, allows: impl Fn(&[usize]) -> bool) -> Self {
         let mut automaton = Self {
             allowed: [0; LastRun::COUNT],

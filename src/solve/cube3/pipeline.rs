@@ -116,7 +116,7 @@ fn closers(end: End) -> usize {
     select_unpredictable(end == End::Front, AXES, 0)
 }
 
-/// The fast search over one database and one list of moves.
+/// The fast search over one pruning table and one list of moves.
 pub struct Pipeline {
     kernel: Kernel,
     /// Each rotation's inverse, and the rotation.
@@ -311,7 +311,7 @@ impl BatchSearch<'_> {
                 (End::Back, back),
                 (End::Front, front),
             );
-            // What is closed at the other end stays closed: the move there is the same one.
+            // An axis that is closed at the other end stays closed: the move there is the same one.
             let shared = (place as u64) << Child::PARENT
                 | u64::from(node.left - 1) << Child::LEFT
                 | (closed & !(7 << closers(end))) as u64;
@@ -353,9 +353,10 @@ impl BatchSearch<'_> {
         pass: usize,
     ) -> usize {
         let reader = self.database.reader();
-        let (mut places, mut fetched) =
-            ([Place::default(); IN_FLIGHT], [Place::default(); IN_FLIGHT]);
-        let (mut alive, mut waiting) = (0, 0..0);
+        let mut places = [Place::default(); IN_FLIGHT];
+        let mut fetched = [Place::default(); IN_FLIGHT];
+        let mut alive = 0;
+        let mut waiting = 0..0;
         loop {
             let next = waiting.end..children.len().min(waiting.end + IN_FLIGHT);
             self.locate(ops, views, &children[next.clone()], pass, &mut places);
@@ -365,7 +366,8 @@ impl BatchSearch<'_> {
                 reader.fetch(ops, place);
             }
             for (number, &place) in waiting.zip(&fetched) {
-                let (child, bound) = (children[number], reader.bound(place));
+                let child = children[number];
+                let bound = reader.bound(place);
                 let slack = u64::from(child.left().wrapping_sub(bound)).min(LOOSE);
                 let child = Child(child.0 | Child::marks(child.view(pass), slack));
                 children[alive] = child;
@@ -378,7 +380,7 @@ impl BatchSearch<'_> {
         }
     }
 
-    /// Finds where the database has the view of each child that `pass` looks up.
+    /// Finds where the pruning table has the view of each child that `pass` looks up.
     #[inline(always)]
     fn locate<C: CubeOps>(
         &self,
@@ -388,12 +390,14 @@ impl BatchSearch<'_> {
         pass: usize,
         places: &mut [Place; IN_FLIGHT],
     ) {
-        let (address, turns) = (&*self.database.address, &self.pipeline.turns);
+        let address = &*self.database.address;
+        let turns = &self.pipeline.turns;
         let mut partials = [PartialEntry::default(); IN_FLIGHT];
         let partials = &mut partials[..children.len()];
         for (child, partial) in children.iter().zip(partials.iter_mut()) {
             let view = child.view(pass);
-            let (parent, turn) = (&views[child.parent()][view], &turns[view][child.turn()]);
+            let parent = &views[child.parent()][view];
+            let turn = &turns[view][child.turn()];
             let turn_first = child.is_back() != (view >= AXES);
             let first = select_unpredictable(turn_first, turn, parent);
             let second = select_unpredictable(turn_first, parent, turn);
@@ -411,9 +415,11 @@ impl BatchSearch<'_> {
     /// The node of a child that has passed all its look-ups.
     #[inline(always)]
     fn grow<C: CubeOps>(&self, ops: C, parent: &Node, child: Child) -> Node {
-        let (turn, back) = (child.turn(), child.is_back());
+        let turn = child.turn();
+        let back = child.is_back();
         let end = select_unpredictable(back, End::Back, End::Front);
-        let (forward, backward) = (&self.pipeline.turns[0][turn], &self.pipeline.turns[AXES][turn]);
+        let forward = &self.pipeline.turns[0][turn];
+        let backward = &self.pipeline.turns[AXES][turn];
         let mut node = Node {
             cube: select_unpredictable(back, forward, &parent.cube)
                 .then_by(ops, select_unpredictable(back, &parent.cube, forward)),

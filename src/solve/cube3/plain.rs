@@ -27,7 +27,8 @@ impl BranchSearch for Plain<'_> {
     fn walk(&self, iteration: &Iteration) {
         let mut nodes = 0;
         while let Some((number, branch)) = iteration.take() {
-            let (before, mut path) = (nodes, branch.path);
+            let before = nodes;
+            let mut path = branch.path;
             if iteration.is_over()
                 || !self.descend(
                     iteration,

@@ -1,4 +1,4 @@
-//! A space in the search's terms: its moves and goals as cubes, and the metric of its databases.
+//! A space in the search's terms: its moves and goals as cubes, and the metric of its pruning tables.
 
 use super::cube::{Cube, POINTS};
 use super::geometry::{Geometry, Run};
@@ -9,8 +9,8 @@ use crate::solve::error::{Result, SolveError};
 use crate::solve::recognise::Embedding;
 use crate::space::{Keeping, Space, Symmetries};
 
-/// Where moves branch less than this, the general search is quicker than the whole cube's databases.
-/// U, R and F branch 6 ways.
+/// Where moves branch less than this, the general search is quicker than the whole cube's pruning
+/// tables. U, R and F branch 6 ways.
 const LEAST_BRANCHING: f64 = 7.0;
 
 pub struct Problem {
@@ -39,7 +39,7 @@ impl Problem {
         Some(Self { embedding, inverse_goals, moves: Moves::new(geometry, runs), metric })
     }
 
-    /// Whether the databases of the whole cube are likely to be the best for these moves.
+    /// Whether the pruning tables of the whole cube are likely to be the best for these moves.
     pub fn suits_the_databases(&self) -> bool {
         self.moves.branching() >= LEAST_BRANCHING
     }

@@ -54,7 +54,7 @@ fn task(metric: Metric, moves: Option<&str>, goals: &[&str]) -> Task {
     Recipe::new(PUZZLE, None, options).unwrap().task().unwrap()
 }
 
-/// The smallest database in each metric, built once.
+/// The smallest pruning table in each metric, built once.
 fn database(metric: Metric) -> &'static Database {
     static DATABASES: LazyLock<[Database; 4]> = LazyLock::new(|| {
         METRICS.map(|metric| {
@@ -124,11 +124,12 @@ fn solves(task: &Task, state: &Perm, solution: &[usize]) -> bool {
     task.space().is_goal(&turns.fold(state.clone(), |state, turn| state.then(turn)))
 }
 
-/// The outcomes of the pipeline on both back ends, and of the plain IDA* on the same database.
+/// The outcomes of the pipeline on both back ends, and of the plain IDA* on the same pruning table.
 fn deepened(task: &Task, state: &Perm, progress: &dyn Progress) -> [Outcome; 3] {
     let problem = Problem::new(task.space()).unwrap();
-    let (moves, roots, database) =
-        (&problem.moves, problem.roots(state).unwrap(), database(problem.metric));
+    let moves = &problem.moves;
+    let roots = problem.roots(state).unwrap();
+    let database = database(problem.metric);
     let search = |walker: &dyn tree::BranchSearch| {
         tree::search(walker, &problem, &roots, usize::MAX, progress)
     };
@@ -140,12 +141,14 @@ fn deepened(task: &Task, state: &Perm, progress: &dyn Progress) -> [Outcome; 3] 
 
 /// The solutions of `length` moves that the same three find, with each run of moves sorted.
 fn listed(task: &Task, state: &Perm, length: usize) -> [Vec<Vec<usize>>; 3] {
-    let (problem, space) = (Problem::new(task.space()).unwrap(), task.space());
+    let problem = Problem::new(task.space()).unwrap();
+    let space = task.space();
     let layer = |turn| usize::from(task.move_name(turn).as_bytes()[0]);
     let layers = (0..space.moves.len()).map(layer).collect();
     let rules = crate::canonical::Canonical::for_lists(space.clone().into(), layers, true);
-    let (moves, roots, database) =
-        (&problem.moves.for_lists(&rules), problem.roots(state).unwrap(), database(problem.metric));
+    let moves = &problem.moves.for_lists(&rules);
+    let roots = problem.roots(state).unwrap();
+    let database = database(problem.metric);
     let list = |walker: &dyn tree::BranchSearch| {
         let all = std::sync::Mutex::new(BTreeSet::new());
         let found = |turns: &[usize]| {
@@ -211,14 +214,16 @@ fn an_index_with_another_layout_is_refused() {
 #[test]
 fn the_search_reads_the_bounds_that_the_table_gives() {
     let folder = tempfile::tempdir().unwrap();
-    let (folder, geometry) = (Folder::new(folder.path()), Geometry::get());
+    let folder = Folder::new(folder.path());
+    let geometry = Geometry::get();
     let spec = DatabaseSpec::new(SUBGROUPS[0], Metric::Htm);
     let database = spec.load(&config(Some(folder.clone()), None)).unwrap();
     let table = Table::open(&folder.find(spec.subject()).unwrap()).unwrap();
     let mut rng = fastrand::Rng::with_seed(2);
     let mut codes = BTreeSet::new();
     for _ in 0..3000 {
-        let (cube, axis) = (geometry.random_cube(&mut rng), rng.usize(..AXES));
+        let cube = geometry.random_cube(&mut rng);
+        let axis = rng.usize(..AXES);
         let view = cube.conjugate(&geometry.rotations()[axis]).perm();
         let (crate::Depth::Exact(depth) | crate::Depth::AtLeast(depth)) =
             table.depth(&view).unwrap();
@@ -234,7 +239,8 @@ fn every_heuristic_is_admissible_in_every_metric() {
     let mut rng = fastrand::Rng::with_seed(3);
     for metric in METRICS {
         let task = task(metric, None, &[]);
-        let (problem, oracle) = (Problem::new(task.space()).unwrap(), Oracle::new(&task, 4));
+        let problem = Problem::new(task.space()).unwrap();
+        let oracle = Oracle::new(&task, 4);
         assert_eq!(problem.metric, metric);
         let korf = tables::korf(metric, &config(None, Some(korf::bytes(4)))).unwrap();
         let manhattan = Manhattan::new(problem.moves.cubes());
@@ -274,8 +280,8 @@ fn every_search_lists_the_solutions_of_a_two_sided_search() {
         (task(Metric::Qtm, None, &["R U", "F", "L2 D B'"]), 6),
     ];
     for (task, most) in &tasks {
-        let (problem, oracle) =
-            (Problem::new(task.space()).unwrap(), Oracle::new(task, most / 2 + 1));
+        let problem = Problem::new(task.space()).unwrap();
+        let oracle = Oracle::new(task, most / 2 + 1);
         let manhattan = Manhattan::new(problem.moves.cubes());
         for length in (0..=*most).chain([*most; 4]) {
             let state = scrambled(task, length, &mut rng).inverse();
@@ -345,7 +351,8 @@ fn a_search_that_is_stopped_or_out_of_room_reports_a_true_lower_bound() {
         assert!(outcome.solutions.is_empty() && (1..=10).contains(&outcome.lower_bound));
     }
     let problem = Problem::new(task.space()).unwrap();
-    let (moves, roots) = (&problem.moves, problem.roots(&state).unwrap());
+    let moves = &problem.moves;
+    let roots = problem.roots(&state).unwrap();
     let manhattan = Manhattan::new(moves.cubes());
     let full = astar::search(&manhattan, moves, &roots, 1 << 16, usize::MAX, &Silent);
     assert!(matches!(full, Err(SolveError::OpenListFull { lower_bound: 5..=10, .. })), "{full:?}");
@@ -403,8 +410,9 @@ fn the_automaton_allows_the_canonical_sequences() {
         let perms = moves.cubes().iter().map(Cube::perm).collect();
         let canonical =
             crate::canonical::Canonical::new(Space { moves: perms, ..task.space().clone() }.into());
-        let (mut path, mut allowed, mut run) =
-            (Vec::new(), canonical.openings(), Default::default());
+        let mut path = Vec::new();
+        let mut allowed = canonical.openings();
+        let mut run = Default::default();
         for _ in 0..2000 {
             let turns = Vec::from_iter((0..allowed.len()).filter(|&turn| allowed[turn]));
             assert_eq!(

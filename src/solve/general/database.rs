@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::pattern::View;
+use super::abstraction::View;
 use super::plan::Plan;
 use crate::bfs::{self, BfsError};
 use crate::group::Perm;

@@ -10,9 +10,9 @@
 //! A *pattern* is a few pieces, and its database holds their exact distances. A *view* looks other
 //! pieces up in the same database, through a symmetry: the four U corners can serve for the D corners.
 
+mod abstraction;
 mod database;
 mod meeting;
-mod pattern;
 mod perimeter;
 mod placements;
 mod plan;

@@ -7,15 +7,15 @@ use rustc_hash::FxHashMap;
 use crate::group::{Perm, orbit_ids};
 use crate::space::{Pieces, Space};
 
-/// A class that a pattern tracks, and whether it tracks how its pieces are turned.
+/// A class that an abstraction tracks, and whether it tracks how its pieces are turned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tracked {
     pub class: usize,
     pub turned: bool,
 }
 
-/// Where some group can take each piece. It gives a quick upper bound on the size of a pattern,
-/// which ignores only the laws that tie pieces together, such as parity.
+/// Where some group can take each piece. It gives a quick upper bound on the size of an
+/// abstraction, which ignores only the laws that tie pieces together, such as parity.
 pub struct Placements {
     /// For each slot, the least slot of its orbit.
     orbits: Vec<usize>,
@@ -39,16 +39,16 @@ impl Placements {
     }
 
     /// At most how many ways the tracked pieces can lie.
-    pub fn count(&self, pieces: &Pieces, pattern: &[Tracked]) -> f64 {
+    pub fn count(&self, pieces: &Pieces, abstraction: &[Tracked]) -> f64 {
         let mut taken = FxHashMap::<usize, usize>::default();
         let mut ways = 1.0;
-        for tracked in pattern {
+        for tracked in abstraction {
             let class = &pieces.classes[tracked.class];
             let mut alike = FxHashMap::<usize, usize>::default();
             for orbit in class.slots.iter().map(|&slot| self.orbits[slot]) {
                 let (size, turns) = self.sizes[orbit];
-                let (taken, alike) =
-                    (taken.entry(orbit).or_default(), alike.entry(orbit).or_default());
+                let taken = taken.entry(orbit).or_default();
+                let alike = alike.entry(orbit).or_default();
                 let looks = if tracked.turned { turns.min(class.looks) } else { 1 };
                 *alike += 1;
                 ways *= ((size - *taken) * looks) as f64 / *alike as f64;

@@ -1,10 +1,10 @@
-//! Choosing pattern databases for a budget of entries.
+//! Choosing pruning tables for a budget of entries.
 //!
-//! Each pattern takes as many pieces of one orbit as its share of the budget holds, and goes on to
-//! other orbits if that one is used up. Patterns are added until every piece is tracked by some
-//! view. Views through symmetries cost no memory, so they are taken first.
+//! Each abstraction takes as many pieces of one orbit as its share of the budget holds, and goes on
+//! to other orbits if that one is used up. Abstractions are added until every piece is tracked by
+//! some view. Views through symmetries cost no memory, so they are taken first.
 
-use super::pattern::{Pattern, View};
+use super::abstraction::{Abstraction, View};
 use super::placements::{Placements, Tracked};
 use crate::group::{Perm, Point};
 use crate::solve::shapes::Shapes;
@@ -38,7 +38,7 @@ impl Plan {
 pub struct Planner<'a> {
     space: &'a Space,
     pieces: &'a Pieces,
-    /// The symmetries that keep the moves. Each pattern tests whether they suit its own colours.
+    /// The symmetries that keep the moves. Each abstraction tests whether they suit its own colours.
     symmetries: Vec<Perm>,
     /// Where the moves take each piece, if none is ever blocked.
     unblocked: Placements,
@@ -79,11 +79,12 @@ impl<'a> Planner<'a> {
         }
     }
 
-    /// Patterns of at most `share` entries each, and whether the budget held all that were wanted.
+    /// Abstractions of at most `share` entries each, and whether the budget held all that were
+    /// wanted.
     fn cover(&self, share: f64, budget: f64) -> (Plan, bool) {
         let pieces = self.pieces;
-        // A pattern that knows the shape has an entry for each shape and placement. That is worth
-        // it only if its share still leaves 16 placements for each shape.
+        // An abstraction that knows the shape has an entry for each shape and placement. That is
+        // worth it only if its share still leaves 16 placements for each shape.
         let blocked = (self.blocked.as_ref()).filter(|(shapes, _)| shapes * 16.0 <= share);
         let size = |tracked: &[Tracked]| match blocked {
             Some((shapes, placements)) => shapes * placements.count(pieces, tracked),
@@ -94,7 +95,7 @@ impl<'a> Planner<'a> {
             covered: vec![false; pieces.classes.len()],
             seen: Vec::new(),
         };
-        let mut patterns = Vec::new();
+        let mut abstractions = Vec::new();
         while partial.seen.len() < MAX_VIEWS {
             let wanted = self.wanted(&partial.covered);
             let Some(&first) = wanted.first().filter(|&&class| !partial.covered[class]) else {
@@ -102,35 +103,35 @@ impl<'a> Planner<'a> {
             };
             partial.covered[first] = true;
             let tracked = self.fill(&wanted, |tracked| size(tracked) <= share);
-            let pattern = Pattern::new(self.space, pieces, &tracked, blocked.is_some());
-            let Some(pattern) = pattern else { continue };
-            let known = partial.plan.tables.iter().position(|t| t.0 == pattern.space);
+            let abstraction = Abstraction::new(self.space, pieces, &tracked, blocked.is_some());
+            let Some(abstraction) = abstraction else { continue };
+            let known = partial.plan.tables.iter().position(|t| t.0 == abstraction.space);
             let table = known.unwrap_or(partial.plan.tables.len());
             if known.is_none() {
                 if partial.plan.entries() + size(&tracked) > budget {
                     return (partial.plan, false);
                 }
-                (partial.plan.tables).push((pattern.space.clone(), size(&tracked)));
+                (partial.plan.tables).push((abstraction.space.clone(), size(&tracked)));
             }
             partial.plan.exact |= tracked.len() == pieces.classes.len()
                 && tracked.iter().all(|tracked| tracked.turned)
                 && blocked.is_some() == self.space.blocking.is_some();
             let identity = [Perm::identity(self.space.degree())];
-            self.add_views(&mut partial, table, &pattern, &tracked, &identity, 0);
+            self.add_views(&mut partial, table, &abstraction, &tracked, &identity, 0);
             if blocked.is_none() {
                 // A further view is taken only if a third of its pieces are not tracked yet.
                 let symmetries = &self.symmetries;
                 let fresh = tracked.len().div_ceil(3);
-                self.add_views(&mut partial, table, &pattern, &tracked, symmetries, fresh);
-                patterns.push((table, pattern, tracked));
+                self.add_views(&mut partial, table, &abstraction, &tracked, symmetries, fresh);
+                abstractions.push((table, abstraction, tracked));
             }
         }
-        self.add_spare_views(&mut partial, &patterns);
+        self.add_spare_views(&mut partial, &abstractions);
         (partial.plan, true)
     }
 
-    /// Every class, in the order in which the next pattern should take them: orbit by orbit from
-    /// the least covered, and in each the uncovered first.
+    /// Every class, in the order in which the next abstraction should take them: orbit by orbit
+    /// from the least covered, and in each the uncovered first.
     fn wanted(&self, covered: &[bool]) -> Vec<usize> {
         let mut orbits: Vec<&Vec<usize>> = self.pieces.orbits.iter().collect();
         orbits.sort_by_cached_key(|classes| {
@@ -161,12 +162,13 @@ impl<'a> Planner<'a> {
         tracked
     }
 
-    /// Adds views of `pattern`, those with the most uncovered classes first, while they have `fresh`.
+    /// Adds views of `abstraction`, those with the most uncovered classes first, while they have
+    /// `fresh`.
     fn add_views(
         &self,
         partial: &mut PartialPlan,
         table: usize,
-        pattern: &Pattern,
+        abstraction: &Abstraction,
         tracked: &[Tracked],
         symmetries: &[Perm],
         fresh: usize,
@@ -179,7 +181,7 @@ impl<'a> Planner<'a> {
                 return;
             };
             let (symmetry, classes) = images.swap_remove(best);
-            if let Some(view) = pattern.view(self.space, self.pieces, symmetry) {
+            if let Some(view) = abstraction.view(self.space, self.pieces, symmetry) {
                 partial.add(table, view, classes);
             }
         }
@@ -189,14 +191,14 @@ impl<'a> Planner<'a> {
     fn add_spare_views(
         &self,
         partial: &mut PartialPlan,
-        patterns: &[(usize, Pattern, Vec<Tracked>)],
+        abstractions: &[(usize, Abstraction, Vec<Tracked>)],
     ) {
         for symmetry in &self.symmetries {
-            for (table, pattern, tracked) in patterns {
+            for (table, abstraction, tracked) in abstractions {
                 let classes = self.image(tracked, symmetry);
                 if partial.seen.len() < AMPLE_VIEWS
                     && !partial.seen.contains(&classes)
-                    && let Some(view) = pattern.view(self.space, self.pieces, symmetry)
+                    && let Some(view) = abstraction.view(self.space, self.pieces, symmetry)
                 {
                     partial.add(*table, view, classes);
                 }

@@ -14,7 +14,7 @@ use crate::index::Entry;
 use crate::solve::shapes::Shapes;
 use crate::space::Space;
 
-/// The depth of a state that a database does not hold, and of one that it was not asked about.
+/// The depth of a state that a pruning table does not hold, and of one that it was not asked about.
 const UNKNOWN: usize = usize::MAX / 2;
 
 /// A state to solve, and all that guides the search for it.
@@ -65,9 +65,10 @@ struct Scratch {
 
 impl<'a> Walker<'a> {
     /// A walker at the problem's state, and a lower bound on its depth. `None` if the state is not
-    /// in some database or not among the shapes, and so has no solution.
+    /// in some pruning table or not among the shapes, and so has no solution.
     pub fn new(problem: &'a Problem<'a>) -> Option<(Self, usize)> {
-        let (mut states, mut ceilings) = (Vec::new(), Vec::new());
+        let mut states = Vec::new();
+        let mut ceilings = Vec::new();
         for (database, view) in &problem.databases.views {
             let state = view.see(problem.state)?;
             ceilings.push(database.depth(database.entry(&state)?));
@@ -115,7 +116,8 @@ impl<'a> Walker<'a> {
     }
 
     pub fn descend(&mut self, turn: usize) {
-        let (problem, depth) = (self.problem, self.path.len());
+        let problem = self.problem;
+        let depth = self.path.len();
         self.path.push(turn);
         if self.stack.len() == depth + 1 {
             self.stack.push(self.stack[depth].clone());
@@ -141,7 +143,8 @@ impl<'a> Walker<'a> {
     pub fn expand(&mut self, remaining: usize) {
         self.nodes += 1;
         self.list_allowed(remaining);
-        let (node, scratch) = (&mut self.stack[self.path.len()], &mut self.scratch);
+        let node = &mut self.stack[self.path.len()];
+        let scratch = &mut self.scratch;
         let views = &self.problem.databases.views;
         scratch.views.clear();
         for (i, (database, _)) in views.iter().enumerate() {
@@ -197,7 +200,8 @@ impl<'a> Walker<'a> {
         state
     }
 
-    /// Whether one more move reaches a goal. Nearly always the first few stickers say that it does not.
+    /// Whether one more move reaches a goal. Nearly always the first few stickers say that it does
+    /// not.
     pub fn is_solved_by(&self, last: usize) -> bool {
         let Problem { space, state, .. } = *self.problem;
         let turns = || self.path.iter().chain([&last]);

@@ -45,7 +45,7 @@ impl Embedding {
         if space.blocking.is_some() || !space.has_listed_goals() {
             return None;
         }
-        let generators = generators(space, layers.layout.order)?;
+        let generators = generators(space, layers.dimensions.order)?;
         let candidates = Vec::from_iter(layers.turns.iter().filter(|(turn, _)| is_allowed(*turn)));
         Matcher { space, layers, generators, candidates, chosen: Vec::new(), tries: 0 }.extend()
     }
@@ -235,7 +235,7 @@ impl Matcher<'_> {
         let mut turns = vec![AxisTurn::default(); space.moves.len()];
         for (generator, (turn, _)) in self.generators.iter().zip(&self.chosen) {
             for &(number, exponent) in &generator.powers {
-                turns[number] = layers.layout.power(*turn, exponent);
+                turns[number] = layers.dimensions.power(*turn, exponent);
             }
         }
         let perms = Vec::from_iter(self.chosen.iter().map(|(_, perm)| perm.clone()));

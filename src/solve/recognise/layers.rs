@@ -6,8 +6,8 @@ use crate::puzzle::Puzzle;
 /// The most layers on an axis of a puzzle that is recognised.
 const MAX_LAYERS: usize = 5;
 
-/// What is known of a built-in puzzle without building it.
-pub struct Layout {
+/// A built-in puzzle's axes and sizes, which are known without building it.
+pub struct Dimensions {
     pub name: &'static str,
     /// One face on each axis.
     pub faces: &'static [&'static str],
@@ -22,19 +22,19 @@ pub struct Layout {
     pub orbit: usize,
 }
 
-const fn cube(name: &'static str, layers: usize, least: usize) -> Layout {
+const fn cube(name: &'static str, layers: usize, least: usize) -> Dimensions {
     let points = least..=6 * layers * layers;
-    Layout { name, faces: &["U", "R", "F"], layers, order: 4, points, orbit: 24 }
+    Dimensions { name, faces: &["U", "R", "F"], layers, order: 4, points, orbit: 24 }
 }
 
-pub const CUBE3: Layout = cube("3x3x3", 3, 48);
+pub const CUBE3: Dimensions = cube("3x3x3", 3, 48);
 
 /// The puzzles that are recognised.
-pub const LAYOUTS: [Layout; 4] = [
+pub const PUZZLES: [Dimensions; 4] = [
     CUBE3,
     cube("4x4x4", 4, 69),
     cube("5x5x5", 5, 120),
-    Layout {
+    Dimensions {
         name: "minx3",
         faces: &["U", "F", "R", "L", "BR", "BL"],
         layers: 3,
@@ -58,7 +58,7 @@ impl AxisTurn {
     }
 }
 
-impl Layout {
+impl Dimensions {
     /// `a` followed by `b`, which is on the same axis.
     pub fn sum(&self, a: AxisTurn, b: AxisTurn) -> AxisTurn {
         let steps = std::array::from_fn(|layer| (a.steps[layer] + b.steps[layer]) % self.order);
@@ -110,31 +110,31 @@ impl Layout {
 
 /// The stickers of a built-in puzzle, and what its layers do to them.
 pub struct Layers {
-    pub layout: &'static Layout,
+    pub dimensions: &'static Dimensions,
     pub slots: Vec<std::ops::Range<usize>>,
     pub colours: Vec<u32>,
-    /// Each of [`Layout::block_turns`] with its permutation.
+    /// Each of [`Dimensions::block_turns`] with its permutation.
     pub turns: Vec<(AxisTurn, Perm)>,
     /// For each axis, one step of each layer.
     steps: Vec<Vec<Perm>>,
 }
 
 impl Layers {
-    /// `puzzle` is the one that `layout` names.
-    pub fn new(layout: &'static Layout, puzzle: &Puzzle) -> Option<Self> {
+    /// `puzzle` is the one that `dimensions` names.
+    pub fn new(dimensions: &'static Dimensions, puzzle: &Puzzle) -> Option<Self> {
         let step = |face: &str, layer: usize| {
             let name = if layer == 1 { face.into() } else { format!("{layer}{face}") };
             Some(puzzle.read_scramble(&name).ok()?.perm())
         };
-        let stack = |face: &&str| (1..=layout.layers).map(|layer| step(face, layer)).collect();
+        let stack = |face: &&str| (1..=dimensions.layers).map(|layer| step(face, layer)).collect();
         let mut layers = Self {
-            layout,
+            dimensions,
             slots: puzzle.slot_ranges(),
             colours: puzzle.colours.clone(),
             turns: Vec::new(),
-            steps: layout.faces.iter().map(stack).collect::<Option<_>>()?,
+            steps: dimensions.faces.iter().map(stack).collect::<Option<_>>()?,
         };
-        layers.turns = layout.block_turns().into_iter().map(|t| (t, layers.perm(t))).collect();
+        layers.turns = dimensions.block_turns().into_iter().map(|t| (t, layers.perm(t))).collect();
         Some(layers)
     }
 

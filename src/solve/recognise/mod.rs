@@ -17,7 +17,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap};
 
 pub use embedding::Embedding;
 pub use layers::{AxisTurn, CUBE3, Layers};
-use layers::{LAYOUTS, Layout};
+use layers::{Dimensions, PUZZLES};
 
 use crate::catalog::{Recipe, Source};
 use crate::group::{Perm, Point, closure, orbit_ids};
@@ -59,17 +59,18 @@ impl Match {
             return None;
         }
         let space = subject.task.moving_space();
-        let mut layouts = const { &LAYOUTS }.iter().filter(|layout| has_size_of(space, layout));
-        layouts.find_map(|layout| Self::with_layout(&subject.task, layout))
+        let mut fitting =
+            const { &PUZZLES }.iter().filter(|dimensions| has_size_of(space, dimensions));
+        fitting.find_map(|dimensions| Self::as_builtin(&subject.task, dimensions))
     }
 
-    fn with_layout(definition: &Arc<Task>, layout: &'static Layout) -> Option<Self> {
-        let source = Source::Builtin { name: layout.name.into() };
+    fn as_builtin(definition: &Arc<Task>, dimensions: &'static Dimensions) -> Option<Self> {
+        let source = Source::Builtin { name: dimensions.name.into() };
         let puzzle = source.puzzle().ok()?;
-        let layers = Layers::new(layout, &puzzle)?;
+        let layers = Layers::new(dimensions, &puzzle)?;
         let embedding = Embedding::find(definition.moving_space(), &layers, |_| true)?;
 
-        let metric = nearest_metric(layout, &embedding.turns);
+        let metric = nearest_metric(dimensions, &embedding.turns);
         let options = Options { metric, ..Options::default() };
         let task = Arc::new(Task::new(puzzle, options.clone()).ok()?);
         let real_moves = task.real_space().moves.into_iter();
@@ -84,7 +85,7 @@ impl Match {
             subject: Subject { recipe, task, label: String::new() },
             definition: definition.clone(),
             turns: layers.turns.iter().map(|(turn, perm)| (perm.clone(), *turn)).collect(),
-            words: shortest_words(layout, &embedding.turns),
+            words: shortest_words(dimensions, &embedding.turns),
             layers,
             embedding,
         };
@@ -93,9 +94,10 @@ impl Match {
 
     /// Each way for the definition to make `turn`, with the rotation that it makes besides.
     fn ways_to_make(&self, turn: AxisTurn) -> impl Iterator<Item = (AxisTurn, AxisTurn)> {
-        let layout = self.layers.layout;
-        let rotations = (0..layout.order).map(move |steps| layout.rotation(turn.axis, steps));
-        let ways = rotations.map(move |rotation| (layout.sum(turn, rotation), rotation));
+        let dimensions = self.layers.dimensions;
+        let rotations =
+            (0..dimensions.order).map(move |steps| dimensions.rotation(turn.axis, steps));
+        let ways = rotations.map(move |rotation| (dimensions.sum(turn, rotation), rotation));
         ways.filter(|(way, _)| self.words.contains_key(way))
     }
 
@@ -106,8 +108,8 @@ impl Match {
     /// Whether the definition can undo, axis by axis, each rotation in which a solution may leave
     /// it. Stickers that it never moves rule rotations out.
     fn can_end_upright(&self) -> bool {
-        let Layers { layout, colours, .. } = &self.layers;
-        let nothing = (0..layout.faces.len()).map(|axis| layout.rotation(axis, 0));
+        let Layers { dimensions, colours, .. } = &self.layers;
+        let nothing = (0..dimensions.faces.len()).map(|axis| dimensions.rotation(axis, 0));
         let ways = nothing.flat_map(|nothing| self.ways_to_make(nothing));
         let made = Vec::from_iter(ways.map(|(rotation, _)| self.layers.perm(rotation)));
         let made = closure(colours.len(), &made, MAX_ROTATIONS).unwrap_or_default();
@@ -136,7 +138,7 @@ impl Match {
     /// The definition's moves that solve its `state`, given the built-in's `solution` of
     /// [`Match::state`]. They are replayed, and `None` means that they do not solve it.
     pub fn moves(&self, state: &Perm, solution: &[usize]) -> Option<Vec<usize>> {
-        let layout = self.layers.layout;
+        let dimensions = self.layers.dimensions;
         let mut frontier = Frontier::default();
         frontier.insert(self.upright(state)?.1.inverse(), (0, Vec::new()));
         for &number in solution {
@@ -151,8 +153,8 @@ impl Match {
         // Where the halves give no choice that ends upright, whole rotations follow.
         for _ in 0..ROTATIONS_IN_A_ROW {
             for (frame, path) in frontier.clone() {
-                for axis in 0..layout.faces.len() {
-                    self.advance(&frame, &path, layout.rotation(axis, 0), &mut frontier);
+                for axis in 0..dimensions.faces.len() {
+                    self.advance(&frame, &path, dimensions.rotation(axis, 0), &mut frontier);
                 }
             }
         }
@@ -188,7 +190,7 @@ impl Match {
         let mut merged = Vec::<AxisTurn>::new();
         for &turn in turns {
             let turn = match merged.pop_if(|last| last.axis == turn.axis) {
-                Some(last) => self.layers.layout.sum(last, turn),
+                Some(last) => self.layers.dimensions.sum(last, turn),
                 None => turn,
             };
             if !turn.is_nothing() {
@@ -199,22 +201,22 @@ impl Match {
     }
 }
 
-/// Whether `space` has the numbers of `layout`. This is quick, and builds no puzzle.
-fn has_size_of(space: &Space, layout: &Layout) -> bool {
-    if !layout.points.contains(&space.degree()) {
+/// Whether `space` has the numbers of `dimensions`. This is quick, and builds no puzzle.
+fn has_size_of(space: &Space, dimensions: &Dimensions) -> bool {
+    if !dimensions.points.contains(&space.degree()) {
         return false;
     }
     let mut sizes = vec![0; space.degree()];
     orbit_ids(space.degree(), &space.moves).iter().for_each(|&id| sizes[usize::from(id)] += 1);
-    let comes_back = |m: &Perm, p: Point| (0..layout.order).fold(p, |p, _| m.at(p)) == p;
-    sizes.iter().max() == Some(&layout.orbit)
+    let comes_back = |m: &Perm, p: Point| (0..dimensions.order).fold(p, |p, _| m.at(p)) == p;
+    sizes.iter().max() == Some(&dimensions.orbit)
         && space.moves.iter().all(|m| m.iter().all(|&p| comes_back(m, p)))
 }
 
 /// The metric with double steps and with slices just if `turns` have some.
-fn nearest_metric(layout: &Layout, turns: &[AxisTurn]) -> Metric {
+fn nearest_metric(dimensions: &Dimensions, turns: &[AxisTurn]) -> Metric {
     let has_doubles = turns.iter().any(|turn| turn.steps.contains(&2));
-    match (turns.iter().any(|&turn| layout.is_slice(turn)), has_doubles) {
+    match (turns.iter().any(|&turn| dimensions.is_slice(turn)), has_doubles) {
         (false, true) => Metric::Htm,
         (false, false) => Metric::Qtm,
         (true, true) => Metric::Stm,
@@ -224,16 +226,17 @@ fn nearest_metric(layout: &Layout, turns: &[AxisTurn]) -> Metric {
 
 /// Each sum of `moves` on one axis, with the numbers of the fewest that make it.
 fn shortest_words(
-    layout: &Layout,
+    dimensions: &Dimensions,
     moves: &[AxisTurn],
 ) -> IndexMap<AxisTurn, Vec<usize>, FxBuildHasher> {
-    let nothing = (0..layout.faces.len()).map(|axis| (layout.rotation(axis, 0), Vec::new()));
+    let nothing =
+        (0..dimensions.faces.len()).map(|axis| (dimensions.rotation(axis, 0), Vec::new()));
     let mut words = IndexMap::from_iter(nothing);
     let mut next = 0;
     while let Some((&turn, word)) = words.get_index(next) {
         let word: Vec<usize> = word.clone();
         for (number, &m) in moves.iter().enumerate().filter(|(_, m)| m.axis == turn.axis) {
-            words.entry(layout.sum(turn, m)).or_insert_with(|| [&word[..], &[number]].concat());
+            words.entry(dimensions.sum(turn, m)).or_insert_with(|| [&word[..], &[number]].concat());
         }
         next += 1;
     }

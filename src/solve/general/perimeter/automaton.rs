@@ -27,11 +27,14 @@ pub struct Automaton {
 }
 
 impl Automaton {
-    /// `layers` cut the numbers of the moves into runs of at most 8. `None` if it has too many states.
+    /// `layers` cut the numbers of the moves into runs of at most 8. `None` if it has too many
+    /// states.
     pub fn new(rules: &Canonical, layers: &[Range<usize>]) -> Option<Self> {
         // A state is the allowed moves, and the closing run of a move that may be repeated.
         let mut states = IndexSet::from([(rules.openings(), Vec::new())]);
-        let (moves, mut next, mut choices) = (states[0].0.len(), Vec::new(), Vec::new());
+        let moves = states[0].0.len();
+        let mut next = Vec::new();
+        let mut choices = Vec::new();
         while let Some((allowed, run)) = states.get_index(choices.len()).cloned() {
             for turn in 0..moves {
                 if !allowed[turn] {
@@ -48,7 +51,9 @@ impl Automaton {
                 }
                 next.push(states.insert_full((after, run)).0 as State);
             }
-            (states.len() <= MAX_STATES).then_some(())?;
+            if states.len() > MAX_STATES {
+                return None;
+            }
             let bits = |layer: &Range<usize>| {
                 allowed[layer.clone()].iter().rev().fold(0, |bits, &is| bits << 1 | u8::from(is))
             };
@@ -77,7 +82,8 @@ impl Automaton {
     /// For each length from 0, how many sequences go on from all of `starts` together. The list
     /// ends where there are none, or too many to search.
     pub fn counts(&self, starts: impl Iterator<Item = State>) -> Vec<f64> {
-        let (mut ways, mut counts) = (vec![0.0; self.choices.len()], Vec::new());
+        let mut ways = vec![0.0; self.choices.len()];
+        let mut counts = Vec::new();
         starts.for_each(|state| ways[usize::from(state)] += 1.0);
         loop {
             let count: f64 = ways.iter().sum();

@@ -42,15 +42,19 @@ fn trades(space: &Space, colours: &[usize]) -> Vec<Vec<usize>> {
 /// The colourings of all the goals, unless those of a subgroup are too many.
 fn every_goal(space: &Space, colours: &[usize]) -> Option<Vec<Vec<usize>>> {
     let closure = |goal: &Perm, neighbours: &dyn Fn(&[usize]) -> Vec<Vec<usize>>| {
-        let (mut all, mut done) = (IndexSet::from([goal.arrange(colours)]), 0);
+        let mut all = IndexSet::from([goal.arrange(colours)]);
+        let mut done = 0;
         while let Some(next) = all.get_index(done).map(|row| neighbours(row)) {
             all.extend(next);
             done += 1;
-            (all.len() <= MAX_GOALS).then_some(())?;
+            if all.len() > MAX_GOALS {
+                return None;
+            }
         }
         Some(all)
     };
-    let (trades, mut goals) = (trades(space, colours), Vec::new());
+    let trades = trades(space, colours);
+    let mut goals = Vec::new();
     for goal in &space.goals {
         let traded = |row: &[usize], trade: &Vec<usize>| row.iter().map(|&c| trade[c]).collect();
         goals.extend(closure(goal, &|row| trades.iter().map(|t| traded(row, t)).collect())?);
@@ -66,8 +70,8 @@ fn every_goal(space: &Space, colours: &[usize]) -> Option<Vec<Vec<usize>>> {
 fn merged(space: &Space) -> (Vec<usize>, Vec<Vec<usize>>) {
     let mut colours = Pieces::new(space).colours;
     for group in &space.goal_subgroups {
-        let (homes, ids) =
-            (group.goal.inverse(), orbit_ids(space.degree(), group.subgroup.generators()));
+        let homes = group.goal.inverse();
+        let ids = orbit_ids(space.degree(), group.subgroup.generators());
         for (&home, &first) in homes.iter().zip(&ids) {
             let [a, b] = [home, homes.at(first)].map(|p: Point| colours[usize::from(p)]);
             colours.iter_mut().filter(|colour| **colour == a).for_each(|colour| *colour = b);

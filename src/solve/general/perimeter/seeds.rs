@@ -11,7 +11,7 @@ use super::turns::Turns;
 
 /// The search stops at a level of this many states, which is enough to share among threads.
 const ENOUGH: usize = 1000;
-/// It also stops once its rows take this many bytes.
+/// The search also stops once its rows take this many bytes.
 const MAX_BYTES: usize = 4 << 20;
 
 /// The first levels of a breadth-first search backwards from the goals.

@@ -24,7 +24,7 @@ pub struct Child {
 
 /// The waiting nodes that have the same number of moves left.
 #[derive(Default)]
-struct Level {
+struct Waiting {
     /// The labels of each, and then its moves from the last to the first.
     rows: Vec<u8>,
     nodes: Vec<(u64, State)>,
@@ -60,7 +60,7 @@ pub struct Sweep<'a> {
     /// A node that has `n` moves left must pass filter `n`, if there is one.
     filters: &'a [Arc<Filter>],
     /// By the number of moves left, less one.
-    levels: Vec<Level>,
+    levels: Vec<Waiting>,
     slots: usize,
     width: usize,
     /// How many nodes are expanded together.
@@ -81,7 +81,7 @@ impl<'a> Sweep<'a> {
             turns,
             automaton,
             filters,
-            levels: (0..length).map(|_| Level::default()).collect(),
+            levels: (0..length).map(|_| Waiting::default()).collect(),
             slots,
             width: slots + length,
             parents: (BATCH / turns.count()).max(8),
@@ -126,7 +126,9 @@ impl<'a> Sweep<'a> {
         if let Some(filter) = filter {
             count = sift(&mut level.children[..count], filter);
         }
-        let (children, slots, width) = (&level.children[..count], self.slots, self.width);
+        let children = &level.children[..count];
+        let slots = self.slots;
+        let width = self.width;
         visit(&Batch { left: left - 1, children, rows: &level.rows, slots, width })?;
         if left > 1 {
             let mut rest = children;
@@ -148,8 +150,8 @@ impl<'a> Sweep<'a> {
 
     /// Lists the children of `level`, starts their look-ups, and returns their number.
     #[inline(never)]
-    fn hash_children(&self, level: &mut Level, filter: Option<Reader>) -> usize {
-        let Level { rows, nodes, children } = level;
+    fn hash_children(&self, level: &mut Waiting, filter: Option<Reader>) -> usize {
+        let Waiting { rows, nodes, children } = level;
         let room = nodes.len() * self.turns.count() + LANES;
         children.resize(children.len().max(room), Child::default());
         let mut count = 0;
@@ -157,7 +159,8 @@ impl<'a> Sweep<'a> {
             let before = count;
             for &(layer, allowed) in self.automaton.choices(state) {
                 let (first, hashes) = self.turns.hashes(layer, row, hash);
-                let (room, mut kept) = (&mut children[count..count + LANES], 0);
+                let room = &mut children[count..count + LANES];
+                let mut kept = 0;
                 for (lane, hash) in hashes.into_iter().enumerate() {
                     room[kept % LANES] = Child { hash, parent, turn: (first + lane) as u32 };
                     kept += usize::from(allowed >> lane & 1);
@@ -173,11 +176,13 @@ impl<'a> Sweep<'a> {
 
     /// Makes these children of `parents`, which have `left` moves left.
     #[inline(never)]
-    fn make(&mut self, parents: &Level, children: &[Child], left: usize) {
-        let (level, width) = (&mut self.levels[left - 1], self.width);
+    fn make(&mut self, parents: &Waiting, children: &[Child], left: usize) {
+        let level = &mut self.levels[left - 1];
+        let width = self.width;
         for child in children {
-            let (parent, turn, start) =
-                (child.parent as usize, child.turn as usize, level.rows.len());
+            let parent = child.parent as usize;
+            let turn = child.turn as usize;
+            let start = level.rows.len();
             let row = &parents.rows[parent * width..][..width];
             level.rows.extend_from_slice(row);
             let copy = &mut level.rows[start..];

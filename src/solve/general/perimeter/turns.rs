@@ -19,7 +19,7 @@ pub const MAX_MOVES: usize = 256;
 /// The most rows of changes, which take 32 bytes each.
 const MAX_CHANGES: usize = 1 << 19;
 
-/// What one piece in one slot adds to the hash under each move of a layer.
+/// The change of the hash that one piece in one slot makes under each move of a layer.
 #[derive(Clone, Copy, Default)]
 #[repr(align(32))]
 struct Change([u64; LANES]);
@@ -32,7 +32,7 @@ struct Layer {
 }
 
 /// One move of the piece in one slot.
-struct Carry {
+struct PieceMove {
     from: u16,
     to: u16,
     /// Where its labels begin in [`Turns::turned`].
@@ -44,8 +44,8 @@ pub struct Turns {
     layers: Vec<Layer>,
     changes: Vec<Change>,
     /// For each move, the pieces that it carries.
-    carries: Vec<Vec<Carry>>,
-    /// What each label becomes, for each of those.
+    carries: Vec<Vec<PieceMove>>,
+    /// For each [`PieceMove`], the new label for each old one.
     turned: Vec<u8>,
 }
 
@@ -62,15 +62,17 @@ impl Turns {
         let mut turns = Self::default();
         let alike = space.moves.chunk_by(|a, b| slots_of(a) == slots_of(b));
         for moves in alike.flat_map(|moves| moves.chunks(LANES)) {
-            let (first, mut slots) = (turns.count(), Vec::new());
+            let first = turns.count();
+            let mut slots = Vec::new();
             turns.carries.resize_with(first + moves.len(), Vec::new);
             for slot in slots_of(&moves[0]) {
                 let start = turns.changes.len();
                 slots.push((slot as u32, start as u32));
                 for (lane, turn) in moves.iter().enumerate() {
                     let place = turn[labels.slots[slot].start];
-                    let (to, turned) = (space.slot_of(place), turns.turned.len() as u32);
-                    turns.carries[first + lane].push(Carry {
+                    let to = space.slot_of(place);
+                    let turned = turns.turned.len() as u32;
+                    turns.carries[first + lane].push(PieceMove {
                         from: slot as u16,
                         to: to as u16,
                         start: turned,
@@ -82,7 +84,9 @@ impl Turns {
                     }
                 }
             }
-            (turns.changes.len() <= MAX_CHANGES).then_some(())?;
+            if turns.changes.len() > MAX_CHANGES {
+                return None;
+            }
             turns.layers.push(Layer { moves: first..turns.count(), slots });
         }
         Some(turns)
@@ -101,7 +105,8 @@ impl Turns {
     /// The number of the first move of `layer`, and the hash of `row` after each of its moves.
     #[inline(always)]
     pub fn hashes(&self, layer: u8, row: &[u8], hash: u64) -> (usize, [u64; LANES]) {
-        let (layer, mut hashes) = (&self.layers[usize::from(layer)], [hash; LANES]);
+        let layer = &self.layers[usize::from(layer)];
+        let mut hashes = [hash; LANES];
         for &(slot, start) in &layer.slots {
             let change = &self.changes[start as usize + usize::from(row[slot as usize])];
             hashes = std::array::from_fn(|lane| hashes[lane] ^ change.0[lane]);
@@ -112,7 +117,7 @@ impl Turns {
     /// Makes `copy`, which equals `row`, the row after `turn`.
     #[inline(always)]
     pub fn apply(&self, turn: usize, row: &[u8], copy: &mut [u8]) {
-        for &Carry { from, to, start } in &self.carries[turn] {
+        for &PieceMove { from, to, start } in &self.carries[turn] {
             copy[usize::from(to)] =
                 self.turned[start as usize + usize::from(row[usize::from(from)])];
         }

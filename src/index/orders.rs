@@ -1,4 +1,4 @@
-//! Chains of features that end in a full word.
+//! Orders of features that end in a full word.
 //!
 //! Any order gives a perfect ranking. The order decides how many states fit a word of the BFS, and
 //! with symmetry how much is saved. Features come in *runs*: the positions of one orbit, or its
@@ -20,7 +20,7 @@ use crate::space::Pieces;
 const GOOD_WORD: u64 = 108;
 
 /// Features of one orbit that go together, each with its radix in the order as it stands.
-struct Run {
+struct FeatureRun {
     orbit: usize,
     orientations: bool,
     features: Vec<(Feature, u64)>,
@@ -32,7 +32,7 @@ fn word_bits(digits: &[Digit]) -> u64 {
     spans.into_iter().find(|&b| b <= WORD_BITS).unwrap_or(1)
 }
 
-/// A chain of the positions and orientations of the classes of pieces.
+/// An order of the positions and orientations of the classes of pieces.
 pub(super) fn plain<'a>(start: &Builder<'a>, pieces: &Pieces) -> Result<Builder<'a>, IndexError> {
     let mut best = by_pieces(start, pieces, None)?;
     let mut orbits: Vec<&Vec<usize>> = pieces.orbits.iter().collect();
@@ -60,7 +60,7 @@ pub(super) fn plain<'a>(start: &Builder<'a>, pieces: &Pieces) -> Result<Builder<
 
 /// Features of one orbit that make room for a larger word if they come first.
 ///
-/// One is how all its pieces are turned, after which their positions can end the chain. The other
+/// One is how all its pieces are turned, after which their positions can end the order. The other
 /// is the two slots that its first two pieces fill. Which piece is in which of them is then a digit
 /// of 2 values that can come last: where parity leaves a word of only 5·4·3 = 60 states, that makes
 /// it 120. The first piece's class comes with that feature.
@@ -80,7 +80,8 @@ fn by_pieces<'a>(
     pieces: &Pieces,
     split: Option<usize>,
 ) -> Result<Builder<'a>, IndexError> {
-    let (mut runs, mut builder) = (Vec::new(), start.clone());
+    let mut runs = Vec::new();
+    let mut builder = start.clone();
     for orientations in [false, true] {
         for (orbit, classes) in pieces.orbits.iter().enumerate() {
             let is_split = !orientations && classes.first() == split.as_ref();
@@ -88,16 +89,17 @@ fn by_pieces<'a>(
             for classes in [first, rest] {
                 let mut features = Vec::new();
                 for class in classes.iter().map(|&class| &pieces.classes[class]) {
-                    let feature = match orientations {
-                        false => Some(Feature::position(pieces, class)),
-                        true => Feature::orientation(pieces, class),
+                    let feature = if orientations {
+                        Feature::orientation(pieces, class)
+                    } else {
+                        Some(Feature::position(pieces, class))
                     };
                     if let Some(feature) = feature {
                         let radix = builder.push(&feature)?;
                         features.extend(radix.map(|radix| (feature, radix)));
                     }
                 }
-                runs.push(Run { orbit, orientations, features });
+                runs.push(FeatureRun { orbit, orientations, features });
             }
         }
     }
@@ -108,7 +110,7 @@ fn cost(builder: &Builder) -> f64 {
     word_cost(word_bits(&builder.digits))
 }
 
-/// A chain of subgroups that `symmetries` keep, in the smallest steps that can be found.
+/// A series of subgroups that `symmetries` keep, in the smallest steps that can be found.
 pub(super) fn symmetric<'a>(
     start: &Builder<'a>,
     pieces: &Pieces,
@@ -118,7 +120,7 @@ pub(super) fn symmetric<'a>(
     arrange(start, builder, runs, pieces)
 }
 
-/// Such chains, each of which ends with all the features of another orbit. A move then permutes
+/// Such orders, each of which ends with all the features of another orbit. A move then permutes
 /// the columns alike in every row, which suits tiles.
 pub(super) fn symmetric_products<'a>(
     start: &Builder<'a>,
@@ -142,10 +144,11 @@ fn symmetric_runs<'a>(
     start: &Builder<'a>,
     pieces: &Pieces,
     symmetries: &[Perm],
-) -> Result<(Builder<'a>, Vec<Run>), IndexError> {
+) -> Result<(Builder<'a>, Vec<FeatureRun>), IndexError> {
     let space = start.space();
     let all: Vec<Perm> = space.moves.iter().chain(symmetries).cloned().collect();
-    let (ids, ranges) = (orbit_ids(space.degree(), &all), space.slot_ranges());
+    let ids = orbit_ids(space.degree(), &all);
+    let ranges = space.slot_ranges();
     let orbit = |feature: &Feature| {
         let sides = |p| ranges[usize::from(space.slots[usize::from(p)])].clone();
         let least = feature.points().flat_map(sides).map(|p| ids[p]).min();
@@ -159,7 +162,7 @@ fn symmetric_runs<'a>(
         let mut partitions = kept_partitions(labels, symmetries);
         partitions.sort_by_cached_key(orbit);
         for partitions in partitions.chunk_by(|a, b| orbit(a) == orbit(b)) {
-            runs.push(Run {
+            runs.push(FeatureRun {
                 orbit: orbit(&partitions[0]),
                 orientations,
                 features: descend(&mut builder, partitions.to_vec())?,
@@ -194,18 +197,18 @@ fn descend(
     }
 }
 
-/// Reorders the chain `first`, which is that of `runs`, for a cheaper word, and completes it.
+/// Reorders the order `first`, which is that of `runs`, for a cheaper word, and completes it.
 fn arrange<'a>(
     start: &Builder<'a>,
     mut first: Builder<'a>,
-    mut runs: Vec<Run>,
+    mut runs: Vec<FeatureRun>,
     pieces: &Pieces,
 ) -> Result<Builder<'a>, IndexError> {
     let atoms = Feature::atoms(start.space(), pieces);
     first.push_all(&atoms)?;
     runs.retain(|run| run.features.iter().any(|&(_, radix)| radix > 1));
     // Large digits go early: they have no place in a word, and a prefix gains most from them.
-    let largest = |run: &Run| run.features.iter().map(|&(_, radix)| radix).max();
+    let largest = |run: &FeatureRun| run.features.iter().map(|&(_, radix)| radix).max();
     runs.sort_by_key(|run| (run.orientations, std::cmp::Reverse(largest(run))));
     let mut choices = Vec::new();
     list_words(&runs, &mut Vec::new(), 1, &mut choices);
@@ -230,7 +233,12 @@ fn arrange<'a>(
 }
 
 /// Lists the words that the ends of `runs` can form: the size, and where each run is cut.
-fn list_words(runs: &[Run], cuts: &mut Vec<usize>, bits: u64, out: &mut Vec<(u64, Vec<usize>)>) {
+fn list_words(
+    runs: &[FeatureRun],
+    cuts: &mut Vec<usize>,
+    bits: u64,
+    out: &mut Vec<(u64, Vec<usize>)>,
+) {
     let Some(run) = runs.get(cuts.len()) else {
         out.push((bits, cuts.clone()));
         return;
@@ -246,7 +254,8 @@ fn list_words(runs: &[Run], cuts: &mut Vec<usize>, bits: u64, out: &mut Vec<(u64
         if bits > WORD_BITS || out.len() >= 4096 {
             return;
         }
-        if if whole { cut == 0 } else { radix != Some(1) } {
+        let may_cut = if whole { cut == 0 } else { radix != Some(1) };
+        if may_cut {
             cuts.push(cut);
             list_words(runs, cuts, bits, out);
             cuts.pop();

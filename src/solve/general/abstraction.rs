@@ -1,7 +1,7 @@
-//! Patterns: coarser colourings of a space, and the ways to look a state up in their tables.
+//! Abstractions: coarser colourings of a space, and the ways to look a state up in their tables.
 //!
-//! A solution of the space solves each pattern too, so a pattern's depth is a lower bound. One
-//! table often serves several sets of pieces, which symmetries of the puzzle take to its own.
+//! A solution of the space solves each abstraction too, so an abstraction's depth is a lower bound.
+//! One table often serves several sets of pieces, which symmetries of the puzzle take to its own.
 
 use std::sync::Arc;
 
@@ -12,8 +12,8 @@ use crate::group::{Perm, Point};
 use crate::space::{Lens, Pieces, Projection, Space};
 
 /// A coarser colouring of some orbits, as a space of its own.
-pub struct Pattern {
-    /// What the engine tabulates. It has each move once, so that like orbits give equal spaces.
+pub struct Abstraction {
+    /// The space to tabulate. It has each move once, so that like orbits give equal spaces.
     pub space: Space,
     lens: Lens,
     /// The colour of each point that the lens sees.
@@ -21,7 +21,7 @@ pub struct Pattern {
     projection: Arc<Projection>,
 }
 
-/// One way to carry states and moves into a pattern's space.
+/// A map of states and moves into an abstraction's space.
 #[derive(Clone)]
 pub struct View {
     lens: Lens,
@@ -33,14 +33,14 @@ pub struct View {
 }
 
 impl View {
-    /// `state` in the pattern's space. `None` if no moves give it.
+    /// `state` in the abstraction's space. `None` if no moves give it.
     pub fn see(&self, state: &Perm) -> Option<Perm> {
         self.projection.project(&self.lens.restrict(state)?)
     }
 }
 
-impl Pattern {
-    /// The pattern that tracks these classes and, if `blocked`, keeps the rule that blocks moves.
+impl Abstraction {
+    /// The abstraction that tracks these classes and, if `blocked`, keeps the rule that blocks moves.
     pub fn new(space: &Space, pieces: &Pieces, tracked: &[Tracked], blocked: bool) -> Option<Self> {
         let rule = space.blocking.as_ref().filter(|_| blocked);
         let orbit_of = |p: Point| pieces.classes[pieces.class_of[space.slot_of(p)]].orbit;
@@ -82,8 +82,8 @@ impl Pattern {
         })
     }
 
-    /// The view that tracks the images of the pattern's pieces under `symmetry`, if the pattern's
-    /// depths are lower bounds for it. `symmetry` must keep the moves.
+    /// The view that tracks the images of the abstraction's pieces under `symmetry`, if the
+    /// abstraction's depths are lower bounds for it. `symmetry` must keep the moves.
     pub fn view(&self, space: &Space, pieces: &Pieces, symmetry: &Perm) -> Option<View> {
         let mut view = View {
             lens: self.lens.turned(symmetry),
