@@ -39,6 +39,8 @@ pub enum Pair {
 /// The pairs that begin with one move.
 struct Row {
     pairs: Vec<Pair>,
+    /// How many of the move in a row do nothing, if that is known.
+    order: usize,
     /// After this many of the move in a row, one more makes a sequence that has a shorter form.
     longest_run: usize,
     /// Whether the longest run equals as many of an inverse that comes first, as `R' R'` equals `R R`.
@@ -135,7 +137,7 @@ impl Canonical {
                 }
                 (Some(order), Some(inverse), _) => (order / 2, order % 2 == 0 && inverse < first),
             };
-            Row { pairs, longest_run, run_equals_inverses }
+            Row { pairs, order: order.unwrap_or(usize::MAX), longest_run, run_equals_inverses }
         })
     }
 
@@ -205,14 +207,42 @@ impl Canonical {
         }
     }
 
-    /// Appends `turn` to `word`, and cancels or merges it with an earlier move that it can reach.
+    /// Appends `turn` to `word`, and cancels or merges it with earlier moves that it can reach. In
+    /// quarter turns, `R R` and `R` make `R'`.
     pub fn push(&self, word: &mut Vec<usize>, turn: usize) {
+        self.push_and_locate(word, turn);
+    }
+
+    /// As [`Canonical::push`], and returns the first place in `word` that has changed.
+    pub fn push_and_locate(&self, word: &mut Vec<usize>, turn: usize) -> usize {
         let commutes = |&earlier: &usize| self.pair(earlier, turn) == Pair::Commutes;
-        let place = earliest_place(word, commutes).checked_sub(1);
-        match place.map(|place| (place, self.pair(word[place], turn))) {
-            Some((place, Pair::Cancels)) => drop(word.remove(place)),
-            Some((place, Pair::Merges(merged))) => word[place] = merged,
-            _ => word.push(turn),
+        let first = earliest_place(word, commutes);
+        if let Some(place) = first.checked_sub(1) {
+            match self.pair(word[place], turn) {
+                Pair::Cancels => {
+                    word.remove(place);
+                    return place;
+                }
+                Pair::Merges(merged) => {
+                    word[place] = merged;
+                    return place;
+                }
+                Pair::Commutes | Pair::Unrelated => {}
+            }
         }
+        let run = word[first..].iter().filter(|&&earlier| earlier == turn).count();
+        if run == 0 || run < self.longest_run(turn) {
+            word.push(turn);
+            return word.len() - 1;
+        }
+        // The run is too long, so the other way round takes its first places, and the rest go.
+        let Row { pairs, order, .. } = self.row(turn);
+        let inverse = pairs.iter().position(|&pair| pair == Pair::Cancels).unwrap_or(turn);
+        let mut other_way = std::iter::repeat_n(inverse, (order - (run + 1) % order) % order);
+        let place = first + word[first..].iter().take_while(|&&earlier| earlier != turn).count();
+        let later = word.split_off(place).into_iter();
+        word.extend(later.filter_map(|own| if own == turn { other_way.next() } else { Some(own) }));
+        word.extend(other_way);
+        place
     }
 }

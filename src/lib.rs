@@ -69,6 +69,8 @@ mod catalog;
 
 mod index;
 
+mod coord;
+
 mod bfs;
 
 mod levels;
@@ -78,6 +80,8 @@ mod table;
 mod verify;
 
 mod store;
+
+mod prune;
 
 mod solve;
 

@@ -73,6 +73,11 @@ pub fn until(progress: &dyn Progress, deadline: Option<Instant>) -> impl Progres
     Until { progress, stop: move || deadline.is_some_and(|end| Instant::now() >= end) }
 }
 
+/// A progress that reports nothing, and is cancelled with `progress`.
+pub fn quiet(progress: &dyn Progress) -> impl Progress {
+    Until { progress: &Silent, stop: || progress.cancelled() }
+}
+
 impl<P: Deref<Target: Progress> + Sync, F: Fn() -> bool + Sync> Progress for Until<P, F> {
     fn begin(&self, stage: &str, total: u64, unit: &str) {
         self.progress.begin(stage, total, unit);

@@ -267,14 +267,9 @@ impl Cases {
             time_limit: query.time_limit,
             progress,
         };
-        let (case_of, memory) =
-            (|state: &Perm| self.case_of(state), solver.settings.generation.memory);
-        let sharing = self.shared.as_ref().map(|(given, free)| Sharing {
-            given,
-            free,
-            case_of: &case_of,
-            memory,
-        });
+        let case_of = |state: &Perm| self.case_of(state);
+        let sharing =
+            self.shared.as_ref().map(|(given, free)| Sharing { given, free, case_of: &case_of });
         set.solve(sharing.as_ref(), &mut |number, list: &List, outcome| {
             let collector = &each[numbers.partition_point(|&other| other < number)];
             done(number, collector.answer(list, outcome));

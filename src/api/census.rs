@@ -52,7 +52,8 @@ impl Puzzle {
         cluster: &Cluster,
     ) -> Result<store::Generation, Error> {
         settings.watcher().begin("planning", 0, "states");
-        let planned = store::Generation::plan_count(&self.tabulated()?, &settings.generation);
+        let planned =
+            store::Generation::plan_count(&self.tabulated()?, &settings.config.generation);
         settings.watcher().end();
         planned.and_then(|plan| plan.shared(cluster)).map_err(Cause::public)
     }
@@ -70,7 +71,7 @@ impl Puzzle {
 
     pub(super) fn count_on(&self, cluster: &Cluster, settings: &Settings) -> Result<Census, Error> {
         let plan = self.planned_count(settings, cluster)?;
-        let found = store::count_all(&plan, settings.folder.as_ref(), &*settings.watcher());
+        let found = store::count_all(&plan, settings.config.folder.as_ref(), &*settings.watcher());
         Ok(Census::new(found.map_err(Cause::public)?))
     }
 
@@ -94,7 +95,8 @@ impl Puzzle {
         max_depth: usize,
         settings: &Settings,
     ) -> Result<Census, Error> {
-        let (options, folder) = ((&settings.generation, cluster), settings.folder.as_ref());
+        let (options, folder) =
+            ((&settings.config.generation, cluster), settings.config.folder.as_ref());
         let found =
             store::count_to(&self.tabulated()?, max_depth, options, folder, &*settings.watcher());
         let mut census = Census::new(found.map_err(Cause::public)?);

@@ -70,7 +70,7 @@ impl Cluster {
         if self.0.is_alone() {
             return work();
         }
-        let options = &settings.generation;
+        let options = &settings.config.generation;
         let given = |value: Option<String>| value.unwrap_or("none".into());
         let facts = [
             ("job", job),

@@ -40,7 +40,7 @@ impl Table {
     /// The table of `dino-pinned` as the `.dino` file of LucasAlfare/DinoCubeSolver. The depths are
     /// found again, and each is checked against what the table stores.
     pub fn to_dino(&self) -> Result<Vec<u8>, Error> {
-        let (table, progress) = (&self.inner, &*self.progress);
+        let (table, progress) = (self.indexed()?, &*self.progress);
         let refusal = || {
             let path = table.path().display();
             let why = "is not a table of dino-pinned, the one puzzle that the dino format holds";

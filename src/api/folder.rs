@@ -26,16 +26,17 @@ pub struct Entry {
     /// When it was last written, if that is known. WebAssembly counts each write as a second.
     pub modified: Option<SystemTime>,
     /// What the table says about itself, or why it cannot be read. `None` for a partial table or a
-    /// checkpoint, which belongs to a run that is at work or was killed, and for a chain's table.
+    /// checkpoint, which belongs to a run that is at work or was killed.
     pub info: Option<Result<TableInfo, Error>>,
     /// Whether it is a table of one phase of a chain, which only a fast solver reads.
     pub of_chain: bool,
 }
 
 impl Entry {
-    fn new(Listed { name, path, unfinished, of_chain }: Listed) -> Self {
+    fn new(Listed { name, path, unfinished }: Listed) -> Self {
         let (bytes, modified) = (files::size(&path).unwrap_or(0), files::modified(&path));
-        let info = (!unfinished && !of_chain).then(|| TableInfo::read(&path));
+        let info = (!unfinished).then(|| TableInfo::read(&path));
+        let of_chain = info.iter().flatten().any(TableInfo::is_of_chain);
         Self { name, bytes, modified, info, path, of_chain }
     }
 }
@@ -63,9 +64,9 @@ impl Folder {
 
     /// Checks every byte of `table`, and stores it unpacked where solvers will find it.
     pub fn add(&self, table: &Table) -> Result<Entry, Error> {
-        let path = table.finish(self.0.add(&table.puzzle().0, &table.inner, &*table.progress))?;
+        let path = table.finish(self.0.add(&table.puzzle().0, &table.file, &*table.progress))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Entry::new(Listed { name, path, unfinished: false, of_chain: false }))
+        Ok(Entry::new(Listed { name, path, unfinished: false }))
     }
 
     /// Removes the tables of this name, with or without its hash, and their unfinished files.

@@ -12,8 +12,8 @@ use super::table::Table;
 use crate::cluster::Cluster;
 use crate::index::IndexError;
 use crate::puzzle::OptionName;
-use crate::solve::cube3;
-use crate::store::{self, Phase, Plan, StoreError};
+use crate::solve::{Config, cube3};
+use crate::store::{self, Destination, Phase, Plan, StoreError};
 
 /// A table that is planned: its states are counted and ranked, and none is searched yet.
 pub struct Generation {
@@ -38,7 +38,7 @@ pub struct Report {
 impl Puzzle {
     /// Finds the depth of every state, stores the table at `path`, and opens it.
     pub fn generate(&self, path: impl AsRef<Path>, settings: &Settings) -> Result<Table, Error> {
-        let inner = store::Generation::plan(&self.tabulated()?, &settings.generation);
+        let inner = store::Generation::plan(&self.tabulated()?, &settings.config.generation);
         Generation {
             inner: inner.map_err(Cause::public)?,
             settings: settings.clone(),
@@ -52,8 +52,11 @@ impl Puzzle {
     /// long that takes.
     pub fn table(&self, settings: &Settings) -> Result<Table, Error> {
         let (subject, progress) = (self.tabulated()?, settings.watcher());
-        let plan = || Ok(store::Generation::plan(&subject, &settings.generation)?.into());
-        let table = store::obtain(settings.folder.as_ref(), &subject, plan, Ok, &*progress);
+        let Config { folder, generation, .. } = &settings.config;
+        let generate = |to: Option<Destination>| {
+            store::Generation::plan(&subject, generation)?.make(to, &*progress)
+        };
+        let table = store::obtain(folder.as_ref(), &subject, generate, Ok, &*progress);
         Table::new(table.map_err(Cause::public)?)
     }
 }
@@ -64,14 +67,15 @@ impl Generation {
     pub fn plan(puzzle: &Puzzle, settings: &Settings) -> Result<Self, Error> {
         settings.watcher().begin("planning", 0, "states");
         let subject = puzzle.tabulated()?;
-        let inner = match store::Generation::plan(&subject, &settings.generation) {
+        let inner = match store::Generation::plan(&subject, &settings.config.generation) {
             Err(error @ StoreError::Index(IndexError::TooLarge)) => {
                 let cube = cube3::Problem::new(subject.space()).ok_or_else(|| error.public())?;
-                if settings.generation.encoding.is_some() {
+                if settings.config.generation.encoding.is_some() {
                     let why = "the whole 3x3x3 has only pattern databases, which have their own";
                     return Err(Error::about(OptionName::Encoding, why));
                 }
-                cube3::DatabaseSpec::plan(&cube, &settings.config()).map_err(Cause::public)?
+                cube3::DatabaseSpec::plan(&cube, &settings.config().resources())
+                    .map_err(Cause::public)?
             }
             planned => planned.map_err(Cause::public)?,
         };
@@ -106,7 +110,7 @@ impl Generation {
     /// Generates the table into the table folder, where solvers find it.
     pub fn to_folder(&self) -> Result<Report, Error> {
         let place = || {
-            let folder = self.settings.folder.as_ref().ok_or(StoreError::NoFolder);
+            let folder = self.settings.config.folder.as_ref().ok_or(StoreError::NoFolder);
             let path =
                 folder.and_then(|f| f.place(self.inner.subject(), &*self.settings.watcher()));
             path.map_err(Cause::public)

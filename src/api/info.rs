@@ -98,6 +98,11 @@ impl TableInfo {
         self.header.is_exact()
     }
 
+    /// Whether it is a pruning table of one phase of a chain, which only a fast solver reads.
+    pub fn is_of_chain(&self) -> bool {
+        self.header.contents.phase.is_some()
+    }
+
     /// The digest of its payload, in hexadecimal.
     pub fn digest(&self) -> String {
         self.header.digest()

@@ -38,7 +38,8 @@ pub struct State {
 #[derive(Clone)]
 pub struct Ranking {
     pub(super) puzzle: Puzzle,
-    pub(super) index: Arc<Index>,
+    /// The table of a chain's phase has none.
+    pub(super) index: Result<Arc<Index>, Error>,
 }
 
 impl Puzzle {
@@ -106,7 +107,7 @@ impl Puzzle {
     /// A perfect ranking of the states.
     pub fn ranking(&self) -> Result<Ranking, Error> {
         let index = Index::plan(self.task().space(), Symmetry::None).map_err(Cause::public)?;
-        Ok(Ranking { puzzle: self.clone(), index: index.into() })
+        Ok(Ranking { puzzle: self.clone(), index: Ok(index.into()) })
     }
 
     /// The permutation of `state`, if it is one of this puzzle's.
@@ -172,20 +173,19 @@ impl State {
 impl Ranking {
     /// The number of states.
     pub fn states(&self) -> u64 {
-        self.index.states()
+        self.index.as_ref().map_or(0, |index| index.states())
     }
 
     /// The rank of `state`.
     pub fn rank(&self, state: &State) -> Result<u64, Error> {
-        self.index
-            .rank(self.puzzle.own(state)?)
-            .map(|rank| rank.0)
-            .ok_or_else(|| PuzzleError::Unreachable.public())
+        let rank = self.index.as_ref().map_err(Error::clone)?.rank(self.puzzle.own(state)?);
+        rank.map(|rank| rank.0).ok_or_else(|| PuzzleError::Unreachable.public())
     }
 
     /// The state of this rank, if it is below [`Ranking::states`].
     pub fn unrank(&self, rank: u64) -> Option<State> {
-        (rank < self.states()).then(|| State::of(&self.puzzle, self.index.unrank(Rank(rank))))
+        let index = self.index.as_ref().ok().filter(|index| rank < index.states())?;
+        Some(State::of(&self.puzzle, index.unrank(Rank(rank))))
     }
 }
 

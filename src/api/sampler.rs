@@ -105,7 +105,7 @@ impl Sampler {
     /// A sampler of `table`, which must not be a pattern database.
     pub fn new(table: &Table) -> Result<Self, Error> {
         Ok(Self {
-            depths: DepthFinder::new(table.inner.clone()).map_err(Cause::public)?,
+            depths: DepthFinder::new(table.indexed()?.clone()).map_err(Cause::public)?,
             labelling: table.puzzle().labelling(),
             table: table.clone(),
             drawers: Mutex::default(),
@@ -120,8 +120,12 @@ impl Sampler {
         if let Some((_, drawer)) = lock(&self.drawers).iter().find(|(known, _)| known == depths) {
             return Ok(drawer.clone());
         }
-        let drawer =
-            RandomStates::new(&self.table.inner, depths.clone(), LIST_COST, &*settings.watcher());
+        let drawer = RandomStates::new(
+            self.table.indexed()?,
+            depths.clone(),
+            LIST_COST,
+            &*settings.watcher(),
+        );
         let drawer = Arc::new(drawer.map_err(Cause::public)?);
         lock(&self.drawers).push((depths.clone(), drawer.clone()));
         Ok(drawer)

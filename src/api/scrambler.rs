@@ -101,7 +101,7 @@ impl Scrambler {
 
     /// Random states of `puzzle`, drawn from its complete `table`.
     pub fn with_table(puzzle: &Puzzle, table: &Table, settings: &Settings) -> Result<Self, Error> {
-        table.inner.require_depths().map_err(Cause::public)?;
+        table.indexed()?.require_depths().map_err(Cause::public)?;
         Self::with(puzzle, Some(Solver::with_table(puzzle, table, settings)?.inner), settings)
     }
 

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::error::{Cause, Error};
 use crate::index::Symmetry;
 use crate::kernel::Choice;
-use crate::progress::{Cancel, Progress, Silent, Until};
+use crate::progress::{Cancel, Progress, Until};
 use crate::solve::{Config, Heuristic, Request, Search};
 use crate::sys::threads::Deferred;
 use crate::table::TableError;
@@ -30,33 +30,22 @@ pub enum Encoding {
 #[derive(Clone)]
 #[must_use]
 pub struct Settings {
-    pub(super) generation: store::Options,
-    heuristic: Heuristic,
-    search: Search,
+    pub(super) config: Config,
     pub(super) time_limit: Option<Duration>,
-    pub(super) folder: Option<store::Folder>,
-    progress: Arc<dyn Progress + Send>,
     cancel: Cancel,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self {
-            generation: store::Options::default(),
-            heuristic: Heuristic::default(),
-            search: Search::default(),
-            time_limit: None,
-            folder: store::Folder::standard().ok(),
-            progress: Arc::new(Silent),
-            cancel: Cancel::new(),
-        }
+        let config = Config { folder: store::Folder::standard().ok(), ..Config::default() };
+        Self { config, time_limit: None, cancel: Cancel::new() }
     }
 }
 
 impl Settings {
     /// What to store for each state. Without this it is the narrowest that holds the depths.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
-        self.generation.encoding = Some(match encoding {
+        self.config.generation.encoding = Some(match encoding {
             Encoding::TwoBit => table::Encoding::TwoBit,
             Encoding::Nibble => table::Encoding::Nibble,
             Encoding::Byte => table::Encoding::Byte,
@@ -66,58 +55,65 @@ impl Settings {
 
     /// Whether symmetric states share an entry of a generated table.
     pub fn symmetry(mut self, symmetry: Symmetry) -> Self {
-        self.generation.symmetry = symmetry;
+        self.config.generation.symmetry = symmetry;
         self
     }
 
     /// The instructions that generate a table, and that search the 3x3x3.
     pub fn kernel(mut self, kernel: Choice) -> Self {
-        self.generation.kernel = kernel;
+        self.config.generation.kernel = kernel;
         self
     }
 
-    /// The most bytes for generating a table, or for pattern databases.
+    /// The most memory for a generation, or for all that one solver holds. The work takes up to 64 MiB
+    /// more. Without this it is 15/16 of what the machine has free.
     pub fn memory(mut self, bytes: u64) -> Self {
-        self.generation.memory = Some(bytes);
+        self.config.generation.memory = Some(bytes);
         self
     }
 
     /// The least time between two saves of a generation, from which the same call resumes.
     /// Without this it is two minutes, or more where saving would take over a twentieth of the time.
     pub fn checkpoint(mut self, every: Duration) -> Self {
-        self.generation.checkpoint = Some(every);
+        self.config.generation.checkpoint = Some(every);
         self
     }
 
     /// Where a search gets its lower bounds.
-    pub fn heuristic(self, heuristic: Heuristic) -> Self {
-        Self { heuristic, ..self }
+    pub fn heuristic(mut self, heuristic: Heuristic) -> Self {
+        self.config.heuristic = heuristic;
+        self
     }
 
     /// How the tree of moves is searched.
-    pub fn search(self, search: Search) -> Self {
-        Self { search, ..self }
+    pub fn search(mut self, search: Search) -> Self {
+        self.config.search = search;
+        self
     }
 
-    /// How long solving one state may take. The states of a batch share the wait for tables, so a
-    /// batch of ten ends after about ten times this limit.
+    /// How long solving one state may take, with the loading and building of tables. The states of a
+    /// batch share that wait, so a batch of ten ends after about ten times this limit. When the time is
+    /// over, the answer is the best solution so far, or else a first one from the tables at hand.
     pub fn time_limit(self, limit: Duration) -> Self {
         Self { time_limit: Some(limit), ..self }
     }
 
     /// Where solving keeps its tables. Without this it is the folder that the command line uses.
-    pub fn folder(self, folder: impl Into<PathBuf>) -> Self {
-        Self { folder: Some(store::Folder::new(folder)), ..self }
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.config.folder = Some(store::Folder::new(folder));
+        self
     }
 
     /// Solving neither looks for tables on the disk nor keeps them there.
-    pub fn without_folder(self) -> Self {
-        Self { folder: None, ..self }
+    pub fn without_folder(mut self) -> Self {
+        self.config.folder = None;
+        self
     }
 
     /// Who is told how the work goes.
-    pub fn progress(self, progress: Arc<dyn Progress + Send>) -> Self {
-        Self { progress, ..self }
+    pub fn progress(mut self, progress: Arc<dyn Progress + Send>) -> Self {
+        self.config.progress = progress;
+        self
     }
 
     /// The token that stops all work with these settings. A search then answers with what it has
@@ -129,7 +125,10 @@ impl Settings {
     /// The progress, which the token cancels too.
     pub(super) fn watcher(&self) -> Arc<dyn Progress + Send> {
         let token = self.cancel.clone();
-        Arc::new(Until { progress: self.progress.clone(), stop: move || token.is_cancelled() })
+        Arc::new(Until {
+            progress: self.config.progress.clone(),
+            stop: move || token.is_cancelled(),
+        })
     }
 
     /// Does `work`, which has no way to stop, as a stage that the caller can still cancel.
@@ -146,15 +145,9 @@ impl Settings {
         done.flatten().ok_or_else(|| TableError::Cancelled.public())
     }
 
+    /// The choices of a solver, which the token cancels too.
     pub(super) fn config(&self) -> Config {
-        Config {
-            folder: self.folder.clone(),
-            generation: self.generation.clone(),
-            heuristic: self.heuristic,
-            search: self.search,
-            time_limit: self.time_limit,
-            progress: self.watcher(),
-        }
+        Config { progress: self.watcher(), ..self.config.clone() }
     }
 }
 
@@ -216,8 +209,8 @@ impl Query {
     }
 
     /// A solution that need not be shortest, from a chain of tables: the first that is found, or the
-    /// first within [`Query::max_length`], or else the best within the time limit. The chain's tables
-    /// are waited for, whatever that limit. It does nothing for a list, or with free turns or weights.
+    /// first within [`Query::max_length`], or else the best within the time limit. There is always
+    /// a first solution, even if that takes longer. It does nothing for a list, or with free turns or weights.
     pub fn fast(self) -> Self {
         Self { is_fast: true, ..self }
     }

@@ -12,9 +12,8 @@ use super::puzzle::{Puzzle, State};
 use super::settings::{Query, Settings};
 use super::spec::Spec;
 use super::table::Table;
-use crate::group::Perm;
 use crate::progress::{Cancel, Progress, Until};
-use crate::solve::{self, Batch, cube3};
+use crate::solve::{self, Batch, Question, cube3};
 
 /// Finds shortest solutions of one puzzle's states. It owns its tables, and threads can share it.
 ///
@@ -41,7 +40,7 @@ pub struct Solver {
 
 impl Solver {
     fn with(puzzle: &Puzzle, table: Option<&Table>, settings: &Settings) -> Result<Self, Error> {
-        let table = table.map(|table| table.inner.clone());
+        let table = table.map(|table| table.indexed().cloned()).transpose()?;
         let inner = solve::Solver::new(puzzle.subject(), table, settings.config());
         Ok(Self {
             puzzle: puzzle.clone(),
@@ -99,12 +98,12 @@ impl Solver {
 
     /// Loads or builds its tables now, so that no later call has to wait for them.
     pub fn prepare(&self) -> Result<(), Error> {
-        self.inner.prepare(&*self.settings.watcher()).map_err(Cause::public)
+        self.inner.prepare(false, &*self.settings.watcher()).map_err(Cause::public)
     }
 
     /// The same for the tables that [`Query::fast`] needs.
     pub fn prepare_fast(&self) -> Result<(), Error> {
-        self.inner.fast().prepare(&*self.settings.watcher()).map_err(Cause::public)
+        self.inner.prepare(true, &*self.settings.watcher()).map_err(Cause::public)
     }
 
     /// A shortest solution of `state`. When the time is over, it is what is proven by then, with a
@@ -154,8 +153,10 @@ impl Solver {
                 states = &states[1..];
                 return Some(vec![Err(error)]);
             }
-            let own = states.iter().take(batch.next_len()).map_while(|s| self.puzzle.own(s).ok());
-            let own = Vec::<&Perm>::from_iter(own);
+            let question = |state: &'a State| {
+                Some(Question { state: self.puzzle.own(state).ok()?, held: Some(&state.held) })
+            };
+            let own = Vec::from_iter(states.iter().take(batch.next_len()).map_while(question));
             if request.is_list {
                 let answers = list::collect(&mut batch, &states[..own.len()], &query, &progress);
                 states = &states[answers.len()..];
@@ -216,17 +217,6 @@ impl Solver {
         let time_limit = query.time_limit.or(self.settings.time_limit);
         let batch = Batch::new(&self.inner, states, query.request(), time_limit);
         (batch, Until { progress: self.settings.watcher(), stop })
-    }
-}
-
-impl Puzzle {
-    /// Solves `states` with a [`Solver`] that is made for this call, and fails if any state does.
-    /// The solutions are in the order of the states.
-    pub fn solve(&self, states: &[State], settings: &Settings) -> Result<Vec<Solution>, Error> {
-        states.iter().try_for_each(|state| self.own(state).map(drop))?;
-        let solver = Solver::new(self, settings)?;
-        let answers = solver.answers(states, &Query::new()).flatten();
-        answers.map(|answer| answer?.into_solution()).collect()
     }
 }
 

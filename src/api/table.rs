@@ -17,14 +17,16 @@ use crate::progress::{Progress, Silent};
 use crate::solve::{self, Outcome};
 use crate::store::{self, Subject};
 use crate::sys::identity;
-use crate::table::{self, Depth};
+use crate::table::{self, Depth, TableError, TableFile};
 use crate::verify::{self, Coverage, Proof};
 
 /// The depth of every state of a puzzle. Opening checks the header, and each part of the payload
 /// is checked against its digest when it is first read. Threads can share one, and so do clones.
 #[derive(Clone)]
 pub struct Table {
-    pub(super) inner: table::Table,
+    pub(super) file: TableFile,
+    /// The same file with its index. The table of a chain's phase has none.
+    indexed: Option<table::Table>,
     pub(super) progress: Arc<dyn Progress + Send>,
     puzzle: Puzzle,
     info: TableInfo,
@@ -34,24 +36,33 @@ impl Table {
     /// The zstd level of [`Table::pack`]. Higher ones take far longer, and gain next to nothing.
     pub const USUAL_LEVEL: i32 = table::USUAL_LEVEL;
 
-    pub(super) fn new(inner: table::Table) -> Result<Self, Error> {
-        let (recipe, task) = store::task_of(&inner).map_err(Cause::public)?;
-        let label = inner.header().contents.label.clone();
+    pub(super) fn new(file: TableFile) -> Result<Self, Error> {
+        let has_index = file.header().contents.index.is_some();
+        let indexed = has_index.then(|| table::Table::new(file.clone())).transpose();
+        let indexed = indexed.map_err(Cause::public)?;
+        let (recipe, task) = store::task_of(&file).map_err(Cause::public)?;
+        let label = file.header().contents.label.clone();
         let subject = Subject { recipe: recipe.into(), task: task.into(), label };
-        let files = [identity::absolute(inner.path())].into();
+        let files = [identity::absolute(file.path())].into();
         let puzzle = Puzzle(subject.into(), "".into(), files, true);
-        let info = TableInfo::new(inner.header().clone(), inner.path())?;
-        Ok(Self { inner, progress: Arc::new(Silent), puzzle, info })
+        let info = TableInfo::new(file.header().clone(), file.path())?;
+        Ok(Self { file, indexed, progress: Arc::new(Silent), puzzle, info })
+    }
+
+    /// The table with its index, in which states can be looked up.
+    pub(super) fn indexed(&self) -> Result<&table::Table, Error> {
+        let only_bounds = || TableError::OnlyBounds { path: self.file.path().into() }.public();
+        self.indexed.as_ref().ok_or_else(only_bounds)
     }
 
     /// Maps a plain or a packed table. Of a packed one, only the parts that are read are inflated.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::new(table::Table::open(path.as_ref()).map_err(Cause::public)?)
+        Self::new(TableFile::open(path.as_ref()).map_err(Cause::public)?)
     }
 
     /// Opens the bytes of a plain or a packed table, such as those of `include_bytes!`.
     pub fn from_bytes(bytes: impl AsRef<[u8]> + Send + Sync + 'static) -> Result<Self, Error> {
-        Self::new(table::Table::from_bytes(bytes).map_err(Cause::public)?)
+        Self::new(TableFile::from_bytes(bytes).map_err(Cause::public)?)
     }
 
     /// Whether `path` is meant as a table, by its ending or its first bytes. It may be damaged.
@@ -77,17 +88,20 @@ impl Table {
 
     /// Whether its file is packed with zstd.
     pub fn is_packed(&self) -> bool {
-        self.inner.is_packed()
+        self.file.is_packed()
     }
 
-    /// The ranking that it is stored in.
+    /// The ranking that it is stored in. That of the table of a chain's phase has no states.
     pub fn ranking(&self) -> Ranking {
-        Ranking { puzzle: self.puzzle.clone(), index: self.inner.index().clone() }
+        Ranking {
+            puzzle: self.puzzle.clone(),
+            index: self.indexed().map(|table| table.index().clone()),
+        }
     }
 
     /// The number of states at each depth.
     pub fn counts(&self) -> &[u64] {
-        self.inner.counts()
+        self.file.counts()
     }
 
     /// The digest of its payload, in hexadecimal.
@@ -97,24 +111,24 @@ impl Table {
 
     /// How far `state` is from solved.
     pub fn depth(&self, state: &State) -> Result<Depth, Error> {
-        self.inner.depth(self.puzzle.own(state)?).map_err(Cause::public)
+        self.indexed()?.depth(self.puzzle.own(state)?).map_err(Cause::public)
     }
 
     /// A shortest solution of `state`. For many states, a [`Solver`](crate::Solver) is faster.
     pub fn solve(&self, state: &State) -> Result<Solution, Error> {
-        let moves = self.inner.descend(self.puzzle.own(state)?).map_err(Cause::public)?;
+        let moves = self.indexed()?.descend(self.puzzle.own(state)?).map_err(Cause::public)?;
         Answer::single(state, &Outcome::optimal(vec![moves], 0))?.into_solution()
     }
 
     /// Scrambles of up to `count` different states that are as far from solved as any.
     pub fn antipodes(&self, count: u64) -> Result<Vec<String>, Error> {
         let states =
-            solve::antipodes(&self.inner, count, &*self.progress).map_err(Cause::public)?;
+            solve::antipodes(self.indexed()?, count, &*self.progress).map_err(Cause::public)?;
         let scramble = |state: &Perm| {
-            let solution = self.inner.descend(state).map_err(Cause::public)?;
+            let solution = self.indexed()?.descend(state).map_err(Cause::public)?;
             if solution.len() + 1 != self.counts().len() {
-                let entry = self.inner.entry(state).map_err(Cause::public)?;
-                return Err(self.inner.misplaced(entry, self.counts().len() - 1).public());
+                let entry = self.indexed()?.entry(state).map_err(Cause::public)?;
+                return Err(self.indexed()?.misplaced(entry, self.counts().len() - 1).public());
             }
             self.puzzle.task().scramble(state, &solution).map_err(Cause::public)
         };
@@ -129,7 +143,7 @@ impl Table {
 
     /// Checks every byte, and recounts the depths.
     pub fn verify(&self) -> Result<(), Error> {
-        self.finish(verify::recount(&self.inner, &*self.progress))
+        self.finish(verify::recount(&self.file, &*self.progress))
     }
 
     /// Proves, one state at a time, that every entry is the true distance.
@@ -140,12 +154,12 @@ impl Table {
     /// Checks every byte, and proves all or some of the entries. `seed` draws any sample.
     pub fn prove_entries(&self, coverage: Coverage, seed: u64) -> Result<Proof, Error> {
         self.verify()?;
-        self.finish(verify::prove(&self.inner, coverage, seed, &*self.progress))
+        self.finish(verify::prove(&self.file, coverage, seed, &*self.progress))
     }
 
     /// The bytes of its plain file, all checked.
     pub fn to_bytes(&self) -> Result<Vec<u8>, Error> {
-        self.inner.to_bytes().map_err(Cause::public)
+        self.file.to_bytes().map_err(Cause::public)
     }
 
     /// Writes it to `path`, packed with zstd.
@@ -156,13 +170,13 @@ impl Table {
     /// The same, at one of zstd's levels from 1 to 22.
     pub fn pack_at_level(&self, path: impl AsRef<Path>, level: i32) -> Result<(), Error> {
         check_outputs(&[&path], &self.puzzle.2)?;
-        self.finish(self.inner.pack(path.as_ref(), level, &*self.progress))
+        self.finish(self.file.pack(path.as_ref(), level, &*self.progress))
     }
 
     /// Writes it to `path` as a plain table.
     pub fn unpack(&self, path: impl AsRef<Path>) -> Result<(), Error> {
         check_outputs(&[&path], &self.puzzle.2)?;
-        self.finish(self.inner.unpack(path.as_ref(), &*self.progress))
+        self.finish(self.file.unpack(path.as_ref(), &*self.progress))
     }
 }
 

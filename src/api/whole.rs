@@ -55,7 +55,7 @@ impl Whole {
 
     /// Loads or builds the tables.
     pub fn prepare(&self, progress: &dyn Progress) -> Result<(), Error> {
-        self.solver.fast().prepare(progress).map_err(Cause::public)
+        self.solver.prepare(true, progress).map_err(Cause::public)
     }
 
     /// A scramble that makes `selected`, which is a state of `asked`. If that has a `depth`, the
@@ -97,7 +97,7 @@ impl Whole {
                 self.rules.push(&mut solution, turn);
             }
         }
-        let rest = self.solver.fast().any_solution(&state, progress).map_err(Cause::public)?;
+        let rest = self.solver.any_solution(&state, progress).map_err(Cause::public)?;
         if solution.is_empty() {
             return Ok(rest);
         }

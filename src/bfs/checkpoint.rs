@@ -67,13 +67,11 @@ fn seal(blocks: &[Vec<u8>], summary: &[u8]) -> blake3::Hash {
 impl Search<'_> {
     /// A hash of all that decides what the planes mean.
     fn identity(&self) -> io::Result<String> {
-        let (index, bits) = (self.index, self.planes.layout.bits);
+        let bits = self.planes.layout.bits;
         let form = format!("{} {bits} {:?}", env!("CARGO_PKG_VERSION"), self.detail);
         let mut hasher = blake3::Hasher::new();
-        serde_json::to_writer(
-            io::BufWriter::new(&mut hasher),
-            &(form, index.space(), index.description()),
-        )?;
+        hasher.update(form.as_bytes()).update(&[self.planes.residues.len() as u8]);
+        self.graph.describe(io::BufWriter::new(&mut hasher))?;
         Ok(hasher.finalize().to_string())
     }
 

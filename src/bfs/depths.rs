@@ -12,6 +12,8 @@ use crate::sys::pages::Pages;
 pub struct Depths {
     /// The states at each depth. For a [`Detail::Window`](super::Detail) they end with the window.
     pub counts: Vec<u64>,
+    /// Where the search of a product has left entries unvisited, the lower bound for those.
+    pub rest: Option<u8>,
     /// The least entries of the deepest levels, the deepest first.
     pub deepest: Vec<Vec<Entry>>,
     /// The seconds that each part of the work took.
@@ -25,6 +27,11 @@ pub struct Depths {
 impl Depths {
     pub fn entries(&self) -> u64 {
         self.planes.layout.entries
+    }
+
+    /// Frees the planes.
+    pub fn into_counts(self) -> Vec<u64> {
+        self.counts
     }
 
     /// The entries that this rank holds. The shares of all ranks follow each other.

@@ -7,11 +7,14 @@
 
 mod checkpoint;
 mod depths;
+mod entries;
+mod graph;
 mod level;
 mod listed;
 mod numbering;
 mod plan;
 mod planes;
+mod products;
 mod search;
 mod shares;
 mod states;
@@ -29,9 +32,11 @@ use std::path::PathBuf;
 pub use checkpoint::Checkpoint;
 use checkpoint::Unusable;
 pub use depths::Depths;
+use graph::Graph;
 pub use level::LISTED;
-pub use plan::{DISK_SPEED, Detail, Needs, Plan};
+pub use plan::{DISK_SPEED, Detail, Needs, Plan, memory_limit};
 use planes::{Files, Planes};
+pub use products::{product_memory, run_product};
 use search::Search;
 use shares::Shares;
 use states::StateStepper;
@@ -131,7 +136,7 @@ impl Plan {
         let kinds = (options.detail.residues(), self.method() == StepMethod::States);
         let planes = Planes::new(self.layout, shares, kinds, files);
         let mut search = Search {
-            index: index.stored(),
+            graph: Graph::Index(index.stored()),
             progress,
             detail: options.detail,
             stepper,
@@ -153,6 +158,7 @@ impl Plan {
         let is_window = matches!(options.detail, Detail::Window { .. });
         Ok(Depths {
             counts: search.tallies.counts,
+            rest: None,
             deepest: if is_window { Vec::new() } else { search.tallies.deepest },
             phases,
             word_bits: self.word_bits(),

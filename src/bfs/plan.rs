@@ -42,7 +42,7 @@ pub enum Detail {
 impl Detail {
     /// How many residue planes it takes.
     pub(super) fn residues(self) -> usize {
-        if self == Self::Counts { 2 } else { 3 }
+        if matches!(self, Self::Counts | Self::Window { .. }) { 2 } else { 3 }
     }
 }
 
@@ -93,10 +93,14 @@ pub struct Plan {
     pub(super) checkpoint_bytes: u64,
 }
 
-/// The bytes that `options` and the machine allow.
+/// The most memory of a process: what was `asked` for, but never more than 15/16 of what is
+/// `available`, which is also the default.
+pub fn memory_limit(asked: Option<u64>, available: u64) -> u64 {
+    asked.unwrap_or(u64::MAX).min(available / 16 * 15)
+}
+
 fn budget(options: &Options) -> u64 {
-    let machine = options.cluster.memory() / 16 * 15;
-    options.memory.map_or(machine, |asked| asked.min(machine))
+    memory_limit(options.memory, options.cluster.memory())
 }
 
 impl Plan {
@@ -130,7 +134,7 @@ impl Plan {
         let (saved, minima) = match options.detail {
             Detail::Counts | Detail::Residue => (options.detail.residues() as u64, 0),
             Detail::Whole { expected, .. } => (4 + u64::from((expected / 3).max(1).ilog2()), 0),
-            Detail::Window { line, .. } => (3, layout.entries / line),
+            Detail::Window { line, .. } => (2, layout.entries / line),
         };
         let (ranks, all_threads) = (options.cluster.ranks() as u64, options.cluster.threads());
         let share = layout.bytes().div_ceil(ranks);

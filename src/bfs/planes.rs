@@ -2,8 +2,8 @@
 //!
 //! A state at depth `d` is in residue plane `d mod 3`. The newest residue serves as the frontier:
 //! the older states in it are harmless, since all their neighbours are visited. Where whole depths
-//! are stored, further planes hold `d / 3` in binary. A count keeps no depths, so two residue planes
-//! do: one to read, and one to write.
+//! are stored, further planes hold `d / 3` in binary. A count keeps no depths, and a window only the
+//! last two, so two residue planes do: one to read, and one to write.
 
 use std::io;
 use std::ops::Range;
@@ -233,14 +233,14 @@ impl Planes {
         Ok(())
     }
 
-    /// Moves every visited state to the plane of `depth`.
-    pub fn merge(&mut self, depth: usize) {
+    /// Puts every visited state into both of the two planes. Each of the next two levels then adds
+    /// to one of them, so two bits tell those levels from the earlier ones and from the rest.
+    pub fn merge(&mut self) {
         for block in self.blocks(1) {
-            let planes = self.residues.get_disjoint_mut([0, 1, 2].map(|later| (depth + later) % 3));
-            let [own, a, b] =
-                planes.expect("there are three").map(|plane| &mut plane[block.clone()]);
-            let bytes = own.par_iter_mut().zip(a).zip(b).with_min_len(1 << 16);
-            bytes.for_each(|((own, a), b)| *own |= std::mem::take(a) | std::mem::take(b));
+            let planes = self.residues.get_disjoint_mut([0, 1]).expect("there are two");
+            let [a, b] = planes.map(|plane| &mut plane[block.clone()]);
+            let bytes = a.par_iter_mut().zip(b).with_min_len(1 << 16);
+            bytes.for_each(|(a, b)| [*a, *b] = [*a | *b; 2]);
             self.release(block);
         }
     }

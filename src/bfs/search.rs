@@ -7,12 +7,13 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::graph::Graph;
 use super::level::{LISTED, Level};
 use super::planes::{Planes, STEPPED};
 use super::shares::{Array, Window, overlap};
 use super::stepper::{Pass, Stepper};
 use super::{BfsError, Detail, listed};
-use crate::index::{Entry, Goals, Index};
+use crate::index::{Entry, Goals};
 use crate::progress::Progress;
 use crate::sys::pages::Pages;
 
@@ -33,8 +34,8 @@ pub struct Tallies {
 }
 
 impl Tallies {
-    fn add(&mut self, (entries, weight, least): (u64, u64, Vec<Entry>), index: &Index) {
-        self.counts.push(weight / index.state_weight());
+    fn add(&mut self, (entries, weight, least): (u64, u64, Vec<Entry>), graph: Graph) {
+        self.counts.push(graph.states_of(weight));
         (self.visited, self.frontier, self.before) =
             (self.visited + entries, entries, self.frontier);
         self.deepest.insert(0, least);
@@ -48,8 +49,7 @@ impl Tallies {
 }
 
 pub struct Search<'a> {
-    /// The index that lays out the table.
-    pub index: &'a Index,
+    pub graph: Graph<'a>,
     pub progress: &'a dyn Progress,
     pub detail: Detail,
     pub stepper: Box<dyn Stepper + 'a>,
@@ -72,15 +72,23 @@ impl Search<'_> {
     }
 
     pub fn is_done(&self) -> bool {
-        self.tallies.visited == self.index.entries()
+        self.tallies.visited == self.graph.entries()
             || matches!(self.detail, Detail::Window { base, .. } if self.depth() == usize::from(base) + 2)
     }
 
     /// Makes the goals level 0.
     pub fn seed(&mut self) -> Result<(), BfsError> {
-        let (index, layout) = (self.index, self.planes.layout);
-        let goals = Goals::new(index.space(), index.symmetries()).map_err(BfsError::Goals)?;
         let level = Level::new(0, [0; 3], self.progress);
+        let index = match self.graph {
+            Graph::Index(index) => index,
+            Graph::Product(product) => {
+                let goals = product.goals().into_iter().map(|entry| Entry(entry as u64));
+                self.add_listed(&[], &Vec::from_iter(goals), &level);
+                return self.end_level(level);
+            }
+        };
+        let layout = self.planes.layout;
+        let goals = Goals::new(index.space(), index.symmetries()).map_err(BfsError::Goals)?;
         self.progress.begin("listing the goals", goals.count(), "states");
         for start in (0..goals.count()).step_by(GOALS_AT_ONCE as usize) {
             let numbers = start..goals.count().min(start + GOALS_AT_ONCE);
@@ -107,7 +115,7 @@ impl Search<'_> {
             self.planes.residues[plane][at] |= bit;
         }
         self.stepper.set_frontier(&mut self.planes, before, entries);
-        level.count(entries.len() as u64, entries.iter().map(|&e| self.index.weight(e)).sum());
+        level.count(entries.len() as u64, entries.iter().map(|&e| self.graph.weight(e)).sum());
         level.list(entries.iter().map(|entry| entry.0));
     }
 
@@ -119,7 +127,7 @@ impl Search<'_> {
             (entries, weight) = (entries + found.0, weight + found.1);
             least.extend(found.2);
         }
-        self.tallies.add((entries, weight, least), self.index);
+        self.tallies.add((entries, weight, least), self.graph);
         let rows = rows_in(&shares.own(), self.stepper.row_bytes());
         let (flags, own) = (self.stepper.frontier_rows(), rows_in(&rows, 8));
         flags[..own.start].fill(0);
@@ -127,16 +135,22 @@ impl Search<'_> {
         Ok(shares.spread(flags, own, |a, b| a | b)?)
     }
 
-    /// The entries of the frontier, if they are all listed and are quickest stepped from that list.
-    fn short_frontier(&self) -> Option<Vec<Entry>> {
+    /// The entries of the frontier and of the next level, if the first are all listed and are
+    /// quickest stepped from that list.
+    fn step_listed(&self) -> Option<(Vec<Entry>, Vec<Entry>)> {
+        let Graph::Index(index) = self.graph else { return None };
         let entries = self
             .tallies
             .deepest
             .first()
             .filter(|_| self.knows_frontier && self.resident.is_none())?;
         let is_quicker =
-            listed::nanoseconds(self.index, entries.len()) < self.stepper.idle_nanoseconds();
-        (entries.len() as u64 == self.tallies.frontier && is_quicker).then(|| entries.clone())
+            listed::nanoseconds(index, entries.len()) < self.stepper.idle_nanoseconds();
+        if entries.len() as u64 != self.tallies.frontier || !is_quicker {
+            return None;
+        }
+        self.progress.begin(&self.stage(), 0, "entries");
+        Some((entries.clone(), listed::step(index, &self.planes, entries)))
     }
 
     /// Finds the next level.
@@ -147,11 +161,9 @@ impl Search<'_> {
         }
         let Tallies { visited, frontier, before, .. } = self.tallies;
         let level =
-            Level::new(depth, [self.index.entries() - visited, frontier, before], self.progress);
-        match self.short_frontier() {
-            Some(mut frontier) => {
-                self.progress.begin(&self.stage(), 0, "entries");
-                let found = listed::step(self.index, &self.planes, &frontier);
+            Level::new(depth, [self.graph.entries() - visited, frontier, before], self.progress);
+        match self.step_listed() {
+            Some((mut frontier, found)) => {
                 frontier.retain(|&entry| self.planes.owns(entry));
                 self.add_listed(&frontier, &found, &level);
             }
@@ -211,7 +223,7 @@ impl Search<'_> {
         let windows =
             self.resident.map_or(1, |window| length.div_ceil((window / held.len()).max(1)));
         let size = length.div_ceil(windows).next_multiple_of(unit);
-        let work = self.index.entries().saturating_mul(length.div_ceil(size) as u64);
+        let work = self.graph.entries().saturating_mul(length.div_ceil(size) as u64);
         self.progress.begin(&self.stage(), work, "entries");
         for window in (0..length).step_by(size).map(|start| start..length.min(start + size)) {
             for block in self.planes.blocks(unit) {
@@ -229,7 +241,7 @@ impl Search<'_> {
 
     fn stage(&self) -> String {
         let found: u64 = self.tallies.counts.iter().sum();
-        let states = self.index.states() / self.index.state_weight();
+        let states = self.graph.states();
         let share = (1000.0 * found as f64 / states as f64).floor() / 10.0;
         format!("level {} ({share}% of the states found)", self.depth() + 1)
     }
@@ -248,14 +260,14 @@ impl Search<'_> {
             shares.spread(&mut self.minima, lines, u8::min)?;
         }
         if depth == base || depth < base && self.is_done() {
-            self.planes.merge(base);
+            self.planes.merge();
         }
         Ok(())
     }
 
     fn note_minima(&mut self, depth: usize, line: u64) {
         let (layout, plane, minima) =
-            (self.planes.layout, &self.planes.residues[depth % 3], self.minima.shared());
+            (self.planes.layout, &self.planes.residues[depth % 2], self.minima.shared());
         let (row_bytes, has_frontier) = (self.stepper.row_bytes(), &*self.stepper.frontier_rows());
         for block in self.planes.blocks(row_bytes) {
             let rows = rows_in(&block, row_bytes).into_par_iter();

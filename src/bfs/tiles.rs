@@ -10,11 +10,13 @@ use std::ops::Range;
 use bitvec::prelude::*;
 use rayon::prelude::*;
 
+use super::graph::Graph;
 use super::level::{Level, set_bits_of};
 use super::planes::{PlaneLayout, Planes, Roles};
 use super::stepper::{Pass, Stepper};
 use super::transducer::Transducer;
 use super::wiring::{Sources, Wanted, Wiring};
+use crate::coord::Product;
 use crate::index::{Entry, Index, tile_task_bytes};
 use crate::kernel::{Kernel, Source, TILE_ROWS, Tile, TileMaps};
 use crate::sys::threads::own_first;
@@ -31,7 +33,7 @@ struct RowFlags {
 }
 
 pub struct TileStepper<'a> {
-    index: &'a Index,
+    graph: Graph<'a>,
     kernel: Kernel,
     layout: PlaneLayout,
     wiring: Wiring<'a>,
@@ -54,15 +56,42 @@ impl<'a> TileStepper<'a> {
         kernel: Kernel,
         bytes: u64,
     ) -> Option<io::Result<Self>> {
-        let (transducer, layout) =
-            (Transducer::new(index, cut, bytes)?, PlaneLayout::new(index, cut));
-        (4 * transducer.carries() as u64 * layout.bits as u64 <= bytes).then_some(())?;
+        let transducer = Transducer::new(index, cut, bytes)?;
+        let layout = PlaneLayout::new(index, cut);
+        if 4 * transducer.carries() as u64 * layout.bits as u64 > bytes {
+            return None;
+        }
         let list = transducer.column_maps(index, cut, true);
         let maps = TileMaps::new(layout.bits, transducer.carries(), list);
+        Some(maps.map(|maps| Self::with(Graph::Index(index), layout, kernel, transducer, maps)))
+    }
+
+    pub fn of_product(
+        product: &'a Product,
+        layout: PlaneLayout,
+        kernel: Kernel,
+    ) -> io::Result<Self> {
+        // A target's column reads the column that its map takes it to, so a tile undoes the map.
+        let undo = |map: usize, targets: &mut Vec<u64>| {
+            targets.resize(product.columns, 0);
+            product.column_map(map).zip(0..).for_each(|(from, to)| targets[from as usize] = to);
+        };
+        let maps = TileMaps::new(product.columns, product.map_count(), undo)?;
+        let transducer = Transducer::of_product(product);
+        Ok(Self::with(Graph::Product(product), layout, kernel, transducer, maps))
+    }
+
+    fn with(
+        graph: Graph<'a>,
+        layout: PlaneLayout,
+        kernel: Kernel,
+        transducer: Transducer<'a>,
+        maps: TileMaps,
+    ) -> Self {
         let wiring = Wiring::new(transducer);
-        let (has_frontier, rows) =
-            (bitvec![u8, Lsb0; 0; wiring.rows()], vec![RowFlags::default(); wiring.rows()]);
-        Some(maps.map(|maps| Self { index, kernel, layout, wiring, maps, has_frontier, rows }))
+        let has_frontier = bitvec![u8, Lsb0; 0; wiring.rows()];
+        let rows = vec![RowFlags::default(); wiring.rows()];
+        Self { graph, kernel, layout, wiring, maps, has_frontier, rows }
     }
 
     /// How many of so many rows one task takes: enough to fill the tiles of each carry a few times.
@@ -199,7 +228,7 @@ impl Stepper for TileStepper<'_> {
         let [targets, window] =
             [&pass.targets, &pass.sources].map(|b| b.start / stride..b.end / stride);
         let size = self.task_rows(targets.len());
-        let Self { index, kernel, wiring, maps, has_frontier, rows, .. } = self;
+        let Self { graph, kernel, wiring, maps, has_frontier, rows, .. } = self;
         let Roles { older, frontier, next, .. } = planes.roles(level.depth);
         let tasks = next[pass.targets.clone()].chunks_mut(size * stride);
         let mut tasks = Vec::from_iter(tasks.zip(rows[targets.clone()].chunks_mut(size)));
@@ -246,7 +275,7 @@ impl Stepper for TileStepper<'_> {
                     let entry = (first + row) as u64 * columns as u64;
                     (flags.has_new, flags.is_full) =
                         (flags.has_new | (new > 0), all as usize == columns);
-                    tally.add(new.into(), index.weight(Entry(entry)), entry, || {
+                    tally.add(new.into(), graph.weight(Entry(entry)), entry, || {
                         set_bits_of(reached)
                     });
                     reached.fill(0);

@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::numbering::Numbering;
+use crate::coord::Product;
 use crate::group::{Perm, Point};
 use crate::index::{
     Carry, ColumnMap, Columns, Cursor, Index, Row, Rows, is_worked_out, read_all, restore_all,
@@ -124,6 +125,18 @@ impl<'a> Transducer<'a> {
             used = later;
         }
         Some(whole)
+    }
+
+    /// The table for the rows of `product`. Its carries are the numbers of the columns' maps.
+    pub fn of_product(product: &Product) -> Self {
+        let (radix, moves) = (product.rows, product.moves());
+        let outcome = |place: usize| {
+            let (source, symmetry) = product.row_after(place / moves, place % moves);
+            (source as u32, (symmetry * moves + place % moves) as u32)
+        };
+        let outcomes = (0..radix * moves).into_par_iter().with_min_len(TASK).map(outcome).collect();
+        let stage = Stage { radix, carries: moves, outcomes, strides: (1, moves), skipped: 0 };
+        Self { stages: vec![stage], worked_out: None, carries: Vec::new() }
     }
 
     fn first_stage(rows: &Rows, allowance: &mut Allowance) -> Option<Self> {

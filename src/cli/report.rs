@@ -21,7 +21,7 @@ pub fn size_of_file(path: &Path) -> u64 {
 }
 
 pub fn table_object(info: &TableInfo) -> Value {
-    json!({
+    let mut object = json!({
         "puzzle": info.puzzle(),
         "metric": info.metric(),
         "states": number(info.states()),
@@ -32,16 +32,21 @@ pub fn table_object(info: &TableInfo) -> Value {
         "digest": info.digest(),
         "bytes": size_of_file(info.path()),
         "path": info.path().to_string_lossy(),
-    })
+    });
+    if info.is_of_chain() {
+        object["chain"] = true.into();
+    }
+    object
 }
 
 pub fn table_text(info: &TableInfo) -> String {
     let mean = match info.mean_depth() {
         Some(mean) => format!("{mean:.3}, and {} at most", info.counts().len() - 1),
-        None => "not known: a pattern database counts only its first levels".into(),
+        None => "not known: a pruning table counts only its first levels".into(),
     };
+    let phase = if info.is_of_chain() { ", one phase of a chain" } else { "" };
     let lines = [
-        format!("puzzle      {}", info.puzzle()),
+        format!("puzzle      {}{phase}", info.puzzle()),
         format!("metric      {}", info.metric()),
         format!("states      {}", count(info.states())),
         format!("mean depth  {mean}"),

@@ -1,7 +1,7 @@
 //! `twistbase solve`: shortest solutions, from a complete table or by search.
 
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use rayon::prelude::*;
 use twistbase::{
@@ -56,10 +56,10 @@ pub struct Args {
     /// Solve by the chain in this file, and show where each phase ends
     #[arg(long, value_name = "FILE", conflicts_with_all = NOT_WITH_CHAINS, conflicts_with = "table")]
     phases: Option<PathBuf>,
-    /// The most memory for generating a table, or for pattern databases
+    /// The most memory of the whole process, which may take 64 MiB more [default: 15/16 of what is free]
     #[arg(long, value_name = "SIZE", value_parser = size)]
     memory: Option<u64>,
-    /// Give up on a position after this long
+    /// Answer with the best solution so far after this long on a position, tables included
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     time_limit: Option<Duration>,
     /// Where lower bounds come from
@@ -127,12 +127,12 @@ pub fn run(mut args: Args, ui: &Ui) -> Result {
         *scramble = args.recipe.puzzle.puzzle.take_if(|_| args.table.is_some());
         scramble.as_ref().ok_or_else(|| Failure::usage("give a SCRAMBLE, --state or --input"))?;
     }
-    let (start, state) = (Instant::now(), args.position.state_text()?);
+    let state = args.position.state_text()?;
     let solver = args.solver(state.as_deref(), ui)?;
     let query = args.list.query()?;
     let query = if args.fast { query.fast() } else { query };
     let (command, mut session) =
-        (Command { args: &args, solver: &solver, query, start }, Session::new(ui));
+        (Command { args: &args, solver: &solver, query }, Session::new(ui));
     let puzzle = solver.puzzle();
     match (&args.position.input, &state) {
         (Some(path), _) => {
@@ -152,7 +152,6 @@ struct Command<'a> {
     args: &'a Args,
     solver: &'a Solver,
     query: Query,
-    start: Instant,
 }
 
 impl Command<'_> {
@@ -201,14 +200,11 @@ impl Command<'_> {
             return Err(Failure::message("--svg draws only the built-in puzzles"));
         }
         session.note_once(state.as_ref().ok().and_then(State::note));
-        // Reading one of the biggest puzzles takes a part of the time too.
-        let left = self.args.time_limit.map(|limit| limit.saturating_sub(self.start.elapsed()));
-        let query = left.into_iter().fold(self.query.clone(), Query::time_limit);
         let answer = match &state {
             Ok(state) if self.streams(session.ui) => {
-                list::stream(self.solver, state, &query, session.ui)?
+                list::stream(self.solver, state, &self.query, session.ui)?
             }
-            Ok(state) => self.search(session.ui, || self.solver.answer(state, &query)),
+            Ok(state) => self.search(session.ui, || self.solver.answer(state, &self.query)),
             Err(error) => Err(error.clone()),
         };
         let mut out = String::new();

@@ -28,20 +28,17 @@ enum Action {
     Remove { name: String },
 }
 
-fn list(Entry { name, path, bytes, info, of_chain, .. }: &Entry, ui: &Ui) -> Result {
+fn list(Entry { name, path, bytes, info, .. }: &Entry, ui: &Ui) -> Result {
     let (size, path) = (text::bytes(*bytes), path.to_string_lossy());
     let (mut object, about) = match info {
         Some(Ok(info)) => {
-            let states = text::count(info.states());
-            (report::table_object(info), format!("{size:>9}  {states} states of {}", info.puzzle()))
+            let (states, puzzle) = (text::count(info.states()), info.puzzle());
+            let unit = if info.is_of_chain() { "entries of a phase" } else { "states" };
+            (report::table_object(info), format!("{size:>9}  {states} {unit} of {puzzle}"))
         }
         Some(Err(error)) => {
             (json!({ "path": path, "error": error.to_string() }), error.to_string())
         }
-        None if *of_chain => (
-            json!({ "path": path, "bytes": bytes, "chain": true }),
-            format!("{size:>9}  a phase of a chain"),
-        ),
         None => (
             json!({ "path": path, "bytes": bytes, "unfinished": true }),
             format!("{size:>9}  unfinished: {path}"),
@@ -71,8 +68,7 @@ pub fn run(args: Args, ui: &Ui) -> Result {
     match args.action {
         Action::List => {
             let entries = folder.list()?;
-            let tables =
-                entries.iter().filter(|entry| entry.info.is_some() || entry.of_chain).count();
+            let tables = entries.iter().filter(|entry| entry.info.is_some()).count();
             ui.note(format!("Tables in {}: {tables}.", folder.path().display()));
             entries.iter().try_for_each(|entry| list(entry, ui))
         }

@@ -6,6 +6,7 @@ use super::goal_moves::GoalMoves;
 use super::mask;
 use super::moves;
 use super::options::Options;
+use super::position::Held;
 use super::task::Task;
 use crate::group::Perm;
 use crate::space::Space;
@@ -26,6 +27,47 @@ impl Task {
         let goals = goals.into_iter().take(is_scramble.into()).collect();
         let track = is_fixed.then(|| sets.join(","));
         Options { moves, metric, track, goals, centred, ..Options::default() }
+    }
+
+    /// Whether it asks for less than the whole puzzle.
+    pub fn is_step(&self) -> bool {
+        let Options { goal_moves, any_colour, .. } = self.options();
+        !self.tracks_all() || goal_moves.is_some() || *any_colour
+    }
+
+    /// The options of a whole puzzle whose solutions solve this step. Where the step may be solved with
+    /// the puzzle held any way, so may that.
+    pub fn options_of_the_whole(&self) -> Options {
+        let options = self.whole_options();
+        if self.options().anywhere { Options { track: None, ..options } } else { options }
+    }
+
+    /// Its own numbers for the real turns that `solution` of the `other` task makes on `held`. `None`
+    /// if one of them is not among its moves.
+    pub fn same_turns(&self, held: &Held, other: &Self, solution: &[usize]) -> Option<Vec<usize>> {
+        let puzzle = self.puzzle();
+        let mut frame = self.move_set.frames.of(puzzle, held)?;
+        let mut numbers = Vec::new();
+        for turn in other.replay(held, solution).ok()? {
+            let own = (0..self.move_set.moves.len()).filter_map(|n| self.written(frame, n).ok());
+            let wanted = turn.read.perm(puzzle);
+            let same = own.clone().find(|own| own.text == turn.text);
+            let same = same.or_else(|| own.clone().find(|own| own.read.perm(puzzle) == wanted))?;
+            numbers.push(same.number);
+            frame = same.next;
+        }
+        Some(numbers)
+    }
+
+    /// Cuts `moves` short where they first take `state` to a goal. False if they never do.
+    pub fn end_at_a_goal(&self, state: &Perm, moves: &mut Vec<usize>) -> bool {
+        let mut state = state.clone();
+        let is_solved = |&turn: &usize| {
+            state.apply(&self.moving_space().moves[turn]);
+            self.is_goal(&state)
+        };
+        let last = moves.iter().position(is_solved);
+        last.inspect(|last| moves.truncate(last + 1)).is_some()
     }
 
     /// Where turns move the anchor: the rotations, and the space's moves on all points.

@@ -1,5 +1,6 @@
 //! Why a chain cannot be used.
 
+use crate::coord::CoordError;
 use crate::notation::excerpt;
 use crate::text;
 
@@ -19,11 +20,9 @@ pub enum ChainError {
     NoChain(&'static str),
     #[error("the chain's tables need {}, and {} is allowed", text::bytes(*.needed), text::bytes(*.allowed))]
     NoMemory { needed: u64, allowed: u64 },
-    #[error("the work was stopped")]
-    Cancelled,
 }
 
-/// What is wrong with one phase.
+/// A fault of one phase.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum PhaseFault {
     /// A field cannot be read. The text names it.
@@ -40,7 +39,9 @@ pub enum PhaseFault {
     #[error("it has {0} moves with their powers, and the limit is 64")]
     TooManyMoves(usize),
     #[error("a table has {0}")]
-    Table(&'static str),
+    Table(#[from] CoordError),
+    #[error("a table has pairs that the goal moves do not keep together in sets of one size")]
+    NoPartners,
     #[error("moves can be blocked here, so after the first phase each must keep the solved shape")]
     ChangesShape,
 }

@@ -59,7 +59,7 @@ impl DepthFinder {
             blocks.for_each(|(n, block)| Encoding::Byte.encode(&found, (n * BLOCK) as u64, block));
             in_full = Some(bytes.into());
         }
-        table.expect(total, progress)?;
+        table.expect(total, u64::MAX, progress)?;
         let reading = Arc::new(Reading { table, in_full });
         *lock(&self.0) = (total, reading.clone());
         Ok(reading)

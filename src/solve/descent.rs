@@ -1,6 +1,5 @@
 //! Solving from a complete table, by always taking a move that leads one level nearer.
 
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, OnceLock};
 
 use super::error::Result;
@@ -8,7 +7,8 @@ use super::method::{Found, Method, Outcome, Request};
 use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::index::Symmetry;
-use crate::progress::{Progress, Silent, Until};
+use crate::progress::{Progress, quiet};
+use crate::prune::{Claim, Growth, Resources, SPARE, Workload};
 use crate::store::{self, Alignment, Generation, Subject};
 use crate::sys::threads::lock;
 use crate::table::{self, Encoding, Table, TableError};
@@ -16,33 +16,42 @@ use crate::table::{self, Encoding, Table, TableError};
 /// About how many entries one descent reads.
 const LOOK_UPS_PER_STATE: u64 = 40;
 
-/// A look-up in a reduced table takes several times as long, so a long batch has the table made again
-/// without symmetry: if it has at most so many states, and at most so many for each look-up so far.
-const MAX_UNREDUCED: (u64, u64) = (1 << 29, 1024);
+/// A look-up in a reduced table takes about this many seconds longer, so a long batch has the table
+/// made again without symmetry. That takes the second number for each state, of at most the third.
+const REDUCED_LOOK_UP: f64 = 2e-6;
+const UNREDUCED_STATE: f64 = 2e-9;
+const MAX_UNREDUCED: u64 = 1 << 29;
 
 pub struct Descent {
     subject: Subject,
     pub alignment: Alignment,
     /// Once enough has been asked of it, a copy that is all in memory takes its place.
     table: Mutex<Arc<Table>>,
-    /// The same depths without symmetry, and how they may be generated.
-    unreduced: OnceLock<Table>,
-    options: store::Options,
-    look_ups: AtomicU64,
+    claim: Claim,
+    /// The same depths without symmetry.
+    unreduced: OnceLock<(Table, Claim)>,
+    resources: Resources,
+    /// The seconds that its look-ups would have taken less without symmetry.
+    growth: Growth,
 }
 
 impl Descent {
     /// Checks that `table` has the depths of `subject`.
-    pub fn new(subject: &Subject, table: Table, options: &store::Options) -> table::Result<Self> {
+    pub fn new(subject: &Subject, table: Table, resources: &Resources) -> table::Result<Self> {
         let alignment = store::align(subject, &table)?;
         table.require_depths()?;
+        let (bytes, free) = (table.header().sections.payload, resources.budget.free());
+        if bytes > free + SPARE {
+            table.hold_at_most(free + SPARE);
+        }
         Ok(Self {
             subject: subject.clone(),
             alignment,
             table: Mutex::new(table.into()),
+            claim: resources.budget.claim(bytes.min(free)),
             unreduced: OnceLock::new(),
-            options: store::Options { symmetry: Symmetry::None, encoding: None, ..options.clone() },
-            look_ups: AtomicU64::new(0),
+            resources: resources.clone(),
+            growth: Growth::default(),
         })
     }
 
@@ -50,25 +59,39 @@ impl Descent {
         lock(&self.table).clone()
     }
 
-    /// The table without symmetry, if that pays after so many `look_ups` and fits the memory.
-    fn without_symmetry(&self, look_ups: u64, progress: &dyn Progress) -> Option<Table> {
-        let (table, (most, each)) = (self.table(), MAX_UNREDUCED);
-        let pays = table.index().symmetry_order() > 1
-            && table.index().states() <= most.min(look_ups.saturating_mul(each));
+    /// The table without symmetry, if that pays by now and fits the memory.
+    fn without_symmetry(
+        &self,
+        workload: Workload,
+        progress: &dyn Progress,
+    ) -> Option<(Table, Claim)> {
+        let (table, budget) = (self.table(), &self.resources.budget);
+        let states = table.index().states();
         // With the moves in another order, it could give other solutions than the table itself.
-        (pays && table.space().moves == self.subject.space().moves).then_some(())?;
-        let generation =
-            Generation::plan(&self.subject, &self.options).ok().filter(|plan| plan.needs().fits)?;
-        let quiet = Until { progress: &Silent, stop: || progress.cancelled() };
-        let mut made = generation.in_memory(&quiet).ok()?;
-        // Its look-ups are quicker in huge pages.
-        made.expect(u64::MAX, &quiet).ok()?;
-        (made.counts() == table.counts()).then_some(made)
+        if table.index().symmetry_order() == 1
+            || states > MAX_UNREDUCED
+            || !self.growth.pays(states as f64 * UNREDUCED_STATE, workload)
+            || table.space().moves != self.subject.space().moves
+        {
+            return None;
+        }
+        let memory = Some(budget.room_to_grow());
+        let options = store::Options {
+            symmetry: Symmetry::None,
+            encoding: None,
+            memory,
+            ..self.resources.generation()
+        };
+        let plan =
+            Generation::plan(&self.subject, &options).ok().filter(|plan| plan.needs().fits)?;
+        let mut made = Table::new(plan.in_memory(&quiet(progress)).ok()?).ok()?;
+        made.expect(u64::MAX, 0, progress).ok()?;
+        (made.counts() == table.counts()).then(|| (made, budget.claim(plan.payload_len())))
     }
 
     /// A shortest solution of each state.
     pub fn shortest(&self, states: &[&Perm]) -> table::Result<Vec<Vec<usize>>> {
-        if let Some(table) = self.unreduced.get() {
+        if let Some((table, _)) = self.unreduced.get() {
             return table.descend_each(states);
         }
         let stored = Vec::from_iter(states.iter().map(|state| self.alignment.stored_state(state)));
@@ -80,10 +103,6 @@ impl Descent {
 impl Method for Descent {
     fn solve(&self, state: &Perm, request: Request, _: &dyn Progress) -> Result<Outcome> {
         Ok(Outcome::optimal(self.shortest(&[state])?, 0).within(request))
-    }
-
-    fn survey(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
-        self.solve(state, request, progress)
     }
 
     /// Goes through every state that is no deeper than the moves that are left.
@@ -115,7 +134,9 @@ impl Method for Descent {
             if progress.cancelled() {
                 break;
             } else if depth == 0 {
-                (path.len() == length).then(|| found(&path));
+                if path.len() == length {
+                    found(&path);
+                }
                 continue;
             }
             let (above, turns) = (path.len(), (0..allowed.len()).rev());
@@ -137,24 +158,26 @@ impl Method for Descent {
     }
 
     /// Each time that the look-ups so far have doubled, the table is asked whether loading pays.
-    fn expect(&self, states: u64, progress: &dyn Progress) -> Result<()> {
-        let more = states.saturating_mul(LOOK_UPS_PER_STATE).min(1 << 48);
-        let before = self.look_ups.fetch_add(more, Ordering::Relaxed);
-        let total = before.saturating_add(more);
-        if total.max(1024).ilog2() > before.max(1024).ilog2() {
-            let mut table = Table::clone(&self.table());
-            match table.expect(total, progress) {
-                // The table serves as it is, only more slowly.
-                Err(
-                    TableError::Cancelled | TableError::NoMemory { .. } | TableError::Io { .. },
-                ) => {}
-                result => *lock(&self.table) = result.map(|()| table.into())?,
-            }
-            if self.unreduced.get().is_none()
-                && let Some(table) = self.without_symmetry(total, progress)
-            {
-                let _ = self.unreduced.set(table);
-            }
+    fn expect(&self, states: u64, request: Request, progress: &dyn Progress) -> Result<()> {
+        let before = (self.growth.spent() / REDUCED_LOOK_UP) as u64;
+        let total = before.saturating_add(states.saturating_mul(LOOK_UPS_PER_STATE).min(1 << 48));
+        self.growth.spend((total - before) as f64 * REDUCED_LOOK_UP);
+        if total.max(1024).ilog2() == before.max(1024).ilog2() {
+            return Ok(());
+        }
+        let mut table = Table::clone(&self.table());
+        // The copy is made beside what has been read of the file.
+        let room = self.claim.bytes().min(self.resources.budget.free()) + SPARE;
+        match table.expect(total, room, progress) {
+            // The table serves as it is, only more slowly.
+            Err(TableError::Cancelled | TableError::NoMemory { .. } | TableError::Io { .. }) => {}
+            result => *lock(&self.table) = result.map(|()| table.into())?,
+        }
+        let workload = Workload { waiting: 0, ..request.workload };
+        if self.unreduced.get().is_none()
+            && let Some(unreduced) = self.without_symmetry(workload, progress)
+        {
+            let _ = self.unreduced.set(unreduced);
         }
         Ok(())
     }

@@ -1,9 +1,12 @@
 //! Why a solver has no answer.
 
+use std::path::Path;
 use std::sync::Arc;
 
-use super::chain_error::ChainError;
+use super::chain_error::{ChainError, PhaseFault};
 use crate::bfs::BfsError;
+use crate::coord::CoordError;
+use crate::progress::Progress;
 use crate::puzzle::Metric;
 use crate::store::StoreError;
 use crate::table::{Fault, TableError};
@@ -43,25 +46,48 @@ pub enum SolveError {
     TooLong(usize),
     #[error("this puzzle cannot be solved piece by piece: {0}")]
     CannotFactorise(&'static str),
+    #[error("this method does not suit the puzzle")]
+    Unsuited,
+    #[error("this method's tables take too long to generate")]
+    TooSlow,
     #[error(transparent)]
-    Chain(ChainError),
+    Chain(#[from] ChainError),
     #[error(transparent)]
     Store(Arc<StoreError>),
 }
 
 impl SolveError {
-    /// Whether other states may still be solved.
-    pub fn concerns_one_state(&self) -> bool {
-        matches!(self, Self::Unreachable | Self::OpenListFull { .. } | Self::TooLong(_))
+    pub fn unless_cancelled(progress: &dyn Progress) -> Result<()> {
+        if progress.cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }
 
-    /// What is wrong with a table, if that is the cause.
-    pub(super) fn damage(&self) -> Option<&Fault> {
-        match self {
-            Self::Store(error) => match &**error {
-                StoreError::Table(TableError::Bad { fault, .. }) => Some(fault),
-                _ => None,
-            },
+    /// Whether other states may still be solved.
+    pub fn concerns_one_state(&self) -> bool {
+        matches!(
+            self,
+            Self::Unreachable
+                | Self::OpenListFull { .. }
+                | Self::TooLong(_)
+                | Self::CannotFactorise(_)
+        )
+    }
+
+    /// Whether it says only that a plan must go on to another method.
+    pub(super) fn rules_out_method(&self) -> bool {
+        matches!(self, Self::Unsuited | Self::TooSlow | Self::CannotFactorise(_))
+    }
+
+    /// Whether a coordinate had too many values to list in the memory or the time that it had.
+    pub(super) fn lacks_room(&self) -> bool {
+        let no_room = PhaseFault::Table(CoordError::NoRoom);
+        matches!(self, Self::Chain(ChainError::Phase { fault, .. }) if *fault == no_room)
+    }
+
+    /// The table that is at fault and its fault, if that is the cause.
+    pub(super) fn damage(&self) -> Option<(&Path, &Fault)> {
+        let Self::Store(error) = self else { return None };
+        match &**error {
+            StoreError::Table(TableError::Bad { path, fault }) => Some((path, fault)),
             _ => None,
         }
     }
@@ -75,15 +101,6 @@ impl From<StoreError> for SolveError {
             }
             StoreError::Table(TableError::Unreachable { .. }) => Self::Unreachable,
             error => Self::Store(error.into()),
-        }
-    }
-}
-
-impl From<ChainError> for SolveError {
-    fn from(error: ChainError) -> Self {
-        match error {
-            ChainError::Cancelled => Self::Cancelled,
-            error => Self::Chain(error),
         }
     }
 }

@@ -13,7 +13,7 @@ use rustc_hash::FxHashSet;
 
 use super::endings::Endings;
 use super::error::Result;
-use super::method::{Method, Outcome, Request};
+use super::method::{Method, Outcome};
 use crate::group::Perm;
 use crate::progress::{Progress, Until};
 use crate::puzzle::{Held, Lister, PuzzleError, Style};
@@ -143,17 +143,18 @@ impl<'a> List<'a> {
         lock(&self.book).ending.clone()
     }
 
-    /// Goes on with `method` until the list ends or `progress` cancels it.
+    /// Goes on with `method` until the list ends or `progress` cancels it. `survey` says what is quick
+    /// to find out about a state.
     pub fn resume(
         &self,
         method: &dyn Method,
-        request: Request,
+        survey: &dyn Fn(&Perm) -> Result<Outcome>,
         progress: &dyn Progress,
     ) -> Result<Outcome> {
-        let searched = self.survey(method, request, progress).and_then(|is_open| match is_open {
-            true => self.deepen(method, progress),
-            false => Ok(()),
-        });
+        let searched = match self.survey(survey, progress) {
+            Ok(true) => self.deepen(method, progress),
+            surveyed => surveyed.map(drop),
+        };
         self.flush(&mut lock(&self.book));
         searched.map(|()| self.outcome())
     }
@@ -215,16 +216,15 @@ impl<'a> List<'a> {
         }
     }
 
-    /// Skips the lengths that `method` rules out at once. False if all that it can give is a
+    /// Skips the lengths that `survey` rules out at once. False if all that it can give is a
     /// solution that is not proven to be shortest, which is then the list.
     fn survey(
         &self,
-        method: &dyn Method,
-        request: Request,
+        survey: &dyn Fn(&Perm) -> Result<Outcome>,
         progress: &dyn Progress,
     ) -> Result<bool> {
-        let survey = |(state, _): &(Perm, usize)| method.survey(state, request, progress);
-        let outcomes = self.starts.iter().map(survey).collect::<Result<Vec<_>>>()?;
+        let outcomes =
+            self.starts.iter().map(|(state, _)| survey(state)).collect::<Result<Vec<_>>>()?;
         let bound = outcomes.iter().map(|outcome| outcome.lower_bound as usize).min().unwrap_or(0);
         let known =
             (0..).zip(&outcomes).filter_map(|(start, o)| Some((start, o.solutions.first()?)));

@@ -1,13 +1,13 @@
-//! What every method of solving is given, and what it answers.
+//! The interface of every way to solve: its question, and its answer.
 
-use std::any::Any;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::error::{Result, SolveError};
 use crate::canonical::Canonical;
 use crate::group::Perm;
-use crate::progress::Progress;
+use crate::progress::{Progress, Silent};
+use crate::prune::{Budget, Resources, Workload};
+use crate::puzzle::Held;
 use crate::store::{self, Folder};
 
 /// Where the lower bounds of a search come from.
@@ -34,40 +34,81 @@ pub enum Search {
     Astar,
 }
 
-/// What a solver is made with.
+/// The choices that a solver is made with.
 #[derive(Clone)]
 pub struct Config {
     /// Where tables are kept. Without it they are generated into memory.
     pub folder: Option<Folder>,
-    /// How complete tables are generated. Its memory also bounds pattern databases.
+    /// How tables are generated. Its memory bounds all that the solver holds.
     pub generation: store::Options,
     pub heuristic: Heuristic,
     pub search: Search,
-    /// The usual time for one state. No table is chosen that would take much longer to generate.
-    pub time_limit: Option<Duration>,
     /// Hears of work in the background, and can cancel it.
     pub progress: Arc<dyn Progress + Send>,
 }
 
-/// What is asked about one state. A time limit arrives as a [`Progress`] that cancels.
+impl Default for Config {
+    fn default() -> Self {
+        Self {
+            folder: None,
+            generation: store::Options::default(),
+            heuristic: Heuristic::default(),
+            search: Search::default(),
+            progress: Arc::new(Silent),
+        }
+    }
+}
+
+impl Config {
+    /// Resources with a budget of their own.
+    pub fn resources(&self) -> Resources {
+        Resources {
+            folder: self.folder.clone(),
+            options: self.generation.clone(),
+            budget: Budget::new(self.generation.memory),
+            progress: self.progress.clone(),
+        }
+    }
+}
+
+/// A state to solve.
+#[derive(Clone, Copy)]
+pub struct Question<'a> {
+    pub state: &'a Perm,
+    /// The whole puzzle in that state, with the pieces that a step ignores, if that is known.
+    pub held: Option<&'a Held>,
+}
+
+/// The kind of answer that is wanted. A time limit arrives as a [`Progress`] that cancels.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request {
-    /// Whether it is for a list, and not for one solution.
+    /// Whether it is a list, and not one solution.
     pub is_list: bool,
-    /// No longer solution is wanted.
-    pub max_length: Option<usize>,
-    /// Whether the user has set a time limit, so that a method need not set one of its own.
-    pub is_timed: bool,
     /// Whether a solution need not be shortest.
     pub is_fast: bool,
+    /// No longer solution is wanted.
+    pub max_length: Option<usize>,
+    /// Earlier attempts have proven that no solution is shorter than this, and found one of that length.
+    pub lower_bound: usize,
+    pub known_length: Option<usize>,
+    /// Whether a chain goes on to shorter solutions until it is cancelled.
+    pub is_timed: bool,
     /// Whether no other state is solved meanwhile, so that a chain may take all threads.
     pub is_alone: bool,
+    pub workload: Workload,
 }
 
 impl Request {
-    /// The most moves of a solution.
+    /// The most moves of a solution that would be news.
     pub fn longest(self) -> usize {
-        self.max_length.unwrap_or(usize::MAX)
+        let shorter = self.known_length.map_or(usize::MAX, |known| known.saturating_sub(1));
+        self.max_length.unwrap_or(usize::MAX).min(shorter)
+    }
+
+    /// This request for a state about which `known` has been found out.
+    pub fn after(self, known: &Outcome) -> Self {
+        let known_length = known.solutions.first().map(Vec::len);
+        Self { lower_bound: known.lower_bound as usize, known_length, ..self }
     }
 }
 
@@ -75,14 +116,9 @@ impl Request {
 pub type Found<'a> = &'a (dyn Fn(&[usize]) + Sync);
 
 /// A way to solve the states of one space. Threads share it.
-pub trait Method: Any + Send + Sync {
+pub trait Method: Send + Sync {
     /// A shortest solution of `state`, or what is proven when `progress` cancels the search.
     fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome>;
-
-    /// What is quick to find out about `state`, before its solutions are listed.
-    fn survey(&self, _state: &Perm, _request: Request, _: &dyn Progress) -> Result<Outcome> {
-        Ok(Outcome::default())
-    }
 
     /// Tells `found` of every solution of `state` that has `length` moves and that `rules` allow,
     /// unless `progress` cancels that. Returns the nodes that it expanded. It may leave out those
@@ -98,16 +134,18 @@ pub trait Method: Any + Send + Sync {
         Err(SolveError::NoLists)
     }
 
+    /// Whether it goes on until it has a shortest solution. A chain and a factoriser do not.
+    fn is_exact(&self) -> bool {
+        true
+    }
+
     /// Whether a state takes only microseconds, so that many should be given at once.
     fn is_instant(&self, _request: Request) -> bool {
         false
     }
 
-    /// Loads or builds what only a `request` like this needs, before its time starts.
-    fn get_ready(&self, _request: Request, _progress: &dyn Progress) {}
-
     /// Says that this many more states are about to be solved.
-    fn expect(&self, _states: u64, _progress: &dyn Progress) -> Result<()> {
+    fn expect(&self, _states: u64, _request: Request, _progress: &dyn Progress) -> Result<()> {
         Ok(())
     }
 
@@ -122,7 +160,7 @@ pub trait Method: Any + Send + Sync {
     }
 }
 
-/// What a method found out about one state.
+/// All that has been found out about one state.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Outcome {
     /// The solution, as numbers of the space's moves. Empty if none was found.
@@ -157,6 +195,26 @@ impl Outcome {
     pub fn within(mut self, request: Request) -> Self {
         self.solutions.retain(|moves| moves.len() <= request.longest());
         self
+    }
+
+    /// This outcome together with a `later` one of the same state: the shorter solution and the
+    /// higher bound. A list knows its own past, so there the later one says it all.
+    pub fn joined(self, later: Self, request: Request) -> Self {
+        if request.is_list {
+            return later;
+        }
+        let later = later.within(request);
+        let (lower_bound, nodes) =
+            (self.lower_bound.max(later.lower_bound), self.nodes + later.nodes);
+        let length = |outcome: &Self| outcome.solutions.first().map_or(usize::MAX, Vec::len);
+        let shorter = if length(&later) < length(&self) { later } else { self };
+        Self { lower_bound, nodes, ..shorter }
+    }
+
+    /// Whether no further attempt is needed for `request`.
+    pub fn settles(&self, request: Request) -> bool {
+        let takes_any = request.is_fast && request.max_length.is_some();
+        self.is_final(request) || takes_any && !self.solutions.is_empty()
     }
 
     /// Whether more time would add nothing to the answer to `request`.

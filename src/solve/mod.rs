@@ -1,37 +1,38 @@
-//! Solving: descent through a complete table, and searches where no table fits.
+//! Solving: descent through a complete table, searches where no table fits, and chains.
 //!
-//! A [`Solver`] chooses one of four methods by the structure of its space: `descent`, the 3x3x3's
-//! search in `cube3`, the search in `general`, or `loops` where moves can be blocked. Each takes a
-//! state of the space, and answers with an [`Outcome`] whose moves are numbers of the space's moves.
-//! Where a solution need not be shortest, the method is a `chain`.
+//! A *method* takes a state of the space, and answers with an [`Outcome`] whose moves are numbers of
+//! the space's moves. `descent`, the 3x3x3's search in `cube3` and the search in `general` give
+//! shortest solutions, and `phases` and `factor` quick ones. A [`Solver`] prepares the `methods` of
+//! one puzzle as they are needed. `plan` lists the attempts for a question, and a [`Batch`] makes them.
 
 mod algorithms;
 mod antipodes;
 mod batch;
-mod chain;
 mod chain_error;
+mod clock;
 pub mod cube3;
 mod depths;
 mod descent;
 mod endings;
 mod error;
 mod factor;
-mod fallback;
+mod factoring;
 mod general;
 mod halves;
 mod ida;
 mod list;
-mod loops;
 mod method;
+mod methods;
 mod neutral;
+mod phases;
+mod plan;
 mod random_states;
-#[cfg_attr(not(test), expect(dead_code, reason = "the plan does not ask for a match yet"))]
 mod recognise;
-mod route;
 mod set;
 mod setup;
 mod shapes;
 mod solver;
+mod stand_in;
 #[cfg(test)]
 mod tests;
 
@@ -42,7 +43,7 @@ pub use chain_error::ChainError;
 pub use depths::DepthFinder;
 pub use error::SolveError;
 pub use list::{Deliver, Ending, Limits, List, Listed};
-pub use method::{Config, Heuristic, Outcome, Request, Search};
+pub use method::{Config, Heuristic, Outcome, Question, Request, Search};
 pub use random_states::RandomStates;
 pub use set::{Set, Sharing};
 pub use setup::ToFirstGoal;

@@ -69,7 +69,9 @@ impl Neutral {
         for (step, part) in self.colours() {
             // A search is asked for one length after another, so its first solution is a shortest.
             let is_open = |number: &usize| {
-                self.is_instant(request) || !best[*number].as_ref().is_ok_and(is_solved)
+                self.is_instant(request)
+                    || !self.is_exact()
+                    || !best[*number].as_ref().is_ok_and(is_solved)
             };
             let rotated = |number: usize| Some((number, step.state(&whole[number])?));
             let rotated = Vec::from_iter((0..states.len()).filter(is_open).filter_map(rotated));
@@ -108,13 +110,13 @@ fn better(a: Outcome, b: Outcome) -> Outcome {
 
 impl Method for Neutral {
     fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
-        if self.is_instant(request) || request.is_fast {
+        if self.is_instant(request) || !self.is_exact() {
             return self.best(&[state], request, progress).swap_remove(0);
         }
         // All colours are searched to one length, since one of them may be far shorter than the rest.
-        let (mut length, mut nodes) = (0, 0);
+        let (mut length, mut nodes) = (request.lower_bound, 0);
         loop {
-            let bounded = Request { max_length: Some(length), ..request };
+            let bounded = Request { max_length: Some(length), lower_bound: length, ..request };
             let outcome = self.best(&[state], bounded, progress).swap_remove(0)?;
             nodes += outcome.nodes;
             length = length.max(outcome.lower_bound as usize);
@@ -148,12 +150,16 @@ impl Method for Neutral {
         nodes
     }
 
+    fn is_exact(&self) -> bool {
+        self.parts.iter().all(|part| part.method.is_exact())
+    }
+
     fn is_instant(&self, request: Request) -> bool {
         self.parts.iter().all(|part| part.method.is_instant(request))
     }
 
-    fn expect(&self, states: u64, progress: &dyn Progress) -> Result<()> {
-        self.colours().try_for_each(|(_, part)| part.method.expect(states, progress))
+    fn expect(&self, states: u64, request: Request, progress: &dyn Progress) -> Result<()> {
+        self.colours().try_for_each(|(_, part)| part.method.expect(states, request, progress))
     }
 
     fn solve_each(
@@ -162,9 +168,9 @@ impl Method for Neutral {
         request: Request,
         progress: &dyn Progress,
     ) -> Vec<Result<Outcome>> {
-        match self.is_instant(request) {
-            true => self.best(states, request, progress),
-            false => states.iter().map(|state| self.solve(state, request, progress)).collect(),
+        if self.is_instant(request) {
+            return self.best(states, request, progress);
         }
+        states.iter().map(|state| self.solve(state, request, progress)).collect()
     }
 }

@@ -86,7 +86,8 @@ impl RandomStates {
         count: u64,
         progress: &dyn Progress,
     ) -> Result<Arc<Table>> {
-        descent.expect(count.saturating_mul(self.tries), progress).map(|()| descent.table())
+        descent.expect(count.saturating_mul(self.tries), Default::default(), progress)?;
+        Ok(descent.table())
     }
 
     /// A state, and a shortest solution of it.

@@ -17,10 +17,6 @@ use crate::group::Perm;
 use crate::progress::{Progress, until};
 use crate::space::Space;
 use crate::sys::clock::Instant;
-use crate::sys::memory;
-
-/// The most bytes of the shared search where no limit is given.
-const USUAL_MEMORY: u64 = 1536 << 20;
 
 /// After a round that took this long, cases are tried one by one.
 const LONG_ROUND: Duration = Duration::from_millis(250);
@@ -31,7 +27,7 @@ const GROWTH: u32 = 6;
 /// Building a table reports its own progress, so that of the cases is shown anew this often.
 const REMINDER: Duration = Duration::from_secs(20);
 
-/// What the shared search needs.
+/// The inputs of the shared search.
 pub struct Sharing<'a> {
     /// The space with the colours of the pieces that every case has solved.
     pub given: &'a Space,
@@ -39,8 +35,6 @@ pub struct Sharing<'a> {
     pub free: &'a [usize],
     /// The case that a state belongs to.
     pub case_of: &'a (dyn Fn(&Perm) -> Option<usize> + Sync),
-    /// The most bytes for this and for the solver's tables.
-    pub memory: Option<u64>,
 }
 
 /// Hears of each case whose list has ended.
@@ -85,10 +79,11 @@ impl Set<'_> {
     }
 
     fn share(&mut self, sharing: &Sharing, done: Done) {
-        let Sharing { given, free, case_of, memory } = *sharing;
-        let bytes = memory.map_or(USUAL_MEMORY, |all| all / 2).min(memory::available() / 3);
+        let Sharing { given, free, case_of } = *sharing;
+        // The solver's tables get the other half.
+        let claim = self.solver.budget().claim(self.solver.budget().room_to_grow() / 2);
         let (solver, usable) = (self.solver, vec![true; given.moves.len()]);
-        let most = usize::try_from(bytes / BYTES_PER_HALF).unwrap_or(usize::MAX);
+        let most = usize::try_from(claim.bytes() / BYTES_PER_HALF).unwrap_or(usize::MAX);
         let Some(mut halves) = Halves::new(given, &solver.lister().rules, usable, free, most)
         else {
             return;

@@ -16,7 +16,7 @@ impl ToFirstGoal {
     pub fn new(space: &Space, config: &Config) -> Self {
         let goals = space.goals[..1].to_vec();
         let space = Space { goals, goal_subgroups: Vec::new(), free: None, ..space.clone() };
-        Self(general::Solver::for_space(space, config.generation.memory))
+        Self(general::Solver::new(space, &config.resources()))
     }
 
     pub fn solve(&self, state: &Perm, progress: &dyn Progress) -> Result<Vec<usize>> {

@@ -1,65 +1,48 @@
-//! The solver of one space. It chooses its method and prepares its tables once, in the background.
+//! The solver of one puzzle: its methods, those of its stand-in, and the memory that they all share.
 
-use std::any::Any;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::chain::{self, ChainFile, Choice};
+use super::cube3;
 use super::descent::Descent;
 use super::error::{Result, SolveError};
-use super::method::{Config, Method, Outcome, Request};
-use super::route::Route;
-use crate::group::Perm;
-use crate::progress::{Cancel, Progress, Silent, Until, until};
+use super::method::{Config, Method, Search};
+use super::methods::{Given, MethodName, Methods, TABLE_PATIENCE};
+use super::phases::{self, ChainFile};
+use super::stand_in::StandIn;
+use crate::progress::{Cancel, Progress, Until};
+use crate::prune::{Budget, Growth, Resources};
 use crate::puzzle::{Lister, Steps};
 use crate::store::Subject;
-use crate::sys::clock::Instant;
-use crate::sys::threads::{Deferred, lock};
-use crate::table::{Fault, Table};
-
-/// If even choosing the method takes longer than this, a search as long is tried meanwhile.
-const SLOW_CHOICE: Duration = Duration::from_millis(300);
+use crate::table::Table;
 
 pub struct Solver {
-    pub(super) subject: Subject,
+    pub(super) own: Arc<Methods>,
+    stand_in: OnceLock<Option<(StandIn, Arc<Methods>)>>,
     config: Config,
-    /// The table or the chain that the user has named, if any.
-    given: Option<Route>,
-    /// Whether its solutions need not be shortest.
-    is_fast: bool,
-    /// The solvers for such solutions: the one that is asked for, and those to fall back on.
-    fast: OnceLock<Box<Self>>,
-    hasty: OnceLock<Box<[Self; 2]>>,
-    route: Deferred<Result<Route>>,
-    method: Deferred<Result<Arc<dyn Method>>>,
-    /// What was wrong with the table of the method before.
-    damage: Arc<Mutex<Option<Fault>>>,
-    /// The search that is tried before a big table is built, and the time that it has had.
-    brief: Deferred<Result<Arc<dyn Method>>>,
-    searched: Mutex<Duration>,
+    resources: Resources,
+    /// The time that all states together have been searched in the hope of sparing a big table.
+    pub(super) before_table: Growth,
     lister: OnceLock<Lister>,
     /// Ends the work in the background when the solver is dropped.
     dropped: Cancel,
 }
 
-/// Waits for `value`, which `work` makes. A failure is not kept, so a later call tries again.
-fn wait<T: Clone + Send + 'static>(
-    value: &Deferred<Result<T>>,
-    work: impl Fn() -> Result<T> + Clone + Send + 'static,
-    progress: &dyn Progress,
-) -> Result<T> {
-    // Work that was cancelled while nobody waited says nothing about this call.
-    value.forget_if(|result| matches!(result, Err(SolveError::Cancelled)));
-    let result = value.wait(work, || progress.cancelled()).ok_or(SolveError::Cancelled)?;
-    value.forget_if(Result::is_err);
-    result
-}
-
 impl Solver {
     /// A solver that uses `table`, or else chooses for itself. No table is loaded or built yet.
     pub fn new(subject: Subject, table: Option<Table>, config: Config) -> Result<Self> {
-        let given = table.map(|table| Route::given(&subject, table, &config)).transpose()?;
-        Ok(Self::with_route(subject, given, false, config))
+        let given = match table {
+            None => Given::Nothing,
+            Some(table) if !table.header().is_exact() => {
+                Given::Cube(cube3::Plan::with_table(subject.space(), table)?)
+            }
+            Some(table) => Given::Table(table),
+        };
+        if matches!(given, Given::Table(_)) && config.search != Search::Ida {
+            config.progress.note("A complete table needs no search, so A* is not used.");
+        }
+        let solver = Self::with(subject, given, config);
+        solver.own.check().map(|()| solver)
     }
 
     /// A solver that uses the chain in `text`, unless that cannot solve every state.
@@ -70,185 +53,117 @@ impl Solver {
         config: Config,
     ) -> Result<Self> {
         let file = ChainFile::read(text)?.without_steps(steps, subject.task.puzzle())?;
-        chain::check(&subject.task, &file)?;
-        let route = Route::to_chain(&subject, &Choice::Given(file.into()));
-        Ok(Self::with_route(subject, Some(route), true, config))
+        phases::check(&subject.task, &file)?;
+        Ok(Self::with(subject, Given::Chain(file.into()), config))
     }
 
-    fn with_route(
-        subject: Subject,
-        given: Option<Route>,
-        is_fast: bool,
-        mut config: Config,
-    ) -> Self {
+    fn with(subject: Subject, given: Given, mut config: Config) -> Self {
         let dropped = Cancel::new();
         let token = dropped.clone();
         config.progress =
             Arc::new(Until { progress: config.progress, stop: move || token.is_cancelled() });
+        let resources = config.resources();
         Self {
-            given,
-            is_fast,
-            fast: OnceLock::new(),
-            hasty: OnceLock::new(),
-            subject,
+            own: Methods::new(subject, given, config.clone(), resources.clone()),
+            stand_in: OnceLock::new(),
             config,
-            route: Deferred::default(),
-            method: Deferred::default(),
-            damage: Arc::default(),
-            brief: Deferred::default(),
-            searched: Mutex::default(),
+            resources,
+            before_table: Growth::default(),
             lister: OnceLock::new(),
             dropped,
         }
     }
 
-    /// Whether its solutions need not be shortest.
-    pub fn is_fast(&self) -> bool {
-        self.is_fast
+    pub fn subject(&self) -> &Subject {
+        &self.own.subject
     }
 
-    /// The solver that is quickest to some solution. With a complete table it is this one.
-    pub fn fast(&self) -> &Self {
-        let is_descent = |route: &Route| !matches!(route, Route::Cube(_));
-        match self.is_fast || self.given.as_ref().is_some_and(is_descent) {
-            true => self,
-            false => self.fast.get_or_init(|| {
-                Self::with_route(self.subject.clone(), None, true, self.config.clone()).into()
-            }),
-        }
+    pub fn budget(&self) -> &Budget {
+        &self.resources.budget
     }
 
-    /// The solvers whose chains are soon ready, the better one first. They work without a word, beside
-    /// this one.
-    pub(super) fn hasty(&self) -> &[Self; 2] {
-        let solver = |choice: Choice| {
-            let heard = self.config.progress.clone();
-            let progress = Arc::new(Until { progress: &Silent, stop: move || heard.cancelled() });
-            let route = Route::to_chain(&self.subject, &choice);
-            let config = Config { progress, ..self.config.clone() };
-            Self::with_route(self.subject.clone(), Some(route), true, config)
+    fn stand_in_with_methods(&self) -> Option<&(StandIn, Arc<Methods>)> {
+        let find = || {
+            let stand_in = StandIn::find(self.subject())?;
+            let (subject, config) = (stand_in.subject.clone(), self.config.clone());
+            Some((stand_in, Methods::new(subject, Given::Nothing, config, self.resources.clone())))
         };
-        self.hasty.get_or_init(|| [Choice::Hasty, Choice::Sequences].map(solver).into())
+        self.stand_in.get_or_init(find).as_ref()
+    }
+
+    pub(super) fn stand_in(&self) -> Option<&StandIn> {
+        self.stand_in_with_methods().map(|(stand_in, _)| stand_in)
+    }
+
+    /// Its own methods, or those of its stand-in.
+    pub(super) fn methods(&self, of_stand_in: bool) -> &Arc<Methods> {
+        let other = of_stand_in.then(|| self.stand_in_with_methods()).flatten();
+        other.map_or(&self.own, |(_, methods)| methods)
+    }
+
+    pub fn has_own_chain(&self) -> bool {
+        matches!(self.own.given, Given::Chain(_))
+    }
+
+    pub(super) fn has_own_table(&self) -> bool {
+        matches!(self.own.given, Given::Table(_))
+    }
+
+    /// Whether a chain has been tuned for the puzzle itself, under any names.
+    pub(super) fn has_tuned_chain(&self) -> bool {
+        let twin = || self.stand_in().filter(|stand_in| !stand_in.is_larger());
+        phases::tuned(self.subject()).is_some()
+            || !self.subject().task.is_step() && twin().is_some()
+    }
+
+    /// Whether the puzzle has a chain. Where moves can be blocked, only a tuned one will do.
+    pub fn has_chain(&self) -> bool {
+        self.subject().task.moving_space().blocking.is_none() || self.has_tuned_chain()
+    }
+
+    /// The method `name`. Before another's tables are made, the general search gives back its memory.
+    pub(super) fn method(
+        &self,
+        name: MethodName,
+        of_stand_in: bool,
+        patience: Duration,
+        progress: &dyn Progress,
+    ) -> Result<Arc<dyn Method>> {
+        let methods = self.methods(of_stand_in);
+        if methods.is_idle(name) && !matches!(name, MethodName::Search | MethodName::Nearby) {
+            self.own.forget(MethodName::Search);
+        }
+        methods.get(name, patience, progress)
+    }
+
+    /// The rules for its lists of solutions.
+    pub fn lister(&self) -> &Lister {
+        self.lister.get_or_init(|| Lister::new(self.subject().task.clone()))
     }
 
     /// A solver that descends through a complete table, if there is one or it is quick to make.
     pub fn descending(subject: Subject, config: Config) -> Result<Option<Self>> {
         let solver = Self::new(subject, None, config)?;
-        let (subject, config) = (solver.subject.clone(), solver.config.clone());
-        let choose = move || Route::to_table(&subject, &config);
-        let Some(route) = wait(&Deferred::default(), choose, &*solver.config.progress)? else {
-            return Ok(None);
-        };
-        solver.route.set(Ok(route));
-        Ok(Some(solver))
+        let found = solver.with_table(&*solver.config.progress, |_| Ok(()))?;
+        Ok(found.map(|()| solver))
     }
 
-    fn route(&self, progress: &dyn Progress) -> Result<Route> {
-        if let Some(route) = &self.given {
-            return Ok(route.clone());
-        }
-        let (subject, config) = (self.subject.clone(), self.config.clone());
-        let choose = if self.is_fast { Route::choose_fast } else { Route::choose };
-        wait(&self.route, move || choose(&subject, &config), progress)
-    }
-
-    /// The method, with its tables ready. If `progress` cancels the wait, the work goes on.
-    pub(super) fn method(&self, progress: &dyn Progress) -> Result<Arc<dyn Method>> {
-        if let Some(Ok(method)) = self.method.peek() {
-            return Ok(method);
-        }
-        let (route, damage) = (self.route(progress)?, self.damage.clone());
-        let (subject, config) = (self.subject.clone(), self.config.clone());
-        self.brief.forget_if(|_| true);
-        let prepare = move || {
-            let damage = lock(&damage).take();
-            route.prepare(&subject, &config, damage).inspect(|_| config.progress.end())
-        };
-        wait(&self.method, prepare, progress)
-    }
-
-    /// Loads or builds the tables now.
-    pub fn prepare(&self, progress: &dyn Progress) -> Result<()> {
-        self.method(progress).map(drop)
-    }
-
-    /// Whether the puzzle has a chain. Where moves can be blocked, only a tuned one will do.
-    pub fn has_chain(&self) -> bool {
-        self.subject.task.moving_space().blocking.is_none()
-            || !chain::tuned(&self.subject).is_empty()
-    }
-
-    /// The first solution that its method finds.
-    pub fn any_solution(&self, state: &Perm, progress: &dyn Progress) -> Result<Vec<usize>> {
-        let request = Request { is_fast: true, ..Request::default() };
-        let mut outcome = self.with_method(progress, |m| m.solve(state, request, progress))?;
-        outcome.solutions.pop().ok_or(SolveError::Cancelled)
-    }
-
-    /// The rules for its lists of solutions.
-    pub fn lister(&self) -> &Lister {
-        self.lister.get_or_init(|| Lister::new(self.subject.task.clone()))
-    }
-
-    /// What `work` finds out in a short search, while that may still spare a big table.
-    pub(super) fn search_briefly(
-        &self,
-        work: impl FnOnce(&dyn Method, &dyn Progress) -> Result<Outcome>,
-        progress: &dyn Progress,
-    ) -> Result<Option<Outcome>> {
-        if self.is_fast || !self.method.is_idle() {
-            return Ok(None);
-        }
-        let brief = match self.route(&until(progress, Some(Instant::now() + SLOW_CHOICE))) {
-            Err(SolveError::Cancelled) if !progress.cancelled() => SLOW_CHOICE,
-            route => route?.brief_search(),
-        };
-        let left = brief.saturating_sub(*lock(&self.searched));
-        if left.is_zero() {
-            return Ok(None);
-        }
-        let (subject, config, start) = (self.subject.clone(), self.config.clone(), Instant::now());
-        let search = move || Ok(Route::search(&subject, &config));
-        let briefly = until(progress, Some(start + left));
-        let outcome = wait(&self.brief, search, &briefly).and_then(|s| work(&*s, &briefly));
-        *lock(&self.searched) += start.elapsed();
-        match outcome {
-            Err(SolveError::Cancelled) => Ok(None),
-            outcome => outcome.map(Some),
-        }
-    }
-
-    /// Runs `work` with the method. If it finds the folder's table damaged, that is built anew and
-    /// `work` runs once more.
-    pub(super) fn with_method<T>(
-        &self,
-        progress: &dyn Progress,
-        mut work: impl FnMut(&dyn Method) -> Result<T>,
-    ) -> Result<T> {
-        let method = self.method(progress)?;
-        let result = work(&*method);
-        let damage = result.as_ref().err().and_then(SolveError::damage);
-        let Some(fault) = damage.filter(|_| self.given.is_none()) else {
-            return result;
-        };
-        // Another thread may have replaced the method already.
-        self.method.forget_if(|current| {
-            let is_damaged = current.as_ref().is_ok_and(|current| Arc::ptr_eq(current, &method));
-            is_damaged.then(|| *lock(&self.damage) = Some(fault.clone())).is_some()
-        });
-        drop(method);
-        work(&*self.method(progress)?)
-    }
-
-    /// The same for work on the complete table. `None` if the method has none.
+    /// Runs `work` on the complete table. `None` if that is missing, and is not quick to make. If
+    /// `work` finds the folder's table damaged, that is built anew and `work` runs once more.
     pub fn with_table<T>(
         &self,
         progress: &dyn Progress,
         mut work: impl FnMut(&Descent) -> Result<T>,
     ) -> Result<Option<T>> {
-        self.with_method(progress, |method| {
-            (method as &dyn Any).downcast_ref().map(&mut work).transpose()
-        })
+        let mut attempt = || work(&*self.own.descent(TABLE_PATIENCE, progress)?);
+        let mut result = attempt();
+        if result.as_ref().is_err_and(|error| self.own.mend(error)) {
+            result = attempt();
+        }
+        match result {
+            Err(SolveError::Unsuited | SolveError::TooSlow) => Ok(None),
+            result => result.map(Some),
+        }
     }
 }
 

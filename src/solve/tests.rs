@@ -1,11 +1,12 @@
-//! Seeded comparisons of the general search and the loops with a plain search.
+//! Seeded comparisons of the searches and the factoriser with a plain search.
 
 use fastrand::Rng;
 
-use super::method::Request;
+use super::method::{Method, Request};
 use super::*;
 use crate::group::Perm;
-use crate::progress::{Silent, Until};
+use crate::progress::Silent;
+use crate::prune::Resources;
 use crate::puzzle::Metric;
 use crate::space::Space;
 use crate::testing::{plain_search, random_bandaging, random_goal_moves, random_space, scrambled};
@@ -20,7 +21,7 @@ fn solves(space: &Space, state: &Perm, moves: &[usize]) -> bool {
 
 fn assert_optimal(space: &Space, states: &[(Perm, usize)], rng: &mut Rng) {
     let memory = Some(1 << rng.u32(10..20));
-    let solver = || general::Solver::for_space(space.clone(), memory);
+    let solver = || general::Solver::new(space.clone(), &Resources::in_memory(memory));
     let solvers = [solver(), solver().without_perimeter()];
     let near = states.partition_point(|&(_, depth)| depth <= 9);
     for (state, depth) in (0..6).map(|_| &states[rng.usize(..near)]) {
@@ -42,7 +43,8 @@ fn the_perimeter_finds_what_the_databases_find_on_whole_puzzles() {
         let task = crate::testing::task(name, moves, track, &[]);
         let (space, state) = (task.space(), scrambled(task.space(), 2 * length, &mut rng));
         let lengths = 0..=length;
-        let solver = |memory| general::Solver::for_space(space.clone(), Some(memory));
+        let solver =
+            |memory| general::Solver::new(space.clone(), &Resources::in_memory(Some(memory)));
         let near = scrambled(space, length, &mut rng);
         for state in [state, near] {
             let solvers = [solver(1 << 24), solver(1 << 14), solver(1 << 22).without_perimeter()];
@@ -74,21 +76,46 @@ fn the_general_search_finds_the_plain_depth() {
 
 #[test]
 fn every_state_of_a_bandaging_gets_a_legal_solution() {
-    let (mut rng, mut not_optimal) = (Rng::with_seed(2), 0);
+    let (mut rng, mut long) = (Rng::with_seed(2), 0);
     for bonds in (1..7).cycle().take(18) {
         let task =
             random_bandaging(bonds, None, [Metric::Htm, Metric::Qtm][rng.usize(..2)], &mut rng);
-        let method = loops::or_search_alone(general::Solver::for_space(task.space().clone(), None));
+        let factoriser =
+            factor::Factoriser::new(task.space(), u64::MAX, None, "", &Silent).unwrap();
         for _ in 0..3 {
             let state = scrambled(task.space(), 400, &mut rng);
-            let stopped = Until { progress: &Silent, stop: || true };
-            let outcome = method.solve(&state, Request::default(), &stopped).unwrap();
-            assert!(solves(task.space(), &state, &outcome.solutions[0]), "{}", task.puzzle().name);
-            task.spell(&task.position(&state).into(), &outcome.solutions[0]).unwrap();
-            not_optimal += usize::from(!outcome.is_optimal());
+            let moves = factoriser.solve(&state, factor::Effort::First, &Silent).unwrap().unwrap();
+            assert!(solves(task.space(), &state, &moves), "{}", task.puzzle().name);
+            task.spell(&task.position(&state).into(), &moves).unwrap();
+            long += usize::from(moves.len() > 1);
         }
     }
-    assert!(not_optimal > 20);
+    assert!(long > 20);
+}
+
+#[test]
+fn the_search_of_a_few_moves_finds_the_plain_depth_or_a_true_bound() {
+    let mut rng = Rng::with_seed(5);
+    let mut solved = 0;
+    for round in 0..60 {
+        let (space, states) = if round % 3 == 0 {
+            let task = random_bandaging(rng.usize(7..12), None, Metric::Htm, &mut rng);
+            let Some(states) = plain_search(task.space(), 20_000) else { continue };
+            (task.space().clone(), states)
+        } else {
+            random_space(20_000, &mut rng)
+        };
+        let nearby = general::Nearby::new(space.clone());
+        for (state, depth) in (0..8).map(|_| &states[rng.usize(..states.len().min(300))]) {
+            let outcome = nearby.solve(state, Request::default(), &Silent).unwrap();
+            assert!(outcome.lower_bound as usize <= *depth);
+            for moves in &outcome.solutions {
+                assert!(moves.len() == *depth && solves(&space, state, moves), "{space:?}");
+                solved += 1;
+            }
+        }
+    }
+    assert!(solved > 200, "{solved}");
 }
 
 #[test]
@@ -99,7 +126,7 @@ fn a_batch_descends_as_each_of_its_states_does_alone() {
         recipe.options.metric = metric;
         let plan =
             crate::store::Generation::plan(&crate::testing::subject(recipe), &Default::default());
-        let table = plan.unwrap().in_memory(&Silent).unwrap();
+        let table = crate::table::Table::new(plan.unwrap().in_memory(&Silent).unwrap()).unwrap();
         let states = Vec::from_iter((0..200).map(|_| scrambled(table.space(), 30, &mut rng)));
         let alone = Vec::from_iter(states.iter().map(|state| table.descend(state).unwrap()));
         assert_eq!(table.descend_each(&Vec::from_iter(&states)).unwrap(), alone);

@@ -8,7 +8,7 @@ use super::folder::Folder;
 use super::generation::{Generation, Options};
 use super::names;
 use super::subject::Subject;
-use crate::bfs::BfsError;
+use crate::bfs::{BfsError, memory_limit};
 use crate::cluster::Cluster;
 use crate::group::Perm;
 use crate::index::{self, Count, Symmetry};
@@ -77,7 +77,7 @@ pub fn count_to(
         Symmetry::None => vec![Perm::identity(space.degree())],
         _ => Symmetries::largest(space).perms,
     };
-    let memory = (cluster.memory() / 16 * 15).min(options.memory.unwrap_or(u64::MAX));
+    let memory = memory_limit(options.memory, cluster.memory());
     let mut levels =
         Levels::new(space, &pieces, &group, memory, cluster).map_err(BfsError::Goals)?;
 

@@ -32,4 +32,14 @@ pub enum StoreError {
     Search(#[from] BfsError),
 }
 
+impl StoreError {
+    /// Whether the work would succeed with more memory.
+    pub fn is_lack_of_memory(&self) -> bool {
+        matches!(
+            self,
+            Self::Table(TableError::NoMemory { .. }) | Self::Search(BfsError::NoMemory { .. })
+        )
+    }
+}
+
 pub type Result<T> = std::result::Result<T, StoreError>;

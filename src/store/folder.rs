@@ -1,19 +1,16 @@
 //! The folder where tables are kept between runs.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::alignment::Alignment;
 use super::error::{Result, StoreError};
-use super::generation::Generation;
-use super::names;
+use super::names::{self, Named};
+use super::phase_table::{self, PhaseSubject};
 use super::subject::Subject;
+use crate::catalog::Recipe;
 use crate::progress::Progress;
 use crate::sys::{files, replace};
-use crate::table::{self, EXTENSION, Header, PACKED_EXTENSION, Table, TableError};
-
-/// The most bytes of a table that is built anew for each run when the folder cannot be written.
-const MAX_UNSAVED: u64 = 256 << 20;
+use crate::table::{self, Contents, EXTENSION, Header, PACKED_EXTENSION, TableError, TableFile};
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -28,28 +25,10 @@ pub struct Listed {
     pub path: PathBuf,
     /// Whether it is a partial table or a checkpoint.
     pub unfinished: bool,
-    /// Whether it is a finished table of a chain's phase.
-    pub of_chain: bool,
 }
 
 fn is_from_newer_release(path: &Path) -> bool {
     Header::of(path).is_err_and(|error| error.is_from_newer_release())
-}
-
-/// Opens the table of `subject` and passes it to `load`. If it is missing, or either step finds
-/// it damaged, it is generated as `plan` says, and both are done again. Without a folder it is
-/// generated into memory.
-pub fn obtain<T>(
-    folder: Option<&Folder>,
-    subject: &Subject,
-    plan: impl FnOnce() -> Result<Arc<Generation>>,
-    load: impl Fn(Table) -> table::Result<T>,
-    progress: &dyn Progress,
-) -> Result<T> {
-    match folder {
-        Some(folder) => folder.obtain(subject, plan, load, progress),
-        None => Ok(load(plan()?.in_memory(progress)?)?),
-    }
 }
 
 impl Folder {
@@ -67,26 +46,31 @@ impl Folder {
     }
 
     /// The file that holds the table of `subject`, if this release can read it. It may be damaged.
-    pub fn find(&self, subject: &Subject) -> Option<PathBuf> {
+    pub fn find(&self, subject: &dyn Named) -> Option<PathBuf> {
         let tables = files::names_in(&self.path).ok()?.into_iter();
         let tables = Vec::from_iter(tables.filter(|name| name.ends_with(EXTENSION)));
-        let ending = names::ending(subject);
+        let ending = subject.ending();
         let hashed = tables.iter().filter(|name| name.ends_with(&ending));
         let found = hashed.map(|name| self.path.join(name)).find(|p| !is_from_newer_release(p));
-        if found.is_some() || !subject.label.is_empty() {
+        let (None, Some(space)) = (&found, subject.complete_space()) else {
             return found;
-        }
+        };
         // Moves or goals in another order change the hash, so the puzzle's other tables are opened.
-        let words = names::words(subject);
+        let words = subject.words();
         let puzzle = words.split_inclusive('-').next().unwrap_or("");
         let serves = |path: &PathBuf| {
             Header::of(path).is_ok_and(|Header { contents, .. }| {
-                contents.label.is_empty()
-                    && Alignment::new(subject.space(), &contents.space).is_some()
+                contents.label.is_empty() && Alignment::new(space, &contents.space).is_some()
             })
         };
         let related = tables.iter().filter(|name| name.starts_with(puzzle));
         related.map(|name| self.path.join(name)).find(serves)
+    }
+
+    /// Whether it has any table that was made for a phase of the puzzle of `recipe`.
+    pub fn has_phases_of(&self, recipe: &Recipe) -> bool {
+        let start = phase_table::words(recipe, false);
+        files::names_in(&self.path).is_ok_and(|all| all.iter().any(|name| name.starts_with(&start)))
     }
 
     /// Where the finished cases of `subject` are kept, until `question` is answered for all.
@@ -96,13 +80,13 @@ impl Folder {
 
     /// Where the table of `subject` is to be written, in a folder that exists: over its present
     /// file under any name, but beside one that a newer release has written.
-    pub fn place(&self, subject: &Subject, progress: &dyn Progress) -> Result<PathBuf> {
+    pub fn place(&self, subject: &dyn Named, progress: &dyn Progress) -> Result<PathBuf> {
         let failed = TableError::io("create the table folder", &self.path);
         files::create_dir_all(&self.path).map_err(failed)?;
         if let Some(found) = self.find(subject) {
             return Ok(found);
         }
-        let (words, ending) = (names::words(subject), names::ending(subject));
+        let (words, ending) = (subject.words(), subject.ending());
         let usual = self.path.join(format!("{words}{ending}"));
         if !is_from_newer_release(&usual) {
             return Ok(usual);
@@ -114,54 +98,23 @@ impl Folder {
         Ok(self.path.join(format!("{words}v{}-{ending}", table::VERSION)))
     }
 
-    fn obtain<T>(
-        &self,
-        subject: &Subject,
-        plan: impl FnOnce() -> Result<Arc<Generation>>,
-        load: impl Fn(Table) -> table::Result<T>,
-        progress: &dyn Progress,
-    ) -> Result<T> {
-        let found = self.find(subject);
-        let seen = found.as_deref().and_then(files::modified);
-        match found.map(|path| Table::open(&path).and_then(&load)) {
-            Some(Err(error)) if error.is_damage() => {
-                progress.note(&format!("{error}. Rebuilding it."));
-            }
-            Some(result) => return Ok(result?),
-            None => {}
-        }
-        let generation = plan()?;
-        let claimed = (self.place(subject, progress))
-            .and_then(|path| Ok((table::begin_replacement(&path, progress)?, path)));
-        let table = match claimed {
-            Ok((replacement, path)) => {
-                let now = files::modified(&path);
-                // Otherwise another run has built it meanwhile.
-                if now.is_none() || now == seen {
-                    generation.write_as(replacement, &path, progress)?;
-                }
-                Table::open(&path)?
-            }
-            Err(error) if generation.payload_len() <= MAX_UNSAVED => {
-                progress.note(&format!(
-                    "The table will not be kept: {error}. Set TWISTBASE_TABLES to a writable folder."
-                ));
-                generation.in_memory(progress)?
-            }
-            Err(error) => return Err(error),
-        };
-        Ok(load(table)?)
-    }
-
-    /// Checks every byte of `table`, which is of `subject`, and stores it unpacked.
+    /// Checks every byte of `table`, which is of `subject` or a phase of its chain, and stores it
+    /// unpacked.
     pub fn add(
         &self,
         subject: &Subject,
-        table: &Table,
+        table: &TableFile,
         progress: &dyn Progress,
     ) -> Result<PathBuf> {
         crate::verify::recount(table, progress)?;
-        let path = self.place(subject, progress)?;
+        let Contents { space, phase, .. } = &table.header().contents;
+        let path = match phase {
+            Some(phase) => {
+                let description = phase.description.clone();
+                self.place(&PhaseSubject { recipe: &subject.recipe, space, description }, progress)?
+            }
+            None => self.place(subject, progress)?,
+        };
         table.unpack(&path, progress)?;
         Ok(path)
     }
@@ -170,10 +123,8 @@ impl Folder {
     pub fn list(&self) -> Result<Vec<Listed>> {
         let listed = |file: String| {
             let unfinished = names::unfinished(&file);
-            let phase = file.strip_suffix(names::PHASE_EXTENSION);
-            let name = unfinished.or(file.strip_suffix(EXTENSION)).or(phase)?.into();
-            let (unfinished, of_chain) = (unfinished.is_some(), phase.is_some());
-            Some(Listed { name, path: self.path.join(&file), unfinished, of_chain })
+            let name = unfinished.or(file.strip_suffix(EXTENSION))?.into();
+            Some(Listed { name, path: self.path.join(&file), unfinished: unfinished.is_some() })
         };
         let files = files::names_in(&self.path).map_err(TableError::io("read", &self.path))?;
         let mut files = Vec::from_iter(files.into_iter().filter_map(listed));

@@ -5,19 +5,22 @@ use std::time::Duration;
 
 use super::error::{Result, StoreError};
 use super::names;
+use super::provider::Destination;
 use super::subject::Subject;
 use crate::bfs::{self, BfsError, DISK_SPEED, Depths, Detail};
 use crate::cluster::{Cluster, SharedFile};
 use crate::index::{Entry, Features, Index, StepMethod, Symmetry};
 use crate::progress::Progress;
 use crate::sys::clock::Instant;
-use crate::sys::replace::{self, Replacement};
-use crate::sys::{files, memory};
-use crate::table::{self, Contents, Encoding, Header, Table, TableError};
+use crate::sys::{files, memory, replace};
+use crate::table::{self, Contents, Encoding, Header, IN_MEMORY, Table, TableError, TableFile};
 use crate::{kernel, text};
 
 /// For the estimate of the time: the seconds that one core takes to encode and hash an entry.
 const ENCODING_TIME: f64 = 0.4e-9;
+
+/// By how much a process may exceed its memory, which an estimate of the needs includes.
+const MARGIN: u64 = 64 << 20;
 
 /// How a table is to be made. The kernel, the memory and the checkpoints change none of its bytes.
 #[derive(Clone, Debug)]
@@ -217,8 +220,7 @@ impl Generation {
             Entry(self.index.entries() / 2);
             self.index.entries().min(bfs::LISTED as u64) as usize
         ];
-        let header =
-            self.header(self.encoding, Vec::new(), vec![deepest], Path::new("the table"))?;
+        let header = self.header(self.encoding, Vec::new(), vec![deepest], IN_MEMORY.as_ref())?;
         Ok(self.summary_for(header.sections.file_len()))
     }
 
@@ -251,14 +253,17 @@ impl Generation {
         self.write_to(table::begin_shared(&self.cluster, path, progress)?, path, progress)
     }
 
-    /// The same, for a caller that holds the right to write `path`.
-    pub(super) fn write_as(
+    /// Makes the table for [`obtain`](super::obtain): at `destination`, or else in memory.
+    pub fn make(
         &self,
-        replacement: Replacement,
-        path: &Path,
+        destination: Option<Destination>,
         progress: &dyn Progress,
-    ) -> Result<Generated> {
-        self.write_to(replacement.into(), path, progress)
+    ) -> Result<TableFile> {
+        let Some(Destination { path, replacement }) = destination else {
+            return self.in_memory(progress);
+        };
+        self.write_to(replacement.into(), path, progress)?;
+        Ok(TableFile::open(path)?)
     }
 
     fn write_to(
@@ -297,25 +302,27 @@ impl Generation {
     }
 
     /// Makes the table without a file.
-    pub fn in_memory(&self, progress: &dyn Progress) -> Result<Table> {
+    pub fn in_memory(&self, progress: &dyn Progress) -> Result<TableFile> {
         if !self.cluster.is_alone() {
             return Err(StoreError::NeedsFile);
         }
-        let (needs, path) = (self.needs(), Path::new("the table"));
+        let needs = self.needs();
         let scratch = if files::TAKE_MEMORY { needs.scratch } else { 0 };
         self.check_memory(needs.memory.saturating_add(scratch).saturating_add(self.payload_len()))?;
         let depths = self.search(&self.search_options(None), progress)?;
-        let bytes = table::to_bytes(&depths, &mut self.header_of(&depths, path)?, progress)?;
+        let table = table::in_memory(&depths, self.header_of(&depths, IN_MEMORY.as_ref())?)?;
         progress.end();
-        Ok(Table::from_bytes(bytes)?)
+        Ok(table)
     }
 
+    /// Refuses work that needs more than the machine has, or far more than the options allow.
     fn check_memory(&self, needed: u64) -> Result<()> {
-        let (path, available) = ("the table".into(), memory::available());
-        match needed > available {
-            true => Err(TableError::NoMemory { path, needed, available }.into()),
-            false => Ok(()),
+        let allowed = self.options.memory.map_or(u64::MAX, |most| most.saturating_add(MARGIN));
+        let available = memory::available().min(allowed);
+        if needed > available {
+            return Err(TableError::NoMemory { path: IN_MEMORY.into(), needed, available }.into());
         }
+        Ok(())
     }
 
     /// The states at each depth. Checkpoints are kept as if a table were to be at `path`.
@@ -405,7 +412,8 @@ impl Generation {
             depths,
             recipe: serde_json::to_value(&*self.subject.recipe).map_err(|e| failed(e.into()))?,
             space: self.index.space().clone(),
-            index: self.index.description(),
+            index: Some(self.index.description()),
+            phase: None,
             deepest,
         };
         Ok(Header::new(contents).map_err(failed)?)

@@ -6,18 +6,19 @@ use std::path::Path;
 use rayon::prelude::*;
 
 use super::error::{Result, TableError};
+use super::file::TableFile;
 use super::packed::frame_list;
-use super::reader::Table;
 use super::writer::{begin_replacement, check_room};
 use crate::progress::Progress;
 use crate::sys::bulk::{self, Blocks};
+use crate::sys::replace::Replacement;
 use crate::sys::zstd::compressor;
 use crate::sys::{files, memory};
 
 /// Depths have few repeats to find, so a higher level takes far longer and gains next to nothing.
 pub const USUAL_LEVEL: i32 = 1;
 
-impl Table {
+impl TableFile {
     /// Writes this table, packed at a zstd `level`, to `path`.
     pub fn pack(&self, path: &Path, level: i32, progress: &dyn Progress) -> Result<()> {
         let failed = TableError::io("write", path);
@@ -73,10 +74,27 @@ impl Table {
 
     /// Writes this table as a plain file to `path`.
     pub fn unpack(&self, path: &Path, progress: &dyn Progress) -> Result<()> {
+        self.save(begin_replacement(path, progress)?, path, progress)
+    }
+
+    /// Writes this table as a plain file, for a caller that holds the right to write `path`.
+    pub fn save(
+        &self,
+        replacement: Replacement,
+        path: &Path,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         let failed = TableError::io("write", path);
         let (header, sections) = (self.header(), self.header().sections);
-        let replacement = begin_replacement(path, progress)?;
         check_room(replacement.folder(), sections.file_len())?;
+        if let Some(payload) = self.resident() {
+            // These bytes go through the system's cache, where the next run finds them.
+            let mut file = replacement.file();
+            file.write_all(header.bytes())
+                .and_then(|()| file.write_all(payload))
+                .map_err(&failed)?;
+            return replacement.commit().map_err(&failed);
+        }
         files::reserve(replacement.file(), sections.file_len()).map_err(&failed)?;
         progress.begin("unpacking", sections.payload, "bytes");
         let fill = |offset, block: &mut [u8]| {

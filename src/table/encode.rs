@@ -73,16 +73,29 @@ fn sum<const WIDTH: usize>(
         bits[valid / 8] &= (1 << (valid % 8)) - 1;
         add::<WIDTH>(&bits[..=valid / 8], weight, codes);
     }
+    if let Some(rest) = depths.rest {
+        debug_assert_eq!(WIDTH, 8, "only a byte holds the bound of the unvisited entries");
+        let mut visited = [0; PIECE / 8];
+        for residue in 0..3 {
+            depths.gather(residue, (first, count), bits);
+            visited.iter_mut().zip(&*bits).for_each(|(all, own)| *all |= own);
+        }
+        for (codes, byte) in codes.as_chunks_mut::<8>().0.iter_mut().zip(visited) {
+            let kept = Spread::<8>::TABLE[usize::from(byte)] * 255;
+            let rest = u64::from_le_bytes([rest; 8]) & !kept;
+            *codes = (u64::from_le_bytes(*codes) & kept | rest).to_le_bytes();
+        }
+    }
 }
 
-/// The planes hold the depths up to `base` and the two after it. All else has code 3.
+/// Both planes hold the depths up to `base`, and each one of the two after it. All else has code 3.
 fn lines(depths: &Depths, base: u8, first: u64, bits: &mut Vec<u8>, codes: &mut [u8; PIECE]) {
     const LINES: usize = PIECE / LINE_BYTES as usize;
-    let mut minima = [base + 1; LINES];
+    // The planes of the two depths after the base, with 32 bytes for each line.
+    let mut planes = [[[0u8; 32]; LINES]; 2];
     codes.fill(0);
-    for code in 0..3 {
-        depths.gather((usize::from(base) + code) % 3, (first, LINES as u64 * LINE_ENTRIES), bits);
-        let mut spaced = [[0u8; 32]; LINES];
+    for (code, spaced) in [1, 2].into_iter().zip(&mut planes) {
+        depths.gather((usize::from(base) + code) % 2, (first, LINES as u64 * LINE_ENTRIES), bits);
         for (line, spaced) in spaced.iter_mut().enumerate() {
             let start = line * LINE_ENTRIES as usize;
             let from = &bits[start / 8..][..33];
@@ -90,12 +103,13 @@ fn lines(depths: &Depths, base: u8, first: u64, bits: &mut Vec<u8>, codes: &mut 
                 *byte = (u16::from_le_bytes([low, high]) >> (start % 8)) as u8;
             }
             spaced[31] &= 0x3f;
-            if code == 0 && *spaced != [0; 32] {
-                minima[line] = depths.minima()[(first / LINE_ENTRIES) as usize + line];
-            }
         }
         add::<2>(spaced.as_flattened(), 3 - code as u8, codes);
     }
+    let minima: [u8; LINES] = std::array::from_fn(|line| {
+        let both = planes[0][line].iter().zip(planes[1][line]).fold(0, |any, (a, b)| any | a & b);
+        if both == 0 { base + 1 } else { depths.minima()[(first / LINE_ENTRIES) as usize + line] }
+    });
     for (line, minimum) in codes.chunks_mut(LINE_BYTES as usize).zip(minima) {
         line.iter_mut().for_each(|byte| *byte = !*byte);
         line[63] = line[63] & 15 | minimum << 4;

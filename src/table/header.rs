@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::encoding::Encoding;
 use super::error::Fault;
+use crate::coord;
 use crate::index::{Description, Entry};
 use crate::space::Space;
 use crate::sys::bulk::{ALIGNMENT, Blocks};
@@ -144,7 +145,7 @@ enum StoredEncoding {
     },
 }
 
-/// What a table says about itself.
+/// All that a table says about itself.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Contents {
     /// Empty for the complete table of the recipe, and otherwise the name of a pattern database.
@@ -158,9 +159,24 @@ pub struct Contents {
     /// Which puzzle and options made the space, in a form that this module does not read.
     pub recipe: serde_json::Value,
     pub space: Space,
-    pub index: Description,
+    /// How a state becomes an entry. The table of a chain's phase has `phase` instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub index: Option<Description>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub phase: Option<Phase>,
     /// Entries of the deepest levels, the deepest first.
     pub deepest: Vec<Vec<Entry>>,
+}
+
+/// The part of a description that only the table of a chain's phase has.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Phase {
+    #[serde(flatten)]
+    pub description: coord::Description,
+    /// Where the entries start in the payload, after any move table.
+    pub start: u64,
+    /// The value of each entry that the depth counts leave out. 255 says that it has no solution.
+    pub rest: u8,
 }
 
 /// A description as it is written. `needs` names the extensions that a reader must know.
@@ -180,12 +196,37 @@ struct Needs {
 }
 
 impl Contents {
+    fn payload_len(&self) -> u64 {
+        let Some(Phase { description, start, .. }) = &self.phase else {
+            return self.encoding.payload_len(self.entries);
+        };
+        self.entries.saturating_mul(description.masks.bytes() as u64).saturating_add(*start)
+    }
+
+    /// The names of the extensions that a reader must know.
+    fn extensions(&self) -> Vec<&'static str> {
+        match &self.index {
+            Some(index) => index.extensions(&self.space),
+            None => vec![coord::Description::EXTENSION],
+        }
+    }
+
     /// Checks the fields against each other and against the payload's length.
     fn check(&self, payload: u64) -> Result<(), &'static str> {
         self.space.validate()?;
+        let suits = |Phase { description, start, .. }: &Phase| {
+            self.encoding == Encoding::Byte
+                && self.states == self.entries
+                && description.fits(&self.space)
+                && description.has_move_table == (*start > 0)
+                && (*start == 0 || description.masks == coord::MaskForm::None)
+        };
+        if self.index.is_some() == self.phase.is_some() || !self.phase.iter().all(suits) {
+            return Err("it has neither an index nor coordinates that fit its space");
+        }
         if !(1..=self.states).contains(&self.entries)
             || self.entries > payload * 4
-            || self.encoding.payload_len(self.entries) != payload
+            || self.payload_len() != payload
         {
             return Err("the number of entries does not fit the payload's size");
         }
@@ -193,7 +234,7 @@ impl Contents {
         let (levels, complete) = match self.encoding {
             Encoding::TwoBit => (usize::MAX, true),
             Encoding::Nibble => (16, true),
-            Encoding::Byte => (256, true),
+            Encoding::Byte => (256, self.phase.is_none()),
             Encoding::Bound { base: ..15 } => (usize::MAX, false),
             Encoding::Bound { .. } => return Err("the base is too high"),
         };
@@ -223,13 +264,13 @@ pub struct Header {
 impl Header {
     /// A header that lacks its digests until [`Header::seal`].
     pub fn new(contents: Contents) -> std::io::Result<Self> {
-        let needs = contents.index.extensions(&contents.space);
+        let needs = contents.extensions();
         let version = if needs.is_empty() { 1 } else { VERSION };
         let description = serde_json::to_vec(&Written { needs, contents: &contents })?;
         if description.len() as u64 > MAX_DESCRIPTION {
             return Err(std::io::Error::other("the description is too long"));
         }
-        let payload = contents.encoding.payload_len(contents.entries);
+        let payload = contents.payload_len();
         let sections = Sections::new(description.len() as u64, payload);
         let mut bytes = [
             &MAGIC[..],
@@ -266,11 +307,10 @@ impl Header {
         let unreadable = |error: serde_json::Error| Fault::Header(error.to_string());
         if bytes[8] > 1 {
             let Needs { needs } = serde_json::from_slice(description).map_err(unreadable)?;
-            let is_unknown = |name: &String| !Description::EXTENSIONS.contains(&name.as_str());
-            needs
-                .into_iter()
-                .find(is_unknown)
-                .map_or(Ok(()), |name| Err(Fault::Extension(name)))?;
+            let known = [&Description::EXTENSIONS[..], &[coord::Description::EXTENSION]].concat();
+            if let Some(name) = needs.into_iter().find(|name| !known.contains(&name.as_str())) {
+                return Err(Fault::Extension(name));
+            }
         }
         let contents: Contents = serde_json::from_slice(description).map_err(unreadable)?;
         (contents.check(sections.payload)).map_err(|reason| Fault::Header(reason.into()))?;
@@ -295,7 +335,7 @@ impl Header {
 
     /// Whether the entries are depths, and not only bounds.
     pub fn is_exact(&self) -> bool {
-        !matches!(self.contents.encoding, Encoding::Bound { .. })
+        !matches!(self.contents.encoding, Encoding::Bound { .. }) && self.contents.phase.is_none()
     }
 
     /// The mean depth of a state, if every state's depth is counted.

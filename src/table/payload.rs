@@ -2,14 +2,17 @@
 //! been checked.
 
 use std::ops::{Deref, Range};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use super::error::Fault;
 use super::header::Header;
 use super::packed::{self, Packed};
 use crate::sys::map::Map;
 use crate::sys::pages::Pages;
+
+/// When a page of a file is touched, the system may map up to this many bytes around it too.
+const FAULT_AROUND: u64 = 2 << 20;
 
 /// The content of a file.
 pub enum Bytes {
@@ -36,13 +39,37 @@ impl Bytes {
     }
 }
 
+/// How many bytes of a file may be in memory at once, and at most how many are.
+pub struct Holding {
+    limit: AtomicU64,
+    held: AtomicU64,
+}
+
+impl Holding {
+    fn unlimited() -> Self {
+        Self { limit: u64::MAX.into(), held: 0.into() }
+    }
+
+    /// Counts so many more `bytes`, and says whether that is past the limit.
+    #[inline]
+    fn overflows(&self, bytes: u64) -> bool {
+        let limit = self.limit.load(Relaxed);
+        limit < u64::MAX && self.held.fetch_add(bytes, Relaxed) + bytes > limit
+    }
+}
+
 pub enum Payload {
     /// In a plain file, with a flag for each chunk that has been checked.
-    Plain { file: Bytes, start: usize, checked: Box<[AtomicBool]> },
+    Plain { file: Bytes, start: usize, checked: Box<[AtomicBool]>, holding: Holding },
     /// In a packed file, with the place of each chunk's frame and the chunks that have been inflated.
-    Framed { file: Bytes, frames: Vec<Range<usize>>, inflated: Box<[OnceLock<Box<[u8]>>]> },
+    Framed {
+        file: Bytes,
+        frames: Vec<Range<usize>>,
+        inflated: Box<[OnceLock<Box<[u8]>>]>,
+        holding: Holding,
+    },
     /// In memory, and all checked.
-    Resident(Pages),
+    Resident(Arc<Pages>),
 }
 
 impl Payload {
@@ -53,7 +80,8 @@ impl Payload {
                 Packed::Whole(plain) => Self::plain(Bytes::Given(Box::new(plain))),
                 Packed::Framed(header, frames) => {
                     let inflated = frames.iter().map(|_| OnceLock::new()).collect();
-                    let payload = Self::Framed { file, frames, inflated };
+                    let payload =
+                        Self::Framed { file, frames, inflated, holding: Holding::unlimited() };
                     Ok((*header, payload))
                 }
             };
@@ -65,9 +93,20 @@ impl Payload {
         let header = Header::read(&file)?;
         header.sections.check_len(file.len() as u64)?;
         let flags = (0..header.sections.chunks()).map(|_| AtomicBool::new(false));
-        let payload =
-            Self::Plain { file, start: header.sections.header_len(), checked: flags.collect() };
+        let payload = Self::Plain {
+            file,
+            start: header.sections.header_len(),
+            checked: flags.collect(),
+            holding: Holding::unlimited(),
+        };
         Ok((header, payload))
+    }
+
+    /// Keeps no more than about `bytes` in memory of what [`Payload::byte`] reads.
+    pub fn hold_at_most(&self, bytes: u64) {
+        if let Self::Plain { holding, .. } | Self::Framed { holding, .. } = self {
+            holding.limit.store(bytes, Relaxed);
+        }
     }
 
     /// The byte at `offset`.
@@ -77,24 +116,31 @@ impl Payload {
         let chunk = offset >> sections.chunk_bits;
         match self {
             Self::Resident(pages) => Ok(pages[offset]),
-            Self::Plain { file, start, checked } => {
-                if !checked[chunk].load(Ordering::Relaxed) {
+            Self::Plain { file, start, checked, holding } => {
+                if holding.overflows(FAULT_AROUND) {
+                    holding.held.store(0, Relaxed);
+                    file.advise(Map::release, 0..file.len());
+                }
+                if !checked[chunk].load(Relaxed) {
                     let range = sections.chunk(chunk);
                     let range = start + range.start..start + range.end;
                     // Left to itself, the system would read megabytes around each look-up.
                     file.advise(Map::fetch, range.clone());
                     header.check_chunk(chunk, &file[range])?;
-                    checked[chunk].store(true, Ordering::Relaxed);
+                    checked[chunk].store(true, Relaxed);
                 }
                 Ok(file[start + offset])
             }
-            Self::Framed { inflated, .. } => {
+            Self::Framed { inflated, holding, .. } => {
                 let place = offset % sections.chunk_len();
                 if let Some(bytes) = inflated[chunk].get() {
                     return Ok(bytes[place]);
                 }
                 let mut bytes = vec![0; sections.chunk(chunk).len()];
                 self.copy(header, offset - place, &mut bytes)?;
+                if holding.overflows(bytes.len() as u64) {
+                    return Ok(bytes[place]);
+                }
                 Ok(inflated[chunk].get_or_init(|| bytes.into())[place])
             }
         }
@@ -127,6 +173,8 @@ impl Payload {
                 for (chunk, out) in chunks {
                     packed::inflate(&file[frames[chunk].clone()], out)?;
                     header.check_chunk(chunk, out)?;
+                    let before = frames[chunk].start.saturating_sub(FAULT_AROUND as usize);
+                    file.advise(Map::release, before..frames[chunk].end);
                 }
             }
         }

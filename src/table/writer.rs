@@ -7,10 +7,12 @@ use rayon::prelude::*;
 
 use super::encoding::Encoding;
 use super::error::{Result, TableError};
+use super::file::{IN_MEMORY, TableFile};
 use super::header::{Digest, Header, Sections};
 use crate::bfs::Depths;
 use crate::cluster::{Cluster, SharedFile};
 use crate::progress::Progress;
+use crate::sys::pages::Pages;
 use crate::sys::replace::Replacement;
 use crate::sys::{bulk, files};
 
@@ -108,16 +110,12 @@ pub fn write(
     file.write_once(0, header.bytes()).map_err(failed)
 }
 
-/// Seals `header`, and returns the bytes that [`write`] would store.
-pub fn to_bytes(depths: &Depths, header: &mut Header, progress: &dyn Progress) -> Result<Vec<u8>> {
-    let sections = header.sections;
-    let encoder = Encoder::new(depths, header, sections.payload, progress);
-    let mut bytes = vec![0; sections.file_len() as usize];
-    let (start, payload) = bytes.split_at_mut(sections.header_len());
-    (payload.par_chunks_mut(sections.block_len()).enumerate()).try_for_each(
-        |(number, block)| encoder.fill((number * sections.block_len()) as u64, block),
-    )?;
-    header.seal(encoder.digests());
-    start.copy_from_slice(header.bytes());
-    Ok(bytes)
+/// The table that [`write`] would store, in memory.
+pub fn in_memory(depths: &Depths, header: Header) -> Result<TableFile> {
+    let (encoding, sections) = (header.contents.encoding, header.sections);
+    let payload = Pages::zeroed(sections.payload as usize);
+    let mut payload = payload.map_err(TableError::io("make", IN_MEMORY.as_ref()))?;
+    let blocks = payload.par_chunks_mut(sections.block_len()).enumerate();
+    blocks.for_each(|(n, block)| encoding.encode(depths, (n * sections.block_len()) as u64, block));
+    Ok(TableFile::in_memory(header, payload))
 }

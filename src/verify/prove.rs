@@ -59,6 +59,17 @@ enum Claims {
     Window { base: u32, inner: Option<Vec<(Entry, u32)>> },
 }
 
+impl Coverage {
+    /// How many of so many `entries` are drawn, unless all are proven.
+    pub(super) fn sample(self, entries: u64) -> Option<u64> {
+        match self {
+            Self::Usual if entries > MAX_EXHAUSTIVE => Some(USUAL_SAMPLE),
+            Self::Sample(size) if size < entries => Some(size),
+            _ => None,
+        }
+    }
+}
+
 /// Proves that entries are true distances, or true bounds. `seed` draws any sample.
 pub fn prove(table: &Table, coverage: Coverage, seed: u64, to: &dyn Progress) -> Result<Proof> {
     Prover { table: table.clone() }.prove(coverage, seed, to)
@@ -71,12 +82,8 @@ struct Prover {
 impl Prover {
     fn prove(&mut self, coverage: Coverage, seed: u64, to: &dyn Progress) -> Result<Proof> {
         let entries = self.table.index().entries();
-        let sample = match coverage {
-            Coverage::Usual if entries > MAX_EXHAUSTIVE => Some(USUAL_SAMPLE),
-            Coverage::Sample(size) if size < entries => Some(size),
-            _ => None,
-        };
-        self.table.expect(sample.unwrap_or(entries).saturating_mul(LOOK_UPS), to)?;
+        let sample = coverage.sample(entries);
+        self.table.expect(sample.unwrap_or(entries).saturating_mul(LOOK_UPS), u64::MAX, to)?;
         let claims = self.claims(sample.is_none(), to)?;
         to.begin("proving", sample.unwrap_or(entries), "entries");
         match sample {

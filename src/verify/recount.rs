@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use crate::index::Entry;
 use crate::progress::Progress;
 use crate::table::{Encoding, LINE_ENTRIES};
-use crate::table::{Field, Result, Table, TableError};
+use crate::table::{Field, Result, Table, TableError, TableFile};
 use crate::text::count;
 
 /// How many states have each code.
@@ -20,21 +20,41 @@ pub(super) fn sum(mut a: Tally, b: Tally) -> Tally {
     a
 }
 
-/// Checks the digest of every chunk, and that each code is as frequent as the depth counts say.
-pub fn recount(table: &Table, progress: &dyn Progress) -> Result<()> {
-    let (contents, sections) = (&table.header().contents, table.header().sections);
+/// Checks the digest of every chunk, and adds up what `count` finds in each block of the payload.
+pub(super) fn tally_blocks(
+    file: &TableFile,
+    count: impl Fn(usize, &[u8]) -> Tally + Sync,
+    progress: &dyn Progress,
+) -> Result<Tally> {
+    let sections = file.header().sections;
     progress.begin("checking", sections.payload, "bytes");
     let length = sections.payload as usize;
     let offsets = (0..length).into_par_iter().step_by(sections.block_len());
     let tallies = offsets.map_init(Vec::new, |block, offset| -> Result<Tally> {
         TableError::unless_cancelled(progress)?;
         block.resize(sections.block_len().min(length - offset), 0);
-        table.copy(offset, block)?;
+        file.copy(offset, block)?;
         progress.advance(block.len() as u64);
-        Ok(tally(table, offset as u64, block))
+        Ok(count(offset, block))
     });
-    let found = tallies.try_reduce(Vec::new, |a, b| Ok(sum(a, b)))?;
+    tallies.try_reduce(Vec::new, |a, b| Ok(sum(a, b)))
+}
 
+/// Checks that as many states were `found` with each code as the header makes `expected`.
+pub(super) fn compare(file: &TableFile, found: &[u64], expected: &[u64]) -> Result<()> {
+    let Some(code) = (0..found.len()).find(|&code| found[code] != expected[code]) else {
+        return Ok(());
+    };
+    let (found, expected) = (count(found[code]), count(expected[code]));
+    Err(file.wrong(format!(
+        "{found} states have the code {code}, and its depth counts make that {expected}"
+    )))
+}
+
+/// Checks the digest of every chunk, and that each code is as frequent as the depth counts say.
+pub fn recount(table: &Table, progress: &dyn Progress) -> Result<()> {
+    let contents = &table.header().contents;
+    let found = tally_blocks(table, |offset, block| tally(table, offset as u64, block), progress)?;
     let mut expected = vec![0; found.len()];
     for (depth, states) in contents.depths.iter().enumerate() {
         expected[contents.encoding.code(depth)] += states;
@@ -42,12 +62,8 @@ pub fn recount(table: &Table, progress: &dyn Progress) -> Result<()> {
     // What a pattern database has not counted lies beyond its window.
     expected[3] += contents.states - contents.depths.iter().sum::<u64>();
     let each = table.index().state_weight();
-    if let Some(code) = (0..found.len()).find(|&code| found[code] != expected[code] * each) {
-        let (found, expected) = (count(found[code] / each), count(expected[code]));
-        return Err(table.wrong(format!(
-            "{found} states have the code {code}, and its depth counts make that {expected}"
-        )));
-    }
+    // Rounding up keeps a sum that is no whole number of states from passing.
+    compare(table, &Vec::from_iter(found.iter().map(|weight| weight.div_ceil(each))), &expected)?;
     for (depth, entry) in table.deepest_entries() {
         if usize::from(table.code(entry)?) != contents.encoding.code(depth) {
             return Err(table.misplaced(entry, depth));

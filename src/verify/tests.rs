@@ -10,6 +10,7 @@ use crate::index::{Entry, Rank, Symmetry};
 use crate::progress::Silent;
 use crate::store::{Generation, Options, task_of};
 use crate::table::Encoding;
+use crate::table::TableFile;
 use crate::table::{Field, Header, PREAMBLE, Table, checksum};
 use crate::testing::{recipe, subject};
 
@@ -36,7 +37,7 @@ fn forged(file: &[u8], codes: &[(Entry, u8)]) -> Table {
     }
     header
         .seal(payload.chunks(header.sections.chunk_len()).map(|chunk| blake3::hash(chunk).into()));
-    Table::from_bytes([header.bytes(), &payload].concat()).unwrap()
+    TableFile::from_bytes([header.bytes(), &payload].concat()).and_then(Table::new).unwrap()
 }
 
 #[test]
@@ -145,7 +146,7 @@ fn a_representative_that_splits_a_piece_is_refused() {
         images[end - 6..].rotate_left(2);
         *slot = String::from_utf8(images).unwrap().into();
     });
-    let error = Table::from_bytes(file).err().unwrap().to_string();
+    let error = TableFile::from_bytes(file).and_then(Table::new).err().unwrap().to_string();
     assert!(error.contains("a digit is invalid"), "{error}");
 }
 
@@ -170,7 +171,7 @@ fn fuzzed_headers_with_valid_checksums_never_panic() {
                 mutate(&mut description[part], &mut rng);
             }
         });
-        let Ok(table) = Table::from_bytes(file) else {
+        let Ok(table) = TableFile::from_bytes(file).and_then(Table::new) else {
             refused += 1;
             continue;
         };
@@ -198,5 +199,5 @@ fn fuzzed_headers_with_valid_checksums_never_panic() {
 fn write_the_bound_fixture() {
     let path = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/bound.depth");
     std::fs::write(&path, made("DF,DB,UF", Encoding::Bound { base: 3 }, Symmetry::None)).unwrap();
-    assert!(!Table::open(&path).unwrap().header().is_exact());
+    assert!(!TableFile::open(&path).unwrap().header().is_exact());
 }

@@ -1,25 +1,25 @@
-//! Chains of tables: fast solutions, users' own chains, and what a search falls back on.
+//! Chains of tables: fast solutions, their tables, and what a search falls back on.
 
 use std::time::Duration;
 
 use twistbase::{Metric, Puzzle, Query, Scrambler, Settings, Solution, Solver, Spec, State};
 
-use crate::support::{Sandbox, repository, text, words};
+use crate::support::{Sandbox, text, words};
 
-const SCRAMBLE: &str = "B2 L' D F2 R U' B L2 D' F R2 U B' D2 L F' U2 R' D B L U F2 D' R";
+pub const SCRAMBLE: &str = "B2 L' D F2 R U' B L2 D' F R2 U B' D2 L F' U2 R' D B L U F2 D' R";
 
-fn settings() -> Settings {
+pub fn settings() -> Settings {
     Settings::default().without_folder()
 }
 
-fn mixed(puzzle: &Puzzle, length: usize, count: u64) -> Vec<State> {
+pub fn mixed(puzzle: &Puzzle, length: usize, count: u64) -> Vec<State> {
     let scrambles = Scrambler::random_moves(puzzle, length, &settings()).scrambles(1, 0..count);
     scrambles.unwrap().iter().map(|scramble| puzzle.read(&scramble.moves).unwrap()).collect()
 }
 
 /// The solutions of `states`, each of which is played on its state.
 #[track_caller]
-fn solve(solver: &Solver, states: &[State], query: &Query) -> Vec<Solution> {
+pub fn solve(solver: &Solver, states: &[State], query: &Query) -> Vec<Solution> {
     let answers = solver.answers(states, query).flatten().zip(states);
     let replay = |(answer, state): (Result<twistbase::Answer, _>, &State)| {
         let solution = answer.unwrap().into_solution().unwrap();
@@ -104,22 +104,6 @@ fn random_definitions_have_fast_solutions() {
 }
 
 #[test]
-fn a_chain_proves_only_what_a_complete_table_says() {
-    let puzzle = Spec::builtin("2x2x2").moves("U,R,F").build().unwrap();
-    let states = mixed(&puzzle, 30, 12);
-    let shortest = solve(&Solver::new(&puzzle, &settings()).unwrap(), &states, &Query::new());
-    let chain =
-        "any-colour = true\ninverse = true\n[[phase]]\npremoves = 3\n[[phase]]\nmoves = 'U,R2,F2'";
-    let solver = Solver::with_phases(&puzzle, chain, &settings()).unwrap();
-    for (state, shortest) in states.chunks(1).zip(shortest) {
-        let within = |length| Query::new().max_length(length);
-        assert_eq!(solve(&solver, state, &within(shortest.length))[0].length, shortest.length);
-        let none = solver.answer(&state[0], &within(shortest.length - 1)).unwrap();
-        assert!(none.complete && none.solutions.is_empty() && none.lower_bound == shortest.length);
-    }
-}
-
-#[test]
 fn the_3x3x3_meets_a_length_and_keeps_its_tables() {
     let sandbox = Sandbox::new();
     for (flags, most) in [("", 22), ("--max-length 20", 20), ("--time-limit 0.1", 22)] {
@@ -154,54 +138,33 @@ fn a_search_out_of_time_falls_back_on_a_chain() {
 }
 
 #[test]
-fn each_phase_of_a_users_chain_ends_in_its_goal() {
-    let sandbox = Sandbox::new();
-    let domino = Spec::builtin("3x3x3").step("dr");
-    let half_turns = Spec::builtin("3x3x3").goal_moves("U2,D2,R2,L2,F2,B2");
-    sandbox.write(
-        "own.toml",
-        "[[phase]]\nstep = 'eo'\n[[phase]]\nmoves = 'U,D,R,L,F2,B2'\ntrack = 'domino'\n\
-        [[phase]]\nstep = 'htr'\n[[phase]]\nmoves = 'U2,D2,R2,L2,F2,B2'",
-    );
-    let four = vec![Spec::builtin("3x3x3").step("eo"), domino.clone(), half_turns];
-    for (file, goals) in [
-        (repository("chains/kociemba.toml"), vec![domino]),
-        (repository("chains/thistlethwaite.toml"), four.clone()),
-        ("own.toml".into(), four),
-    ] {
-        let answer =
-            sandbox.json(&["solve", "3x3x3", SCRAMBLE, "--phases", &file, "--memory", "32M"]);
-        let (moves, phases) =
-            (words(text(&answer["solution"])), answer["phases"].as_array().unwrap());
-        assert_eq!(phases.len(), goals.len() + 1);
-        for (goal, phase) in goals.into_iter().chain([Spec::builtin("3x3x3")]).zip(phases) {
-            let made = moves[..phase["end"].as_u64().unwrap() as usize].join(" ");
-            let state = goal.build().unwrap().read(&format!("{SCRAMBLE} {made}")).unwrap();
-            assert!(state.is_solved(), "{file}: {answer}");
+fn a_chains_tables_are_verified_packed_and_shipped_like_any_other() {
+    let (here, there) = (Sandbox::new(), Sandbox::new());
+    std::fs::create_dir(here.cache()).unwrap();
+    here.write("cache/3x3x3-0123456789abcdef.phase", "an old cache");
+    for (puzzle, scramble) in
+        [("3x3x3", SCRAMBLE), ("square1", "(1,0) / (2,2) / (3,3) / (1,4) / (3,0) / (2,5) /")]
+    {
+        let solve = ["solve", puzzle, scramble, "--fast"];
+        let solution = here.ok(&solve);
+        let tables = here.run(&words("tables list --json")).objects();
+        assert_eq!(tables.len(), std::fs::read_dir(here.cache()).unwrap().count());
+        for table in tables.iter().filter(|table| table["puzzle"] == puzzle) {
+            let (path, packed) = (text(&table["path"]), here.path("packed.zst"));
+            assert!(table["chain"] == true && path.ends_with(".depth"), "{table}");
+            assert_eq!(here.json(&["verify", path, "--deep"])["proven"], table["entries"]);
+            here.ok(&["pack", path, "-o", "packed.zst"]);
+            assert_eq!(
+                there.json(&["tables", "add", packed.to_str().unwrap()])["name"],
+                table["name"]
+            );
+            here.fails(&["lookup", path, ""], "lower bounds");
         }
+        let written = || {
+            let files = std::fs::read_dir(there.cache()).unwrap();
+            Vec::from_iter(files.map(|file| file.unwrap().metadata().unwrap().modified().unwrap()))
+        };
+        let before = written();
+        assert_eq!((there.ok(&solve), written()), (solution, before));
     }
-}
-
-#[test]
-fn a_chain_that_cannot_solve_every_state_is_refused() {
-    let sandbox = Sandbox::new();
-    for (chain, cause) in [
-        (
-            "[[phase]]\nname = 'few'\nmoves = 'R,U'",
-            "phase 1 (`few`): its moves cannot solve every state",
-        ),
-        (
-            "[[phase]]\ntrack = 'eo'\n[[phase]]\nmoves = 'U,D,R2,L2,F2,B2'",
-            "the moves of phase 2 cannot",
-        ),
-        ("[[phase]]\ntrack = 'cross'", "phase 1: it is the last phase"),
-        ("[[phase]]\n[[phase]]\nmoves = 'U,Q'", "phase 2: moves"),
-        ("[[phase]]\ntrack = 'XY'", "phase 1: track"),
-        ("[[phase]]\nmove = 'U'", "line 2"),
-        ("", "no [[phase]]"),
-    ] {
-        sandbox.write("chain.toml", chain);
-        sandbox.fails(&words("solve 3x3x3 R --phases chain.toml"), cause);
-    }
-    assert_eq!(sandbox.run(&words("solve 3x3x3 R --fast --slack 1")).status, 2);
 }

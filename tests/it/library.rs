@@ -39,9 +39,10 @@ fn solving_takes_a_table_or_a_search() {
     for name in ["skewb", "4x4x4"] {
         let puzzle = Spec::builtin(name).build().unwrap();
         let states = ["R U", ""].map(|scramble| puzzle.read(scramble).unwrap());
-        let solutions =
-            puzzle.solve(&states, &Settings::default().folder(sandbox.cache())).unwrap();
-        assert_eq!([&solutions[0].moves, &solutions[1].moves], ["U' R'", ""]);
+        let solver = Solver::new(&puzzle, &Settings::default().folder(sandbox.cache())).unwrap();
+        let moves =
+            |answer: Result<twistbase::Answer, _>| answer.unwrap().solutions.remove(0).moves;
+        assert!(solver.solve_each(&states).into_iter().map(moves).eq(["U' R'", ""]));
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod attempts;
 mod bandaged;
 mod builtins;
 mod cases;
@@ -16,7 +17,9 @@ mod input;
 mod layers;
 mod library;
 mod lists;
+mod memory;
 mod mpi;
+mod phases;
 mod pictures;
 mod plans;
 mod process;

@@ -1,5 +1,7 @@
 //! A subgroup pruning table in memory: lower bounds for one axis of a cube.
 
+use std::sync::Arc;
+
 use super::address::Address;
 use super::cube::Cube;
 use super::geometry::{AXES, Geometry};
@@ -13,7 +15,7 @@ const LINE_BYTES: usize = table::LINE_BYTES as usize;
 /// A payload in the `bound` encoding whose digests have been checked.
 pub struct Database {
     pub address: Box<Address>,
-    payload: Pages,
+    payload: Arc<Pages>,
     base: u8,
     rotations: [Cube; AXES],
 }
@@ -37,7 +39,7 @@ impl Place {
 }
 
 impl Database {
-    pub fn new(geometry: &Geometry, address: Box<Address>, payload: Pages, base: u8) -> Self {
+    pub fn new(geometry: &Geometry, address: Box<Address>, payload: Arc<Pages>, base: u8) -> Self {
         Self { address, payload, base, rotations: *geometry.rotations() }
     }
 

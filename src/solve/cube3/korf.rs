@@ -1,6 +1,7 @@
 //! Korf's heuristic: the largest of the exact distances of the corners and of two sets of edges.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::cube::{Cube, EDGES, FIRST_EDGE_POINT, POINTS};
 use super::plain::Estimate;
@@ -13,8 +14,7 @@ const EDGE_NAMES: [&str; EDGES] =
     ["UR", "UF", "UL", "UB", "FR", "BL", "FL", "BR", "DR", "DF", "DL", "DB"];
 
 /// How many edges each of the two sets may have. Korf's own had six.
-pub const SET_SIZES: Range<usize> = 4..8;
-pub const USUAL_SET_SIZE: usize = 6;
+pub const SET_SIZES: Range<usize> = 4..7;
 
 /// The `--track` lists of the three tables, and their parts of a file name.
 pub fn patterns(edges: usize) -> [(String, String); 3] {
@@ -33,7 +33,7 @@ pub fn bytes(edges: usize) -> u64 {
 }
 
 /// The tables of [`patterns`] in the nibble encoding, each with its checked payload.
-pub struct Korf(pub Vec<(Table, Pages)>);
+pub struct Korf(pub Vec<(Table, Arc<Pages>)>);
 
 impl Korf {
     fn depths(&self, cube: &Cube) -> impl Iterator<Item = u8> {

@@ -10,6 +10,7 @@ mod astar;
 mod cube;
 mod database;
 mod geometry;
+mod growing;
 mod korf;
 mod manhattan;
 mod moves;

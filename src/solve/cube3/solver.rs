@@ -4,11 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::database::Database;
 use super::geometry::Geometry;
+use super::growing::GrowingTable;
 use super::manhattan::Manhattan;
 use super::moves::Moves;
 use super::pipeline::Pipeline;
 use super::plain::{Estimate, Plain};
 use super::problem::Problem;
+use super::subgroups::{SUBGROUPS, USUAL};
 use super::tables::{self, DatabaseSpec};
 use super::tree::BranchSearch;
 use super::{astar, tree};
@@ -16,80 +18,24 @@ use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::kernel::Kernel;
 use crate::progress::Progress;
+use crate::prune::{Budget, Claim, Resources};
 use crate::solve::error::{Result, SolveError};
 use crate::solve::method::{Config, Found, Heuristic, Method, Outcome, Request, Search};
 use crate::space::Space;
-use crate::sys::memory;
 use crate::table::Table;
 
-/// The bytes of nodes that A* may hold when no memory limit is given.
-const USUAL_OPEN_LIST: u64 = 512 << 20;
-
-/// Where the lower bounds will come from.
-enum Source {
-    Subgroup(DatabaseSpec),
-    Given(DatabaseSpec, Table),
-    Korf,
-    Manhattan,
-}
-
-/// A search whose tables are chosen, and not loaded yet.
+/// A problem, and the pruning table that the user has named for it, if any. No table is loaded yet.
+#[derive(Clone)]
 pub struct Plan {
     problem: Arc<Problem>,
-    source: Source,
-    /// The size of the subgroup database, if that has yet to be built.
-    pub missing_bytes: u64,
+    given: Option<Box<(DatabaseSpec, Table)>>,
 }
 
-impl Plan {
-    pub fn new(problem: Problem, config: &Config) -> Result<Self> {
-        let (source, missing_bytes) = match config.heuristic {
-            Heuristic::Auto => {
-                let spec = DatabaseSpec::for_solving(problem.metric, config)?;
-                let missing = if spec.is_stored(config) { 0 } else { spec.bytes() };
-                (Source::Subgroup(spec), missing)
-            }
-            Heuristic::Korf => (Source::Korf, 0),
-            Heuristic::Manhattan => (Source::Manhattan, 0),
-        };
-        Ok(Self { problem: problem.into(), source, missing_bytes })
-    }
-
-    /// Uses `table`, which must be a subgroup database whose metric has all the moves of `space`.
-    pub fn with_table(space: &Space, table: Table) -> Result<Self> {
-        let problem = Problem::new(space).ok_or(SolveError::NotACube)?;
-        let source = Source::Given(DatabaseSpec::of_table(&problem, &table)?, table);
-        Ok(Self { problem: problem.into(), source, missing_bytes: 0 })
-    }
-
-    /// Loads the tables, after building those that are missing or damaged.
-    pub fn solver(&self, config: &Config) -> Result<Solver> {
-        let problem = self.problem.clone();
-        let kernel = Kernel::new(config.generation.kernel).unwrap_or(Kernel::PORTABLE);
-        let subgroup = Bounds::Subgroup;
-        let bounds = match &self.source {
-            Source::Subgroup(spec) => subgroup(spec.load(config)?),
-            Source::Given(spec, table) => {
-                subgroup(spec.read(table, table.load(&*config.progress)?)?)
-            }
-            Source::Korf => Bounds::Classic(Box::new(tables::korf(problem.metric, config)?)),
-            Source::Manhattan => Bounds::Classic(Box::new(Manhattan::new(problem.moves.cubes()))),
-        };
-        let open_list = config.generation.memory.unwrap_or(USUAL_OPEN_LIST);
-        Ok(Solver {
-            pipeline: Pipeline::new(Geometry::get(), &problem.moves, kernel),
-            lists: OnceLock::new(),
-            search: config.search,
-            problem,
-            bounds,
-            kernel,
-            open_list,
-        })
-    }
-}
-
+/// Where the lower bounds come from.
 enum Bounds {
-    Subgroup(Database),
+    Growing(Box<GrowingTable>),
+    /// One subgroup's table that stays.
+    Fixed(Database),
     Classic(Box<dyn Estimate>),
 }
 
@@ -102,19 +48,76 @@ pub struct Solver {
     /// The moves for lists of solutions, and their pipeline.
     lists: OnceLock<(Moves, Box<Pipeline>)>,
     search: Search,
-    /// The most bytes for the nodes of A*.
-    open_list: u64,
+    /// The nodes of A* take what the tables leave of this.
+    budget: Budget,
+    _claim: Option<Claim>,
+}
+
+impl Plan {
+    pub fn new(problem: Problem) -> Self {
+        Self { problem: problem.into(), given: None }
+    }
+
+    /// Uses `table`, which must be a subgroup's table whose metric has all the moves of `space`.
+    pub fn with_table(space: &Space, table: Table) -> Result<Self> {
+        let problem = Problem::new(space).ok_or(SolveError::NotACube)?;
+        let given = Some((DatabaseSpec::of_table(&problem, &table)?, table).into());
+        Ok(Self { problem: problem.into(), given })
+    }
+
+    /// Loads the tables, after building those that are missing or damaged.
+    pub fn solver(self, config: &Config, resources: &Resources) -> Result<Solver> {
+        let (problem, metric) = (self.problem.clone(), self.problem.metric);
+        let fixed = |(database, claim)| (Bounds::Fixed(database), Some(claim));
+        let (bounds, claim) = match (self.given.as_deref(), config.heuristic) {
+            (Some((spec, table)), _) => fixed(spec.load_given(table, resources)?),
+            (None, Heuristic::Auto) if config.search == Search::Ida => {
+                (Bounds::Growing(GrowingTable::new(metric, resources)?.into()), None)
+            }
+            (None, Heuristic::Auto) => {
+                let fits = USUAL.bytes() <= resources.budget.free() / 2;
+                let new = if fits { USUAL } else { SUBGROUPS[0] };
+                let subgroup = DatabaseSpec::largest_stored(metric, resources).unwrap_or(new);
+                fixed(DatabaseSpec::new(subgroup, metric).load(resources)?)
+            }
+            (None, Heuristic::Korf) => {
+                let (korf, claim) = tables::korf(metric, resources)?;
+                (Bounds::Classic(Box::new(korf)), Some(claim))
+            }
+            (None, Heuristic::Manhattan) => {
+                (Bounds::Classic(Box::new(Manhattan::new(problem.moves.cubes()))), None)
+            }
+        };
+        let kernel = Kernel::new(resources.options.kernel).unwrap_or(Kernel::PORTABLE);
+        Ok(Solver {
+            pipeline: Pipeline::new(Geometry::get(), &problem.moves, kernel),
+            lists: OnceLock::new(),
+            search: config.search,
+            problem,
+            bounds,
+            kernel,
+            budget: resources.budget.clone(),
+            _claim: claim,
+        })
+    }
 }
 
 impl Solver {
-    fn walker<'a>(
-        &'a self,
-        moves: &'a Moves,
-        pipeline: &'a Pipeline,
-    ) -> Box<dyn BranchSearch + 'a> {
+    /// Runs `search` with a walker of `moves`, and again with each larger table that comes to pay,
+    /// until it says that it has finished.
+    fn with_walker(
+        &self,
+        (moves, pipeline): (&Moves, &Pipeline),
+        mut search: impl FnMut(&dyn BranchSearch, &dyn Progress) -> Result<bool>,
+        progress: &dyn Progress,
+    ) -> Result<()> {
         match &self.bounds {
-            Bounds::Subgroup(database) => Box::new(pipeline.walker(database, moves)),
-            Bounds::Classic(heuristic) => Box::new(Plain { moves, heuristic: heuristic.as_ref() }),
+            Bounds::Growing(table) => table
+                .search(|table, pausing| search(&pipeline.walker(table, moves), pausing), progress),
+            Bounds::Fixed(table) => search(&pipeline.walker(table, moves), progress).map(drop),
+            Bounds::Classic(heuristic) => {
+                search(&Plain { moves, heuristic: heuristic.as_ref() }, progress).map(drop)
+            }
         }
     }
 }
@@ -123,16 +126,26 @@ impl Method for Solver {
     fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
         let (problem, longest) = (&*self.problem, request.longest());
         let (moves, roots) = (&problem.moves, problem.roots(state)?);
-        if self.search == Search::Ida {
-            let walker = self.walker(moves, &self.pipeline);
-            return Ok(tree::search(&*walker, problem, &roots, longest, progress));
-        }
-        let heuristic: &dyn Estimate = match &self.bounds {
-            Bounds::Subgroup(database) => database,
-            Bounds::Classic(heuristic) => heuristic.as_ref(),
+        let best_first: Option<&dyn Estimate> = match &self.bounds {
+            Bounds::Fixed(database) if self.search == Search::Astar => Some(database),
+            Bounds::Classic(heuristic) if self.search == Search::Astar => Some(heuristic.as_ref()),
+            _ => None,
         };
-        let room = self.open_list.min(memory::available() / 2);
-        astar::search(heuristic, moves, &roots, room, longest, progress)
+        if let Some(heuristic) = best_first {
+            // Several states may be searched side by side.
+            let sharing = if request.is_alone { 1 } else { rayon::current_num_threads() as u64 };
+            let room = self.budget.room_to_grow() / sharing;
+            return astar::search(heuristic, moves, &roots, room, longest, progress);
+        }
+        let mut best = Outcome::unsolved(request.lower_bound as u32, 0);
+        let search = |walker: &dyn BranchSearch, progress: &dyn Progress| {
+            let lengths = best.lower_bound as usize..=longest;
+            let outcome = tree::search(walker, problem, &roots, lengths, progress);
+            best = Outcome { nodes: best.nodes + outcome.nodes, ..outcome };
+            Ok(best.is_optimal() || !progress.cancelled())
+        };
+        self.with_walker((moves, &self.pipeline), search, progress)?;
+        Ok(best)
     }
 
     /// A* finds only shortest solutions, so a list is always made depth first.
@@ -149,7 +162,20 @@ impl Method for Solver {
             let pipeline = Pipeline::new(Geometry::get(), &moves, self.kernel);
             (moves, pipeline)
         });
-        let (walker, roots) = (self.walker(moves, pipeline), self.problem.roots(state)?);
-        tree::enumerate((&*walker, moves), &self.problem, &roots, length, found, progress)
+        let (roots, mut nodes) = (self.problem.roots(state)?, 0);
+        let search = |walker: &dyn BranchSearch, progress: &dyn Progress| {
+            nodes +=
+                tree::enumerate((walker, moves), &self.problem, &roots, length, found, progress)?;
+            Ok(!progress.cancelled())
+        };
+        self.with_walker((moves, pipeline), search, progress)?;
+        Ok(nodes)
+    }
+
+    fn expect(&self, states: u64, request: Request, _: &dyn Progress) -> Result<()> {
+        if let Bounds::Growing(table) = &self.bounds {
+            table.expect(states, request.workload);
+        }
+        Ok(())
     }
 }

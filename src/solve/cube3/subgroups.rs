@@ -40,8 +40,8 @@ pub const SUBGROUPS: [Subgroup; 7] = [
     Subgroup::new(true, true, true, [10, 12, 9, 10]),
 ];
 
-/// What a first solve builds: the largest that takes only a second or so.
-pub const FIRST: Subgroup = SUBGROUPS[1];
+/// The one that `generate` builds unless it is given a size: the largest that takes under a second.
+pub const USUAL: Subgroup = SUBGROUPS[1];
 
 impl Subgroup {
     const fn new(split: bool, order: bool, slice_flips: bool, bases: [u8; 4]) -> Self {

@@ -1,7 +1,7 @@
 //! Seeded comparisons of every heuristic and search with a plain two-sided search.
 
 use std::collections::BTreeSet;
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
 use rustc_hash::FxHashMap;
 
@@ -20,16 +20,15 @@ use crate::index::Index;
 use crate::kernel::Kernel;
 use crate::kernel::{CubeJob, CubeOps};
 use crate::progress::{Progress, Silent, Until};
+use crate::prune::Resources;
 use crate::puzzle::{Metric, Options, Task};
-use crate::solve::{Config, Outcome, SolveError};
+use crate::solve::{Outcome, SolveError};
 use crate::space::Space;
-use crate::store::{self, Folder};
-use crate::table::Table;
+use crate::store::Folder;
+use crate::table::{Table, TableFile};
 
-fn config(folder: Option<Folder>, memory: Option<u64>) -> Config {
-    let generation = store::Options { memory, ..store::Options::default() };
-    let (heuristic, search) = Default::default();
-    Config { folder, generation, heuristic, search, time_limit: None, progress: Arc::new(Silent) }
+fn resources(folder: Option<Folder>, memory: Option<u64>) -> Resources {
+    Resources { folder, ..Resources::in_memory(memory) }
 }
 
 /// The fastest kernel and the portable one. A processor that has only the second says so.
@@ -58,7 +57,7 @@ fn task(metric: Metric, moves: Option<&str>, goals: &[&str]) -> Task {
 fn database(metric: Metric) -> &'static Database {
     static DATABASES: LazyLock<[Database; 4]> = LazyLock::new(|| {
         METRICS.map(|metric| {
-            DatabaseSpec::new(SUBGROUPS[0], metric).load(&config(None, None)).unwrap()
+            DatabaseSpec::new(SUBGROUPS[0], metric).load(&resources(None, None)).unwrap().0
         })
     });
     &DATABASES[METRICS.iter().position(|&m| m == metric).unwrap()]
@@ -131,7 +130,7 @@ fn deepened(task: &Task, state: &Perm, progress: &dyn Progress) -> [Outcome; 3] 
     let roots = problem.roots(state).unwrap();
     let database = database(problem.metric);
     let search = |walker: &dyn tree::BranchSearch| {
-        tree::search(walker, &problem, &roots, usize::MAX, progress)
+        tree::search(walker, &problem, &roots, 0..=usize::MAX, progress)
     };
     let [vector, portable] = kernels().map(|kernel| {
         search(&Pipeline::new(Geometry::get(), moves, kernel).walker(database, moves))
@@ -217,8 +216,9 @@ fn the_search_reads_the_bounds_that_the_table_gives() {
     let folder = Folder::new(folder.path());
     let geometry = Geometry::get();
     let spec = DatabaseSpec::new(SUBGROUPS[0], Metric::Htm);
-    let database = spec.load(&config(Some(folder.clone()), None)).unwrap();
-    let table = Table::open(&folder.find(spec.subject()).unwrap()).unwrap();
+    let database = spec.load(&resources(Some(folder.clone()), None)).unwrap().0;
+    let table =
+        TableFile::open(&folder.find(spec.subject()).unwrap()).and_then(Table::new).unwrap();
     let mut rng = fastrand::Rng::with_seed(2);
     let mut codes = BTreeSet::new();
     for _ in 0..3000 {
@@ -242,7 +242,7 @@ fn every_heuristic_is_admissible_in_every_metric() {
         let problem = Problem::new(task.space()).unwrap();
         let oracle = Oracle::new(&task, 4);
         assert_eq!(problem.metric, metric);
-        let korf = tables::korf(metric, &config(None, Some(korf::bytes(4)))).unwrap();
+        let korf = tables::korf(metric, &resources(None, Some(korf::bytes(4)))).unwrap().0;
         let manhattan = Manhattan::new(problem.moves.cubes());
         let heuristics: [&dyn Estimate; 3] = [database(metric), &korf, &manhattan];
         let near = oracle.near.iter().step_by(97).map(|(s, &d)| (s.clone(), d));
@@ -393,8 +393,13 @@ fn a_cube_is_recognised_however_its_points_and_moves_are_numbered() {
         assert_eq!(problem.metric, Problem::new(task.space()).unwrap().metric);
         let state = crate::testing::scrambled(&space, 6, &mut rng);
         let plain = Plain { moves: &problem.moves, heuristic: database(problem.metric) };
-        let found =
-            tree::search(&plain, &problem, &problem.roots(&state).unwrap(), usize::MAX, &Silent);
+        let found = tree::search(
+            &plain,
+            &problem,
+            &problem.roots(&state).unwrap(),
+            0..=usize::MAX,
+            &Silent,
+        );
         let end =
             found.solutions[0].iter().fold(state, |state, &turn| state.then(&space.moves[turn]));
         assert!(end.is_identity() && found.solutions[0].len() <= 6);

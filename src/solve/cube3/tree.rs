@@ -3,6 +3,8 @@
 //! While iterations are short, one thread does them from the roots. After that the tree is cut into
 //! some thousand branches, which are kept from one iteration to the next.
 
+use std::ops::RangeInclusive;
+
 use rustc_hash::FxHashSet;
 
 use super::cube::Cube;
@@ -64,12 +66,12 @@ struct CubeTree<'a> {
     is_list: bool,
 }
 
-/// Finds a shortest sequence that solves one of `roots`, among those of at most `longest` moves.
+/// Finds a shortest sequence that solves one of `roots`, among those of these `lengths`.
 pub fn search(
     walker: &dyn BranchSearch,
     problem: &Problem,
     roots: &[Cube],
-    longest: usize,
+    lengths: RangeInclusive<usize>,
     progress: &dyn Progress,
 ) -> Outcome {
     if roots.contains(&Cube::SOLVED) {
@@ -77,7 +79,12 @@ pub fn search(
     }
     let moves = &problem.moves;
     let tree = CubeTree { walker, problem, moves, roots, is_list: false };
-    let outcome = ida::deepen(&tree, 1..=longest.min(MAX_LENGTH), None, progress);
+    let outcome = ida::deepen(
+        &tree,
+        1.max(*lengths.start())..=MAX_LENGTH.min(*lengths.end()),
+        None,
+        progress,
+    );
     let solutions = outcome.solutions.iter().map(|path| moves.first_in_space(path)).collect();
     Outcome { solutions, ..outcome }
 }

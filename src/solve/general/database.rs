@@ -9,7 +9,7 @@ use super::plan::Plan;
 use crate::bfs::{self, BfsError};
 use crate::group::Perm;
 use crate::index::{Entry, Index, Symmetry};
-use crate::progress::{Progress, Silent, Until};
+use crate::progress::{Progress, quiet};
 use crate::space::Space;
 use crate::sys::pages::Pages;
 use crate::table::Encoding;
@@ -29,8 +29,9 @@ pub struct Database {
 
 impl Database {
     /// `None` if the pattern would take more than `seconds`, cannot be tabulated, or is cancelled.
-    fn new(space: &Space, seconds: u64, progress: &dyn Progress) -> Option<Self> {
+    fn new(space: &Space, seconds: u64, memory: u64, progress: &dyn Progress) -> Option<Self> {
         let options = bfs::Options {
+            memory: Some(memory),
             scratch: crate::sys::files::temporary_folder(),
             ..bfs::Options::default()
         };
@@ -38,8 +39,7 @@ impl Database {
         let plan = bfs::Plan::new(&index, &options).ok().filter(|p| p.needs.seconds <= seconds)?;
         let (mut depths, mut deep) = (Pages::zeroed(index.entries() as usize).ok()?, Vec::new());
         // The levels of each small table are not worth reporting.
-        let quiet = Until { progress: &Silent, stop: || progress.cancelled() };
-        match plan.run(&index, &options, &quiet) {
+        match plan.run(&index, &options, &quiet(progress)) {
             Ok(found) => {
                 let blocks = depths.par_chunks_mut(1 << 20).enumerate();
                 blocks.for_each(|(number, block)| {
@@ -109,13 +109,20 @@ pub struct Databases {
 }
 
 impl Databases {
-    /// Generates the tables of `plan`, but for any that would take more than `seconds`. `None` if
-    /// that is cancelled.
-    pub fn new(plan: Plan, seconds: u64, progress: &dyn Progress) -> Option<Self> {
+    /// The memory of its tables. Several views may share one.
+    pub fn bytes(&self) -> u64 {
+        let mut seen = rustc_hash::FxHashSet::default();
+        let tables = self.views.iter().filter(|(table, _)| seen.insert(Arc::as_ptr(table)));
+        tables.map(|(table, _)| (table.depths.len() + 4 * table.deep.len()) as u64).sum()
+    }
+
+    /// Generates the tables of `plan`, but for any that would take more than `seconds`. Each
+    /// search may take `memory` bytes. `None` if that is cancelled.
+    pub fn new(plan: Plan, seconds: u64, memory: u64, progress: &dyn Progress) -> Option<Self> {
         progress.begin("building pattern databases", plan.tables.len() as u64, "tables");
         let mut databases = Vec::new();
         for (space, _) in &plan.tables {
-            databases.push(Database::new(space, seconds, progress).map(Arc::new));
+            databases.push(Database::new(space, seconds, memory, progress).map(Arc::new));
             if progress.cancelled() {
                 return None;
             }

@@ -2,49 +2,60 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
 use super::perimeter::{Batch, Perimeter, Rules};
 use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::progress::Progress;
+use crate::prune::{Budget, Claim, Growth, Workload};
 use crate::solve::ida::{self, Cut, Iteration, Tree};
 use crate::solve::method::{Found, Outcome};
 use crate::space::Space;
 use crate::sys::clock::Instant;
-use crate::sys::threads::{Deferred, lock};
+use crate::sys::threads::Deferred;
+use crate::text;
 
 /// About the seconds that one core takes to look a state up in a filter, and to add one to it.
 const LOOK_UP: f64 = 12e-9;
 const ADDITION: f64 = 15e-9;
 /// A search of fewer sequences than this is left to one thread.
 const SHARED_FROM: f64 = 50_000.0;
+/// The user is told of a filter of this many bytes.
+const NOTED_BYTES: u64 = 128 << 20;
 const BRANCHES_PER_THREAD: usize = 64;
 
 /// The perimeters of one space. They serve all its states.
 pub struct Meeting {
     space: Arc<Space>,
+    budget: Budget,
+    /// The most that all filters may take, however much the budget has.
+    most_bytes: u64,
     /// The smallest, if the space can have any. Each leads to the next.
-    first: Deferred<Option<Arc<Stage>>>,
+    first: Deferred<Option<Arc<Ring>>>,
     /// The rules for finding one solution, and those for lists.
     rules: [OnceLock<Option<Rules>>; 2],
 }
 
-struct Stage {
+/// The perimeter of one radius.
+struct Ring {
     perimeter: Perimeter,
+    /// The memory of its outermost filter.
+    _claim: Claim,
     /// The seconds that all states together have been searched with it.
-    searched: Mutex<f64>,
-    next: Deferred<Option<Arc<Stage>>>,
+    growth: Growth,
+    next: Deferred<Option<Arc<Ring>>>,
     /// Whether there was no memory for the next.
     is_last: AtomicBool,
 }
 
 /// How the perimeter would search one length for one state.
-pub struct Attempt<'a> {
+pub struct Trial<'a> {
     /// An estimate of the time, with that for growing the perimeter.
     pub seconds: f64,
     space: &'a Space,
-    stage: Arc<Stage>,
+    budget: &'a Budget,
+    ring: Arc<Ring>,
     rules: &'a Rules,
     state: &'a Perm,
     length: usize,
@@ -52,10 +63,10 @@ pub struct Attempt<'a> {
     room: u64,
 }
 
-impl Stage {
-    fn new(perimeter: Perimeter) -> Arc<Self> {
-        let (searched, next, is_last) = Default::default();
-        Arc::new(Self { perimeter, searched, next, is_last })
+impl Ring {
+    fn new(perimeter: Perimeter, claim: Claim) -> Arc<Self> {
+        let (growth, next, is_last) = Default::default();
+        Arc::new(Self { perimeter, _claim: claim, growth, next, is_last })
     }
 
     fn largest(mut self: Arc<Self>) -> Arc<Self> {
@@ -67,37 +78,68 @@ impl Stage {
 }
 
 impl Meeting {
-    pub fn new(space: Arc<Space>) -> Self {
-        Self { space, first: Deferred::default(), rules: Default::default() }
+    pub fn new(space: Arc<Space>, budget: Budget) -> Self {
+        Self {
+            space,
+            most_bytes: budget.room_to_grow(),
+            budget,
+            first: Deferred::default(),
+            rules: Default::default(),
+        }
     }
 
-    /// The bytes that its filters take.
-    pub fn bytes(&self) -> u64 {
-        self.first.peek().flatten().map_or(0, |first| first.largest().perimeter.bytes())
+    /// The largest perimeter so far, and its rules for the `canonical` sequences.
+    fn largest(
+        &self,
+        (canonical, is_list): (&Canonical, bool),
+        progress: &dyn Progress,
+    ) -> Option<(Arc<Ring>, &Rules)> {
+        if self.space.blocking.is_some() {
+            return None;
+        }
+        let (space, budget) = (self.space.clone(), self.budget.clone());
+        let make = move || Perimeter::new(&space).map(|first| Ring::new(first, budget.claim(0)));
+        let ring = self.first.wait(make, || progress.cancelled())??.largest();
+        let rules =
+            self.rules[usize::from(is_list)].get_or_init(|| ring.perimeter.rules(canonical));
+        Some((ring, rules.as_ref()?))
     }
 
-    /// The quickest way to try the `canonical` sequences of `length` on `state`, with at most
-    /// `room` bytes of filters. `None` if no perimeter can help, or that is not known in time.
+    /// The greatest length that has at most `most` canonical sequences. `None` without a perimeter.
+    pub fn longest_within(
+        &self,
+        most: f64,
+        canonical: &Canonical,
+        progress: &dyn Progress,
+    ) -> Option<usize> {
+        let (_, rules) = self.largest((canonical, false), progress)?;
+        let mut sum = 0.0;
+        let is_within = |&length: &usize| {
+            sum += rules.count(length);
+            sum <= most
+        };
+        Some((1..Perimeter::MAX_LENGTH / 2).take_while(is_within).count())
+    }
+
+    /// The quickest way to try the canonical sequences of `length` on `state`, for one solution or
+    /// for a list. `None` if no perimeter can help, or that is not known in time.
     pub fn plan<'a>(
         &'a self,
         (state, length): (&'a Perm, usize),
-        (canonical, is_list): (&Canonical, bool),
-        room: u64,
+        sequences: (&Canonical, bool),
         progress: &dyn Progress,
-    ) -> Option<Attempt<'a>> {
-        let space = self.space.clone();
-        (space.blocking.is_none() && length <= Perimeter::MAX_LENGTH).then_some(())?;
-        let make = move || Perimeter::new(&space).map(Stage::new);
-        let stage = self.first.wait(make, || progress.cancelled())??.largest();
-        let perimeter = &stage.perimeter;
-        let rules = self.rules[usize::from(is_list)].get_or_init(|| perimeter.rules(canonical));
-        let (rules, threads) = (rules.as_ref()?, rayon::current_num_threads() as f64);
-        let room = if stage.is_last.load(Relaxed) { 0 } else { room };
-        // The time that a smaller perimeter has cost so far counts towards the next.
-        let mut growing = -*lock(&stage.searched);
+    ) -> Option<Trial<'a>> {
+        if length > Perimeter::MAX_LENGTH {
+            return None;
+        }
+        let (ring, rules) = self.largest(sequences, progress)?;
+        let (perimeter, threads) = (&ring.perimeter, rayon::current_num_threads() as f64);
+        let room = (perimeter.bytes() + self.budget.free()).min(self.most_bytes);
+        let room = if ring.is_last.load(Relaxed) { 0 } else { room };
+        let mut cost = 0.0;
         let larger = perimeter.further(room).map(|(states, _)| {
-            growing += states * ADDITION / threads;
-            growing.max(0.0)
+            cost += states * ADDITION / threads;
+            ring.growth.shortfall(cost, Workload::default())
         });
         let radii = (perimeter.radius()..length.max(perimeter.radius() + 1))
             .zip(std::iter::once(0.0).chain(larger));
@@ -105,11 +147,21 @@ impl Meeting {
             (growing + rules.count(length.saturating_sub(radius)) * LOOK_UP / threads, radius)
         });
         let (seconds, radius) = times.min_by(|a, b| a.0.total_cmp(&b.0))?;
-        Some(Attempt { seconds, space: &self.space, stage, rules, state, length, radius, room })
+        Some(Trial {
+            seconds,
+            space: &self.space,
+            budget: &self.budget,
+            ring,
+            rules,
+            state,
+            length,
+            radius,
+            room,
+        })
     }
 }
 
-impl Attempt<'_> {
+impl Trial<'_> {
     /// Finds the first solution of its length, or tells `each` of them all. `builder` hears of the
     /// growth, which goes on for other states if `progress` cancels this one. `None` if the state
     /// has a piece where no move can take it.
@@ -119,30 +171,39 @@ impl Attempt<'_> {
         builder: &Arc<dyn Progress + Send>,
         progress: &dyn Progress,
     ) -> Option<Outcome> {
-        let root = self.stage.perimeter.row(self.state)?;
-        while self.stage.perimeter.radius() < self.radius {
-            let (stage, room, reporter) = (self.stage.clone(), self.room, builder.clone());
-            let grow = move || stage.perimeter.grown(room, &*reporter).map(Stage::new);
-            match self.stage.next.wait(grow, || progress.cancelled()).flatten() {
-                Some(next) => self.stage = next,
+        let root = self.ring.perimeter.row(self.state)?;
+        while self.ring.perimeter.radius() < self.radius {
+            let (ring, room, reporter) = (self.ring.clone(), self.room, builder.clone());
+            let budget = self.budget.clone();
+            let grow = move || {
+                let claim = budget.claim(ring.perimeter.further(room).next()?.1 as u64);
+                if claim.bytes() >= NOTED_BYTES {
+                    let size = text::bytes(claim.bytes());
+                    reporter
+                        .note(&format!("A table of {size} of the states near solved now pays."));
+                }
+                Some(Ring::new(ring.perimeter.grown(room, &*reporter)?, claim))
+            };
+            match self.ring.next.wait(grow, || progress.cancelled()).flatten() {
+                Some(next) => self.ring = next,
                 None => {
-                    self.stage.next.forget_if(Option::is_none);
+                    self.ring.next.forget_if(Option::is_none);
                     let is_cancelled = progress.cancelled() || builder.cancelled();
-                    self.stage.is_last.store(!is_cancelled, Relaxed);
+                    self.ring.is_last.store(!is_cancelled, Relaxed);
                     break;
                 }
             }
         }
         let (start, lengths) = (Instant::now(), self.length..=self.length);
-        let outcome = ida::deepen(&Sequences { attempt: &self, root }, lengths, each, progress);
-        *lock(&self.stage.searched) += start.elapsed().as_secs_f64();
+        let outcome = ida::deepen(&Sequences { trial: &self, root }, lengths, each, progress);
+        self.ring.growth.spend(start.elapsed().as_secs_f64());
         Some(outcome)
     }
 }
 
 /// The canonical sequences from one state to the perimeter. A branch is their first moves.
 struct Sequences<'a> {
-    attempt: &'a Attempt<'a>,
+    trial: &'a Trial<'a>,
     root: Vec<u8>,
 }
 
@@ -150,8 +211,8 @@ impl Tree for Sequences<'_> {
     type Branch = Vec<usize>;
 
     fn cut(&self, length: usize, _: Cut<Vec<usize>>) -> Cut<Vec<usize>> {
-        let Attempt { stage, rules, .. } = self.attempt;
-        let outside = length.saturating_sub(stage.perimeter.radius());
+        let Trial { ring, rules, .. } = self.trial;
+        let outside = length.saturating_sub(ring.perimeter.radius());
         let is_shared = rules.count(outside) >= SHARED_FROM;
         let wanted = if is_shared { BRANCHES_PER_THREAD * rayon::current_num_threads() } else { 1 };
         let depth = (1..outside).take_while(|depth| rules.count(depth - 1) < wanted as f64).count();
@@ -159,8 +220,8 @@ impl Tree for Sequences<'_> {
     }
 
     fn search(&self, iteration: &Iteration<Vec<usize>>) {
-        let Attempt { space, stage, rules, state, .. } = self.attempt;
-        let mut search = stage.perimeter.search(rules, &self.root, iteration.length);
+        let Trial { space, ring, rules, state, .. } = self.trial;
+        let mut search = ring.perimeter.search(rules, &self.root, iteration.length);
         while let Some((number, branch)) = iteration.take() {
             let mut visit = |batch: &Batch| {
                 // A filter may let a wrong sequence pass, so each is replayed.
@@ -172,10 +233,10 @@ impl Tree for Sequences<'_> {
                         iteration.found(number, path);
                     }
                 }
-                match iteration.is_over_for(number) {
-                    true => ControlFlow::Break(()),
-                    false => ControlFlow::Continue(()),
+                if iteration.is_over_for(number) {
+                    return ControlFlow::Break(());
                 }
+                ControlFlow::Continue(())
             };
             if search.below(branch, &mut visit).is_break() {
                 break;

@@ -13,6 +13,7 @@
 mod abstraction;
 mod database;
 mod meeting;
+mod nearby;
 mod perimeter;
 mod placements;
 mod plan;
@@ -20,4 +21,5 @@ mod solver;
 mod tree;
 mod walker;
 
+pub use nearby::Nearby;
 pub use solver::Solver;

@@ -14,16 +14,16 @@ use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::index::{Index, Symmetry};
 use crate::progress::{Progress, Until};
+use crate::prune::{Budget, Claim, Growth, Resources, Workload};
 use crate::reach::{Effort, Lift, Membership};
 use crate::solve::error::{Result, SolveError};
 use crate::solve::ida;
-use crate::solve::method::{Config, Found, Method, Outcome, Request};
+use crate::solve::method::{Found, Method, Outcome, Request};
 use crate::solve::shapes::Shapes;
 use crate::space::{Pieces, Space};
-use crate::store::Subject;
 use crate::sys::clock::Instant;
-use crate::sys::memory;
 use crate::sys::threads::{Deferred, lock};
+use crate::text;
 
 /// The entries of the first databases, and by how much each next set is larger. Smaller steps
 /// would spend more time on sets that are soon replaced, and larger ones would overshoot.
@@ -33,8 +33,8 @@ const GROWTH: f64 = 24.0;
 const ENTRIES_PER_SECOND: f64 = 100e6;
 /// A pattern that takes this many times as long is left out, and a set is no longer waited for.
 const SLOWEST: f64 = 8.0;
-/// The most bytes where no limit is given.
-const USUAL_MEMORY: u64 = 2 << 30;
+/// The user is told of a set that has this many entries.
+const NOTED_ENTRIES: f64 = 128e6;
 /// An entry takes a byte, and more than as much again while it is generated.
 const BYTES_PER_ENTRY: f64 = 2.4;
 /// Even the smallest set is waited for this long, since its groups have to be analysed.
@@ -50,71 +50,71 @@ const LEAST_TURN: f64 = 100e-6;
 
 /// Solves states of one space. Its databases serve them all.
 pub struct Solver {
-    pub analysis: Arc<Analysis>,
-    stage: Mutex<Arc<Stage>>,
+    analysis: Arc<Analysis>,
+    tables: Mutex<Arc<TableSet>>,
     meeting: Meeting,
     group: Deferred<Arc<Membership>>,
     index: Deferred<Option<Arc<Index>>>,
-    memory: u64,
+    budget: Budget,
+    /// The most that one set of tables may take, however much the budget has.
+    most_bytes: u64,
     progress: Arc<dyn Progress + Send>,
 }
 
-/// What is worked out once about the space.
-pub struct Analysis {
-    pub space: Arc<Space>,
-    pub canonical: Canonical,
-    pub shapes: Option<Shapes>,
+/// The facts about the space that are worked out once.
+struct Analysis {
+    space: Arc<Space>,
+    canonical: Canonical,
+    shapes: Option<Shapes>,
     pieces: Pieces,
     /// The colouring of each goal.
     goals: Vec<Vec<u32>>,
 }
 
-/// One set of databases.
-struct Stage {
+/// One set of pruning tables.
+struct TableSet {
     databases: Databases,
-    /// The entries that it was allowed, and the bytes that a later set may have beside no perimeter.
+    /// The entries that it was allowed.
     entries: f64,
-    memory: u64,
-    /// The time that all states together have been searched with this set.
-    searched: Mutex<Duration>,
+    /// The time that all states together have been searched with it.
+    growth: Growth,
     /// `None` if building it was cancelled.
-    next: Deferred<Option<Arc<Stage>>>,
+    next: Deferred<Option<Arc<TableSet>>>,
     /// Whether that is taking so long that the search goes on meanwhile.
     is_overdue: AtomicBool,
+    _claim: Claim,
 }
 
-impl Stage {
+impl TableSet {
     /// `databases` were allowed so many `entries`.
-    fn new(databases: Databases, entries: f64, memory: u64) -> Arc<Self> {
+    fn new(databases: Databases, entries: f64, budget: &Budget) -> Arc<Self> {
         Arc::new(Self {
+            _claim: budget.claim(databases.bytes()),
             databases,
             entries,
-            memory: memory.min(memory::available() / 2),
-            searched: Mutex::default(),
+            growth: Growth::default(),
             next: Deferred::default(),
             is_overdue: AtomicBool::new(false),
         })
     }
 
-    /// The entries that the next set may have beside `meeting`, if a larger one fits and could help.
-    fn next_entries(&self, meeting: &Meeting) -> Option<f64> {
-        let most = self.memory.saturating_sub(meeting.bytes()) as f64 / BYTES_PER_ENTRY;
-        let next = (self.entries * GROWTH).max(FIRST_ENTRIES).min(most);
+    /// The entries that the next set may have in `room` bytes, if a larger one fits and could help.
+    fn next_entries(&self, room: u64) -> Option<f64> {
+        let next = (self.entries * GROWTH).max(FIRST_ENTRIES).min(room as f64 / BYTES_PER_ENTRY);
         (!self.databases.is_exact && next > 2.0 * self.entries).then_some(next)
     }
 
-    /// Whether its databases get a turn before a search of the perimeter that takes so many `seconds`.
+    /// Whether its tables get a turn before a search of the perimeter that takes so many `seconds`.
     fn has_turn(&self, seconds: f64) -> bool {
         let share = seconds * DATABASES_SHARE;
-        share >= LEAST_TURN
-            && (self.entries > 0.0 || share + lock(&self.searched).as_secs_f64() >= FIRST_TURN)
+        share >= LEAST_TURN && (self.entries > 0.0 || share + self.growth.spent() >= FIRST_TURN)
     }
 
     /// How much longer to search before the next set is worth building.
-    fn time_left(&self, meeting: &Meeting) -> Option<Duration> {
-        let building = Duration::from_secs_f64(self.next_entries(meeting)? / ENTRIES_PER_SECOND);
-        (!self.is_overdue.load(Ordering::Relaxed))
-            .then(|| building.saturating_sub(*lock(&self.searched)))
+    fn time_left(&self, room: u64) -> Option<Duration> {
+        let cost = self.next_entries(room)? / ENTRIES_PER_SECOND;
+        let left = Duration::from_secs_f64(self.growth.shortfall(cost, Workload::default()));
+        (!self.is_overdue.load(Ordering::Relaxed)).then_some(left)
     }
 
     /// Whether the work on an overdue next set has ended.
@@ -124,14 +124,8 @@ impl Stage {
 }
 
 impl Solver {
-    pub fn new(subject: &Subject, config: &Config) -> Self {
-        let solver = Self::for_space(subject.space().clone(), config.generation.memory);
-        Self { progress: config.progress.clone(), ..solver }
-    }
-
-    /// A solver for a space without a puzzle, whose databases take at most `memory` bytes.
-    pub fn for_space(space: Space, memory: Option<u64>) -> Self {
-        let (space, memory) = (Arc::new(space), memory.unwrap_or(USUAL_MEMORY));
+    pub fn new(space: Space, resources: &Resources) -> Self {
+        let (space, budget) = (Arc::new(space), resources.budget.clone());
         let analysis = Analysis {
             canonical: Canonical::new(space.clone()),
             shapes: Shapes::new(space.clone()),
@@ -140,20 +134,26 @@ impl Solver {
             space,
         };
         Self {
-            meeting: Meeting::new(analysis.space.clone()),
+            meeting: Meeting::new(analysis.space.clone(), budget.clone()),
             analysis: analysis.into(),
-            stage: Mutex::new(Stage::new(Databases::default(), 0.0, memory)),
+            tables: Mutex::new(TableSet::new(Databases::default(), 0.0, &budget)),
             group: Deferred::default(),
             index: Deferred::default(),
-            memory,
-            progress: Arc::new(crate::progress::Silent),
+            most_bytes: budget.room_to_grow(),
+            budget,
+            progress: resources.progress.clone(),
         }
     }
 
-    /// The same with no perimeter, as the twin to compare that with.
+    /// A solver with no perimeter, as the twin to compare that with.
     #[cfg(test)]
     pub fn without_perimeter(self) -> Self {
-        Self { meeting: Meeting::new(Arc::default()), ..self }
+        Self { meeting: Meeting::new(Arc::default(), self.budget.clone()), ..self }
+    }
+
+    /// The bytes for a larger set of tables.
+    fn room(&self) -> u64 {
+        self.budget.free().min(self.most_bytes)
     }
 
     /// Searches `lengths` for a shortest solution of `state`. For a `list`, it tells of all that
@@ -168,7 +168,9 @@ impl Solver {
         let canonical = list.map_or(&self.analysis.canonical, |list| list.0);
         let each = list.map(|list| list.1);
         if self.analysis.space.is_goal(state) {
-            each.filter(|_| lengths.contains(&0)).inspect(|found| found(&[]));
+            if let Some(found) = each.filter(|_| lengths.contains(&0)) {
+                found(&[]);
+            }
             return Ok(Outcome::optimal(vec![Vec::new()], 0));
         }
         let (shortest, longest) = lengths.into_inner();
@@ -181,10 +183,8 @@ impl Solver {
         // The length that is being searched, and since when.
         let mut begun = (0, Instant::now());
         while !best.is_optimal() && best.lower_bound as usize <= longest {
-            let (stage, length) = (self.stage(), best.lower_bound as usize);
-            let room = stage.memory.saturating_sub(stage.entries as u64);
-            let attempt =
-                self.meeting.plan((state, length), (canonical, list.is_some()), room, progress);
+            let (tables, length) = (self.tables(), best.lower_bound as usize);
+            let attempt = self.meeting.plan((state, length), (canonical, list.is_some()), progress);
             let expected = attempt.as_ref().map(|a| Duration::from_secs_f64(a.seconds));
             let end = Instant::now() + expected.unwrap_or_default();
             if reach_test.take_if(|time| end >= *time).is_some() {
@@ -197,14 +197,14 @@ impl Solver {
             let turn_ends = expected.map(|time| begun.1 + time.mul_f64(DATABASES_SHARE));
             let is_over = turn_ends.is_some_and(|end| start >= end);
             let outcome =
-                match attempt.filter(|attempt| is_over || !stage.has_turn(attempt.seconds)) {
+                match attempt.filter(|attempt| is_over || !tables.has_turn(attempt.seconds)) {
                     Some(attempt) => {
                         let outcome = attempt.run(each, &self.progress, progress);
-                        *lock(&stage.searched) += start.elapsed().mul_f64(DATABASES_SHARE);
+                        tables.growth.spend(start.elapsed().as_secs_f64() * DATABASES_SHARE);
                         outcome
                     }
                     None => {
-                        self.grow(&stage, progress);
+                        self.grow(&tables, progress);
                         let lengths = length..=if expected.is_some() { length } else { longest };
                         let pause = turn_ends.into_iter().chain(reach_test).min();
                         self.descend((state, lengths), (canonical, each), pause, progress)
@@ -229,59 +229,63 @@ impl Solver {
         progress: &dyn Progress,
     ) -> Option<Outcome> {
         let Analysis { space, shapes, goals, .. } = &*self.analysis;
-        let (stage, start) = (self.stage(), Instant::now());
-        let (shapes, databases) = (shapes.as_ref(), &stage.databases);
+        let (tables, start) = (self.tables(), Instant::now());
+        let (shapes, databases) = (shapes.as_ref(), &tables.databases);
         let problem = Problem { space, canonical, shapes, databases, goals, state };
         let (root, bound) = Walker::new(&problem)?;
-        let due = stage.time_left(&self.meeting).map(|left| start + left);
+        let due = tables.time_left(self.room()).map(|left| start + left);
         let pause = due.into_iter().chain(pause).min();
         let must_pause =
-            || pause.is_some_and(|pause| Instant::now() >= pause) || stage.is_replaced();
+            || pause.is_some_and(|pause| Instant::now() >= pause) || tables.is_replaced();
         let pausing = Until { progress, stop: must_pause };
         let lengths = bound.max(*lengths.start())..=*lengths.end();
         let outcome = ida::deepen(&Sequences { root, progress: &pausing }, lengths, each, &pausing);
-        *lock(&stage.searched) += start.elapsed();
+        tables.growth.spend(start.elapsed().as_secs_f64());
         Some(outcome)
     }
 
     /// The largest databases that are ready.
-    fn stage(&self) -> Arc<Stage> {
-        let mut stage = lock(&self.stage);
-        if let Some(Some(next)) = stage.next.peek() {
-            *stage = next;
+    fn tables(&self) -> Arc<TableSet> {
+        let mut tables = lock(&self.tables);
+        if let Some(Some(next)) = tables.next.peek() {
+            *tables = next;
         }
-        stage.clone()
+        tables.clone()
     }
 
-    /// Waits for the databases after those of `stage`, if their time has come.
-    fn grow(&self, stage: &Stage, progress: &dyn Progress) {
-        stage.next.forget_if(|next| {
-            stage.is_overdue.store(false, Ordering::Relaxed);
+    /// Waits for the databases after those of `tables`, if their time has come.
+    fn grow(&self, tables: &TableSet, progress: &dyn Progress) {
+        tables.next.forget_if(|next| {
+            tables.is_overdue.store(false, Ordering::Relaxed);
             next.is_none()
         });
-        let is_due = stage.time_left(&self.meeting) == Some(Duration::ZERO);
-        let Some(entries) = stage.next_entries(&self.meeting).filter(|_| is_due) else {
+        let is_due = tables.time_left(self.room()) == Some(Duration::ZERO);
+        let Some(entries) = tables.next_entries(self.room()).filter(|_| is_due) else {
             return;
         };
-        let (analysis, memory, reporter) =
-            (self.analysis.clone(), self.memory, self.progress.clone());
-        let (old, longest) = (
-            stage.databases.clone(),
-            Duration::from_secs_f64(SLOWEST * entries / ENTRIES_PER_SECOND),
-        );
+        let (analysis, budget, reporter) =
+            (self.analysis.clone(), self.budget.clone(), self.progress.clone());
+        let old = tables.databases.clone();
+        let longest = Duration::from_secs_f64(SLOWEST * entries / ENTRIES_PER_SECOND);
         let build = move || {
+            let room = budget.claim((entries * BYTES_PER_ENTRY) as u64);
+            if entries >= NOTED_ENTRIES {
+                let size = text::bytes(entries as u64);
+                reporter.note(&format!("Pruning tables of up to {size} now pay."));
+            }
             let Analysis { space, pieces, shapes, .. } = &*analysis;
             let plan = Planner::new(space, pieces, shapes.as_ref()).plan(entries);
-            let mut databases = Databases::new(plan, longest.as_secs(), &*reporter)?;
+            let mut databases =
+                Databases::new(plan, longest.as_secs(), room.bytes() - entries as u64, &*reporter)?;
             // Where the new patterns could not all be tabulated, the old ones stay.
             if databases.views.len() < old.views.len().div_ceil(2) {
                 databases.views.extend(old.views.iter().cloned());
             }
-            Some(Stage::new(databases, entries, memory))
+            Some(TableSet::new(databases, entries, &budget))
         };
         let overdue = Instant::now() + longest.max(LEAST_WAIT);
-        let next = stage.next.wait(build, || progress.cancelled() || Instant::now() >= overdue);
-        stage.is_overdue.store(next.is_none() && !progress.cancelled(), Ordering::Relaxed);
+        let next = tables.next.wait(build, || progress.cancelled() || Instant::now() >= overdue);
+        tables.is_overdue.store(next.is_none() && !progress.cancelled(), Ordering::Relaxed);
     }
 
     /// Fails if `state` is provably out of reach. That takes a while, so it is asked late.
@@ -314,7 +318,7 @@ impl Solver {
 
 impl Method for Solver {
     fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
-        self.search(state, 0..=request.longest(), None, progress)
+        self.search(state, request.lower_bound..=request.longest(), None, progress)
     }
 
     fn enumerate(

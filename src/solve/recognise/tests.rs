@@ -18,12 +18,6 @@ fn definition(text: String, metric: Metric) -> Subject {
     subject(Recipe { puzzle, options: Options { metric, ..Options::default() } })
 }
 
-fn config() -> Config {
-    let (generation, heuristic, search) = Default::default();
-    let progress = std::sync::Arc::new(Silent);
-    Config { folder: None, generation, heuristic, search, time_limit: None, progress }
-}
-
 fn exported(task: &Task, format: Format) -> Subject {
     definition(export(task, format).unwrap().text, Metric::Htm)
 }
@@ -162,10 +156,10 @@ fn the_built_in_chain_solves_a_shuffled_cube() {
     let task = task("3x3x3", "U,D,R,L,F,B,M,E,S", "", &[]);
     let file = loose_stickers(&task, &task.puzzle().colours, Metric::Htm, &mut rng);
     let (found, space) = (Match::find(&file).unwrap(), file.space());
-    let solver = Solver::new(found.subject.clone(), None, config()).unwrap();
+    let solver = Solver::new(found.subject.clone(), None, Config::default()).unwrap();
     for _ in 0..10 {
         let mut state = scrambled(space, 100, &mut rng);
-        let solution = solver.fast().any_solution(&found.state(&state).unwrap(), &Silent).unwrap();
+        let solution = solver.any_solution(&found.state(&state).unwrap(), &Silent).unwrap();
         let moves = found.moves(&state, &solution).unwrap();
         assert!(moves.len() <= 30, "{moves:?}");
         moves.iter().for_each(|&m| state.apply(&space.moves[m]));

@@ -88,7 +88,7 @@ impl Sequences {
         let cycles = cycles::find(&alphabet);
         let Some(Levels { cells, .. }) = Levels::new(&alphabet, &chain, &cycles, progress) else {
             let too_long = ChainError::NoChain("its sequences get too long");
-            return Err(if progress.cancelled() { ChainError::Cancelled } else { too_long });
+            return Err(too_long);
         };
         let options = |cell: Option<Sequence>| {
             Vec::from_iter(cell.map(|one| (cycles::shifts(&one.perm), one.letters)))

@@ -1,0 +1,152 @@
+//! Stepping a product of coordinates one entry at a time, by its move tables or its formula.
+//!
+//! Every move's inverse is a move, so a small frontier is pushed along the moves themselves. A level
+//! first marks what it reaches in a plane of its own, which costs one look-up for each move and not
+//! one for each residue. A sweep then takes the new marks into the level.
+
+use std::io;
+use std::ops::Range;
+use std::sync::atomic::Ordering::Relaxed;
+
+use rayon::prelude::*;
+
+use super::level::{Level, set_bits, word_at};
+use super::planes::{PlaneLayout, Planes, Roles};
+use super::stepper::{Pass, Stepper};
+use crate::coord::Product;
+use crate::index::Entry;
+use crate::sys::pages::Pages;
+use crate::sys::prefetch;
+
+/// How many bytes of a plane one task steps.
+const TASK_BYTES: usize = 2 << 10;
+
+/// How many marks are asked of the memory before the first is made.
+const MARKS: usize = 256;
+
+pub struct EntryStepper<'a> {
+    product: &'a Product,
+    layout: PlaneLayout,
+    /// All that has been reached, in any level.
+    reached: Pages,
+    /// The last level, without the older states of its residue.
+    frontier: Pages,
+    /// It keeps no bit for each row, so all rows may have some of the frontier.
+    all_rows: Vec<u8>,
+}
+
+impl<'a> EntryStepper<'a> {
+    pub fn new(product: &'a Product, layout: PlaneLayout) -> io::Result<Self> {
+        let plane = || Pages::zeroed((layout.bytes() as usize).next_multiple_of(8));
+        let all_rows = vec![u8::MAX; product.rows.div_ceil(8)];
+        Ok(Self { product, layout, reached: plane()?, frontier: plane()?, all_rows })
+    }
+}
+
+impl Stepper for EntryStepper<'_> {
+    fn row_bytes(&self) -> usize {
+        self.layout.stride()
+    }
+
+    fn unit(&self) -> usize {
+        self.layout.stride()
+    }
+
+    fn idle_nanoseconds(&self) -> f64 {
+        self.layout.bytes() as f64
+    }
+
+    fn frontier_rows(&mut self) -> &mut [u8] {
+        &mut self.all_rows
+    }
+
+    fn sources(&self, _: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
+        (0..self.product.rows).for_each(note);
+    }
+
+    fn set_frontier(&mut self, _: &mut Planes, before: &[Entry], entries: &[Entry]) {
+        for (at, bit) in before.iter().map(|&entry| self.layout.place(entry)) {
+            self.frontier[at] &= !bit;
+        }
+        for (at, bit) in entries.iter().map(|&entry| self.layout.place(entry)) {
+            self.frontier[at] |= bit;
+            self.reached[at] |= bit;
+        }
+    }
+
+    fn resume(&mut self, planes: &mut Planes, depth: usize) {
+        let length = self.frontier.len();
+        self.frontier.copy_from_slice(&planes.roles(depth).frontier[..length]);
+    }
+
+    fn step(&mut self, planes: &mut Planes, _: &Pass, level: &Level) {
+        let (product, row_bits) = (self.product, 8 * self.layout.stride());
+        let Roles { older, frontier: residue, next, .. } = planes.roles(level.depth);
+        let (next, frontier, reached) = (&next[..], &self.frontier[..], self.reached.shared());
+        let pushes = level.unvisited >= 3 * level.frontier;
+        let dead_end = product.last().dead_end.map(|value| value as usize);
+        let mark = |bits: &mut Vec<usize>| {
+            for bit in bits.drain(..).filter(|&bit| Some(bit) != dead_end) {
+                if reached[bit / 8].load(Relaxed) >> (bit % 8) & 1 == 0 {
+                    reached[bit / 8].fetch_or(1 << (bit % 8), Relaxed);
+                }
+            }
+        };
+        let tasks = (0..frontier.len()).into_par_iter().step_by(TASK_BYTES);
+        tasks.filter(|_| !level.progress.cancelled()).for_each(|start| {
+            let mut marks = Vec::new();
+            // The row of the last entry, and where each of its sources starts.
+            let mut own = 0..0;
+            let mut sources = Vec::new();
+            for at in (start..frontier.len().min(start + TASK_BYTES)).step_by(8) {
+                let word = if pushes {
+                    word_at(frontier, at)
+                } else {
+                    !(word_at(older, at) | word_at(residue, at) | word_at(next, at))
+                };
+                for bit in set_bits(word).map(|bit| 8 * at + bit as usize) {
+                    if !own.contains(&bit) {
+                        let row = (bit / row_bits).min(product.rows - 1);
+                        let source = |turn| product.row_after(row, turn).0 * row_bits;
+                        own = row * row_bits..(row + 1) * row_bits;
+                        sources.clear();
+                        sources.extend((0..product.moves()).map(source));
+                    }
+                    if bit - own.start >= product.columns {
+                        continue;
+                    }
+                    let step = product.last().column_stepper((bit - own.start) as u32);
+                    let neighbour = |(turn, source): (usize, &usize)| source + step(turn) as usize;
+                    let mut neighbours = sources.iter().enumerate().map(neighbour);
+                    if pushes {
+                        marks.extend(neighbours.inspect(|&bit| prefetch(&reached[bit / 8])));
+                    } else if neighbours.any(|bit| frontier[bit / 8] >> (bit % 8) & 1 == 1) {
+                        marks.push(bit);
+                    }
+                    if marks.len() >= MARKS {
+                        mark(&mut marks);
+                    }
+                }
+            }
+            mark(&mut marks);
+        });
+    }
+
+    fn finish(&mut self, planes: &mut Planes, level: &Level) {
+        let Roles { older, frontier: residue, next, .. } = planes.roles(level.depth);
+        let size = 16 * TASK_BYTES;
+        let tasks = self.frontier.par_chunks_mut(size).zip(next.par_chunks_mut(size)).enumerate();
+        tasks.for_each(|(task, (frontier, next))| {
+            let words = frontier.as_chunks_mut::<8>().0.iter_mut().zip(next.as_chunks_mut().0);
+            let mut found = 0;
+            for ((frontier, next), at) in words.zip((task * size..).step_by(8)) {
+                let visited = word_at(older, at) | word_at(residue, at) | u64::from_le_bytes(*next);
+                let new = word_at(&self.reached, at) & !visited;
+                *frontier = new.to_le_bytes();
+                *next = (u64::from_le_bytes(*next) | new).to_le_bytes();
+                found += u64::from(new.count_ones());
+            }
+            level.count(found, found);
+        });
+    }
+}

@@ -1,0 +1,102 @@
+//! A chain as its author writes it, and the chains that ship with the library.
+
+use serde::Deserialize;
+
+use crate::puzzle::{Options, Puzzle, Steps};
+use crate::solve::chain_error::{ChainError, PhaseFault};
+
+/// The tuned chains, by the names of their puzzles.
+pub const TUNED: &[(&str, &str)] = &[
+    ("3x3x3", include_str!("tuned/3x3x3.toml")),
+    ("4x4x4", include_str!("tuned/4x4x4.toml")),
+    ("5x5x5", include_str!("tuned/5x5x5.toml")),
+    ("minx3", include_str!("tuned/megaminx.toml")),
+    ("square1", include_str!("tuned/square1.toml")),
+];
+
+/// The lists of pieces whose product is one table.
+pub type TableText = Vec<String>;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ChainFile {
+    /// Whether each phase may be solved in any rotation or mirror image that its moves allow.
+    #[serde(default)]
+    pub any_colour: bool,
+    /// Whether phases may be solved on the inverse and with premoves. They then have no ends to show.
+    #[serde(default)]
+    pub inverse: bool,
+    /// A first answer is given as soon as it is this short.
+    pub enough: Option<usize>,
+    /// Until then it is improved for this many look-ups.
+    pub effort: Option<u64>,
+    #[serde(default, rename = "phase")]
+    pub phases: Vec<PhaseText>,
+}
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct PhaseText {
+    pub name: Option<String>,
+    /// Without these and `sequences`, it has all the puzzle's moves.
+    pub moves: Option<String>,
+    /// Further moves, each of which is several turns.
+    #[serde(default)]
+    pub sequences: Vec<String>,
+    /// Without these two, the goal is whatever the later phases can solve.
+    pub track: Option<String>,
+    pub goal_moves: Option<String>,
+    /// A named step, which stands for some of those.
+    pub step: Option<String>,
+    /// A state that is searched this deep is also tried with premoves.
+    pub premoves: Option<u8>,
+    /// How many shares of the work it gets. Without this it is 1.
+    pub share: Option<std::num::NonZeroU8>,
+    /// Without these, tables are chosen.
+    #[serde(default)]
+    pub tables: Vec<TableText>,
+    /// The tables that replace `tables` once there is enough work to pay for them.
+    #[serde(default)]
+    pub large_tables: Vec<TableText>,
+}
+
+impl ChainFile {
+    pub fn read(text: &str) -> Result<Self, ChainError> {
+        let file: Self = toml::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+            let before = error.span().and_then(|span| text.get(..span.start)).unwrap_or("");
+            let line = before.matches('\n').count() + 1;
+            let message = error.message().escape_debug().to_string().replace("\\\"", "\"");
+            ChainError::Syntax(format!("line {line}: {message}"))
+        })?;
+        match file.phases.len() {
+            0 => Err(ChainError::Syntax("it has no [[phase]]".into())),
+            1..=64 => Ok(file),
+            _ => Err(ChainError::Syntax("it has more than 64 phases".into())),
+        }
+    }
+
+    /// The error for a `fault` of the phase with this number, from 0.
+    pub fn fault(&self, number: usize, fault: PhaseFault) -> ChainError {
+        ChainError::Phase { number: number + 1, name: self.phases[number].name.clone(), fault }
+    }
+
+    /// The same chain with what its named `steps` stand for.
+    pub fn without_steps(mut self, steps: &Steps, puzzle: &Puzzle) -> Result<Self, ChainError> {
+        for number in 0..self.phases.len() {
+            let PhaseText { moves, track, goal_moves, step, .. } = self.phases[number].clone();
+            let refusal = |why: String| self.fault(number, PhaseFault::Field(why));
+            let options = Options { moves, track, goal_moves, ..Options::default() };
+            let options = steps.resolve(puzzle, step.as_deref(), options);
+            let Options { moves, track, goal_moves, goals, any_colour, .. } =
+                options.map_err(|error| refusal(error.to_string()))?;
+            if any_colour || !goals.is_empty() {
+                return Err(refusal(
+                    "step: a phase takes only moves, track and goal-moves from it".into(),
+                ));
+            }
+            let phase = &mut self.phases[number];
+            (phase.moves, phase.track, phase.goal_moves) = (moves, track, goal_moves);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,274 @@
+//! Solving by a chain of phases: when to stop, on how many threads, and with which tables.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use rayon::prelude::*;
+
+use super::chain::Chain;
+use super::chain_search::{self, ChainSearch, Solution};
+use super::prepare::prepare;
+use super::ready::ReadyChain;
+use crate::group::Perm;
+use crate::progress::Progress;
+use crate::prune::{Growth, Resources, SPARE};
+use crate::solve::error::{Result, SolveError};
+use crate::solve::method::{Method, Outcome, Request};
+use crate::store::Subject;
+use crate::sys::files;
+use crate::sys::threads::Deferred;
+
+/// The two ways to get the large tables: from the folder, and by generating them. For each, how long
+/// generating may take, and after how many seconds of search it pays.
+const UPGRADES: [(Duration, f64); 2] = [(Duration::ZERO, 0.06), (Duration::MAX, 2.0)];
+
+/// About the seconds of one look-up.
+const LOOK_UP: f64 = 4e-9;
+
+/// A search reports its work, and asks whether to stop, once in so many steps.
+const POLL: u64 = 16;
+
+/// Even where a first solution is short enough, the search goes on until it has tried all that are
+/// shorter than this. That is little work, and gives a short scramble its short solution.
+const SHORT: usize = 9;
+
+pub struct ChainSolver {
+    subject: Subject,
+    resources: Resources,
+    small: ReadyChain,
+    /// The chain with its large tables, for each of the [`UPGRADES`].
+    large: [Deferred<Option<ReadyChain>>; 2],
+    growth: Growth,
+}
+
+/// The result of one thread's search.
+struct Part {
+    best: Option<Solution>,
+    nodes: u64,
+    /// Whether it tried all that could be shorter.
+    is_exhausted: bool,
+    /// Whether it broke off to go on with the large tables.
+    is_outgrown: bool,
+}
+
+/// Whether `request` takes a first solution, which is the same on every run and machine.
+fn wants_first(request: Request) -> bool {
+    request.max_length.is_none() && !request.is_timed
+}
+
+impl ChainSolver {
+    /// Loads the tables of `chain`, and generates the missing ones if that fits `patience`.
+    pub(super) fn new(
+        subject: &Subject,
+        chain: Chain,
+        patience: Duration,
+        resources: &Resources,
+    ) -> Result<Self> {
+        let has_large = chain.phases.iter().any(|phase| !phase.large_tables.is_empty());
+        let small = prepare(subject, chain.into(), None, patience, resources)?;
+        let large: [Deferred<_>; 2] = Default::default();
+        // A browser cannot say how much memory it can spare, so there only a stated limit counts.
+        if !has_large || files::TAKE_MEMORY && resources.options.memory.is_none() {
+            large.iter().for_each(|large| large.set(None));
+        }
+        let (subject, resources) = (subject.clone(), resources.clone());
+        Ok(Self { subject, resources, small, large, growth: Growth::default() })
+    }
+
+    /// Whether it solves `state` within so many look-ups.
+    pub(super) fn solves_within(&self, state: &Perm, work: u64) -> bool {
+        let mut search = ChainSearch::new(&self.small, state, usize::MAX, (0, 1), self.room());
+        while search.best.is_none() && search.work() < work && search.advance() {}
+        search.best.is_some()
+    }
+
+    /// The bytes for the search of one thread.
+    fn room(&self) -> u64 {
+        (self.resources.budget.free() + SPARE) / rayon::current_num_threads() as u64
+    }
+
+    fn large_tables(&self) -> Option<ReadyChain> {
+        self.large.iter().find_map(|large| large.peek().flatten())
+    }
+
+    /// The number of the upgrade that pays by now, and has not been tried to its end.
+    fn due_upgrade(&self, request: Request) -> Option<usize> {
+        let upgrade = self.large.iter().position(|large| large.peek().is_none())?;
+        // A search under a time limit takes all its time, so that counts as spent.
+        let foreseen = request.workload.time_left.filter(|_| request.max_length.is_none());
+        let shortfall = self.growth.shortfall(UPGRADES[upgrade].1, request.workload);
+        let pays = shortfall <= foreseen.unwrap_or_default().as_secs_f64();
+        (pays && self.large_tables().is_none()).then_some(upgrade)
+    }
+
+    /// Gets the large tables if they pay. Under a time limit, generating them is not waited for.
+    fn upgrade(&self, request: Request, progress: &dyn Progress) {
+        while let Some(upgrade) = self.due_upgrade(request) {
+            let (subject, resources) = (self.subject.clone(), self.resources.clone());
+            let (small, patience) = (self.small.clone(), UPGRADES[upgrade].0);
+            let work = move || {
+                let large =
+                    prepare(&subject, small.chain.clone(), Some(&small), patience, &resources);
+                resources.progress.end();
+                large.ok()
+            };
+            let is_slow = request.is_timed && !patience.is_zero();
+            if is_slow && !self.large[upgrade].is_idle()
+                || self.large[upgrade].wait(work, || is_slow || progress.cancelled()).is_none()
+            {
+                return;
+            }
+        }
+    }
+
+    /// Whether the first phase has all the puzzle's moves, and the last just its goal. No solution is
+    /// then shorter than the first phase.
+    fn first_phase_is_a_bound(&self) -> bool {
+        let Chain { puzzle, phases, .. } = &*self.small.chain;
+        puzzle.space.moves.iter().all(|m| m.is_identity() || phases[0].moves.contains(m))
+            && !puzzle.task.has_further_goals()
+    }
+
+    /// Whether every solution is one of the chain's, so that a search that ends has proven its best.
+    fn has_every_solution(&self) -> bool {
+        let Chain { puzzle, phases, .. } = &*self.small.chain;
+        let is_plain = |words: &[Vec<usize>]| words.iter().all(|word| word.len() == 1);
+        self.first_phase_is_a_bound()
+            && puzzle.rotations.len() == 1
+            && phases.iter().all(|phase| phase.own_goal.is_none() && is_plain(&phase.words))
+    }
+
+    /// No solution of `state` is shorter than this.
+    fn lower_bound(&self, state: &Perm) -> usize {
+        if !self.first_phase_is_a_bound() {
+            return 1;
+        }
+        let held = self.small.chain.puzzle.rotations.iter().map(|rotation| rotation.then(state));
+        let bounds = held.filter_map(|state| chain_search::first_bound(&self.small, &state));
+        bounds.min().unwrap_or(0).max(1)
+    }
+
+    /// Whether `search` has what `request` asks for.
+    fn is_done(&self, search: &ChainSearch, request: Request) -> bool {
+        let Chain { enough, effort, .. } = *self.small.chain;
+        match request.max_length {
+            Some(longest) => search.limit <= longest,
+            None if request.is_timed || search.best.is_none() => false,
+            None => search.work() >= effort || search.limit <= enough && !search.may_find(SHORT),
+        }
+    }
+
+    /// Runs one thread's `search`. If it `may_grow`, it breaks off for the large tables.
+    fn run(
+        &self,
+        mut search: ChainSearch,
+        shared_limit: &AtomicUsize,
+        (request, may_grow): (Request, bool),
+        progress: &dyn Progress,
+    ) -> Part {
+        let mut reported = 0;
+        let mut report = |work: u64| {
+            if may_grow {
+                self.growth.spend((work - std::mem::replace(&mut reported, work)) as f64 * LOOK_UP);
+            }
+        };
+        let (mut is_exhausted, mut is_outgrown) = (false, false);
+        for step in 1u64.. {
+            search.limit = search.limit.min(shared_limit.fetch_min(search.limit, Relaxed));
+            if self.is_done(&search, request) {
+                break;
+            } else if step.is_multiple_of(POLL) {
+                report(search.work());
+                let is_due = || !request.is_timed && self.due_upgrade(request).is_some();
+                is_outgrown = may_grow && (is_due() || self.large_tables().is_some());
+                if is_outgrown || progress.cancelled() {
+                    break;
+                }
+            }
+            if !search.advance() {
+                is_exhausted = !search.has_dropped();
+                break;
+            }
+        }
+        report(search.work());
+        Part { nodes: search.nodes(), best: search.best, is_exhausted, is_outgrown }
+    }
+
+    /// Searches `state`, on all points, with the best tables there are, until one of those is due.
+    fn search(
+        &self,
+        state: &Perm,
+        limit: &AtomicUsize,
+        request: Request,
+        progress: &dyn Progress,
+    ) -> Vec<Part> {
+        let (mut large, mut count) = (None, 1);
+        if !wants_first(request) {
+            self.upgrade(request, progress);
+            large = self.large_tables();
+            if request.is_alone {
+                count = rayon::current_num_threads().min(self.small.phases[0].views.len());
+            }
+        }
+        let may_grow = !wants_first(request) && large.is_none();
+        let chain = large.as_ref().unwrap_or(&self.small);
+        let part = |number| {
+            let search =
+                ChainSearch::new(chain, state, limit.load(Relaxed), (number, count), self.room());
+            self.run(search, limit, (request, may_grow), progress)
+        };
+        (0..count).into_par_iter().with_max_len(1).map(part).collect()
+    }
+}
+
+impl Method for ChainSolver {
+    fn is_exact(&self) -> bool {
+        false
+    }
+
+    fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
+        let chain: &Arc<Chain> = &self.small.chain;
+        let task = &chain.puzzle.task;
+        if task.is_goal(state) {
+            return Ok(Outcome::optimal(vec![Vec::new()], 0));
+        } else if !wants_first(request) {
+            self.growth.begin_position();
+        }
+        let whole = task.whole_state(state);
+        // A first solution must not depend on what other methods have found.
+        let longest = if wants_first(request) { usize::MAX } else { request.longest() };
+        let limit = AtomicUsize::new(longest.saturating_add(1));
+        let (mut found, mut nodes) = (Vec::new(), 0);
+        let is_exhausted = loop {
+            let parts = self.search(&whole, &limit, request, progress);
+            let is_exhausted = parts.iter().all(|part| part.is_exhausted);
+            let is_outgrown = parts.iter().any(|part| part.is_outgrown);
+            nodes += parts.iter().map(|part| part.nodes).sum::<u64>();
+            found.extend(parts.into_iter().filter_map(|part| part.best));
+            if !is_outgrown || progress.cancelled() {
+                break is_exhausted;
+            }
+        };
+        let limit = limit.into_inner();
+        if is_exhausted && limit == usize::MAX {
+            return Err(SolveError::Unreachable);
+        }
+        let is_proof = is_exhausted && self.has_every_solution();
+        let bound = if is_proof { limit } else { self.lower_bound(&whole) };
+        let mut outcome = Outcome::unsolved(u32::try_from(bound).unwrap_or(u32::MAX), nodes);
+        if let Some(best) = found.into_iter().min_by_key(|solution| solution.moves.len()) {
+            let ends = best.ends.into_iter().enumerate();
+            outcome.phases = ends.map(|(number, end)| (chain.name(number), end)).collect();
+            outcome.solutions.extend(chain.puzzle.task_moves(best.moves));
+        }
+        // A chain itself knows only of the first goal.
+        if let Some(moves) = outcome.solutions.first_mut()
+            && outcome.phases.is_empty()
+            && task.has_further_goals()
+        {
+            task.end_at_a_goal(state, moves);
+        }
+        Ok(outcome)
+    }
+}
