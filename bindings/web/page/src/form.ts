@@ -61,6 +61,12 @@ export function offerSteps(steps: NamedStep[]) {
   step.disabled = options.length === 1;
 }
 
+/** Shows the metric in use. Unless one is chosen that is the puzzle's own, such as a GAP file's qtm. */
+export function showMetric(used: Metric) {
+  metric.value = used;
+  if (used !== "htm") more.open = true;
+}
+
 /** Shows the library's message, and marks the field of the option that it is about. */
 export function showFault(message = "", option?: string) {
   say("puzzle-error", message);

@@ -74,10 +74,11 @@ async function open(recipe: Recipe) {
     const steps = await reader.run("steps", recipe);
     form.offerSteps(steps);
     const opened = await reader.run("open", recipe);
-    const { states, exact } = await reader.run("describe", recipe);
+    const { states, exact, metric } = await reader.run("describe", recipe);
     await shelved;
     if (recipe !== form.read()) return undefined;
     form.showFault();
+    form.showMetric(metric);
     const about = steps.find(({ name }) => name === recipe.options.step)?.about;
     const size = `${exact ? "" : "At most "}${plural(states, "state")}. Moves to choose from: ${count(opened.moves.length)}.`;
     say("puzzle-facts", [about, size, ...opened.notes].filter(Boolean).join("\n"));
