@@ -49,6 +49,8 @@ mod cluster;
 
 mod text;
 
+mod random;
+
 mod group;
 
 mod kernel;
@@ -85,6 +87,8 @@ mod prune;
 
 mod solve;
 
+mod scramble;
+
 mod draw;
 
 mod api;
@@ -97,15 +101,17 @@ mod testing;
 pub use api::{
     Answer, Case, Cases, Census, Cluster, Count, Description, Encoding, Entry, Error, ErrorKind,
     Export, Folder, Format, Generation, Histogram, Labelling, Model, Painting, Piece, PieceSet,
-    Position, Puzzle, Query, Ranking, Record, Records, Report, Sample, Sampler, Scramble,
-    Scrambler, Settings, Shape, ShapeAnalysis, ShapeGraph, Solution, Solver, Spec, State, States,
-    Step, Table, TableInfo, Tally, files,
+    Position, Puzzle, Query, Ranking, Record, Records, Report, Sample, Sampler, Scrambler,
+    Settings, Shape, ShapeAnalysis, ShapeGraph, Solution, Solver, Spec, State, States, Step, Table,
+    TableInfo, Tally, files,
 };
 pub use catalog::MinxFace;
 pub use index::{StepMethod, Symmetry};
 pub use kernel::Choice as Kernel;
 pub use progress::{Cancel, Progress};
 pub use puzzle::{Metric, OptionName, Patch as Sticker};
+pub use random::Seed;
+pub use scramble::{Event, Scramble};
 pub use solve::{Heuristic, Search};
 pub use store::{Phase, Plan};
 pub use table::Depth;

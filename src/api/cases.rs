@@ -10,7 +10,6 @@ use rustc_hash::FxHashMap;
 use super::answer::Answer;
 use super::error::{Cause, Error, ErrorKind};
 use super::finished::Finished;
-use super::given::{self, MAX_STATES};
 use super::list::{Collector, MAX_SOLUTIONS};
 use super::puzzle::{Puzzle, State};
 use super::settings::{Query, Settings};
@@ -18,6 +17,7 @@ use super::solver::Solver;
 use crate::group::Perm;
 use crate::progress::{Cancel, Progress, Until};
 use crate::puzzle::{Classes, FreeTurn, Given, OptionName, PuzzleError, Selected};
+use crate::scramble::given::{self, MAX_STATES};
 use crate::solve::{List, Request, Set, Sharing};
 use crate::space::Space;
 use crate::text;
@@ -110,15 +110,17 @@ impl Cases {
         let (task, progress) = (puzzle.task(), &*settings.watcher());
         let free = adjust.map(|name| FreeTurn::new(task, name, &task.puzzle().solved().into()));
         let free = free.transpose().map_err(Cause::public)?.unwrap_or_default();
-        let given = given::read(puzzle, list, settings)?;
-        let all = given::list(puzzle, &given, MAX_STATES, progress)?.ok_or_else(|| {
+        let given = puzzle.given(list, settings)?;
+        let all = given::list(task, &given, MAX_STATES, progress).map_err(Cause::public)?;
+        let all = all.ok_or_else(|| {
             let why = format!(
                 "it selects too many states to list: more than {}. Give more pieces, or track fewer",
                 text::count(MAX_STATES)
             );
             Error::about(OptionName::Given, why)
         })?;
-        let ways = given::ways(puzzle, &given, Some(&all), settings)?;
+        let ways = given::algorithms(&puzzle.subject(), &given, Some(&all), &settings.config())
+            .map_err(Cause::public)?;
         let Classes { cases, numbers } = given.classes(task, all, &free).map_err(Cause::public)?;
         let states = Vec::from_iter(cases.iter().map(|(selected, _)| &selected.state));
         let solutions =

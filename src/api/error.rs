@@ -10,6 +10,7 @@ use crate::formats::ExportError;
 use crate::index::IndexError;
 use crate::notation::RecordError;
 use crate::puzzle::{OptionName, PuzzleError};
+use crate::scramble::ScrambleError;
 use crate::solve::{ChainError, SolveError};
 use crate::store::StoreError;
 use crate::table::TableError;
@@ -209,5 +210,15 @@ impl Cause for SolveError {
             _ => Error::new(self.kind(), self),
         };
         Error { ends_batch, ..error }
+    }
+}
+
+impl Cause for ScrambleError {
+    fn public(self) -> Error {
+        match self {
+            Self::Puzzle(error) => error.public(),
+            Self::Recipe(error) => error.public(),
+            Self::Solve(error) => error.public(),
+        }
     }
 }

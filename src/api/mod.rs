@@ -37,9 +37,6 @@ mod list;
 
 mod solver;
 
-mod given;
-mod whole;
-
 mod scrambler;
 
 mod sampler;
@@ -65,7 +62,7 @@ pub use info::{Histogram, TableInfo};
 pub use model::{Model, Painting, Piece, Position, Record, Records};
 pub use puzzle::{Puzzle, Ranking, State};
 pub use sampler::{Labelling, Sample, Sampler};
-pub use scrambler::{Scramble, Scrambler};
+pub use scrambler::Scrambler;
 pub use settings::{Encoding, Query, Settings};
 pub use shapes::{Shape, ShapeAnalysis, ShapeGraph};
 pub use solver::Solver;

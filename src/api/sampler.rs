@@ -65,6 +65,12 @@ pub struct Sample {
     pub depths: Vec<u32>,
 }
 
+/// The generator of the part with this `number`. A table has fewer states than it has seeds.
+fn generator(seed: u64, number: u64) -> fastrand::Rng {
+    let hash = blake3::hash([seed, number].map(u64::to_le_bytes).as_flattened());
+    fastrand::Rng::with_seed(u64::from_le_bytes(hash.as_bytes().as_chunks().0[0]))
+}
+
 impl Puzzle {
     /// Its states as lists of bytes. It fails if more than 256 kinds of sticker are told apart.
     pub fn labelling(&self) -> Result<Labelling, Error> {
@@ -164,7 +170,7 @@ impl Sampler {
             sample.labels.par_chunks_mut(PART * width).zip(sample.depths.par_chunks_mut(PART));
         progress.begin("sampling", count as u64, "states");
         let filled = parts.enumerate().try_for_each(|(number, (lists, found))| {
-            let mut rng = super::scrambler::generator(seed, number as u64);
+            let mut rng = generator(seed, number as u64);
             for (list, depth) in lists.chunks_mut(width).zip(&mut *found) {
                 let accept = |state: &Perm| reading.depth_among(state, &depths);
                 let (state, exact) =

@@ -3,7 +3,6 @@
 
 pub mod bandaged;
 mod builtin;
-mod competition;
 mod corner_moves;
 mod count;
 mod cube;
@@ -36,6 +35,5 @@ mod square1;
 mod tests;
 
 pub use builtin::EXAMPLES;
-pub use competition::ScrambleForm;
 pub use recipe::{Recipe, RecipeError, Source};
 pub use spiral::MinxFace;

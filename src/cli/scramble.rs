@@ -1,23 +1,40 @@
 //! `twistbase scramble`: random states, or random moves.
 
 use serde_json::json;
-use twistbase::{Scramble, Scrambler};
+use twistbase::{Event, Scramble, Scrambler, Seed};
 
 use super::arguments::{TableArgs, pieces};
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use super::ui::Ui;
 
 /// How many scrambles are made before any is printed.
 const ROUND: u64 = 4096;
 
+/// PUZZLE is not needed beside `--event`.
+fn let_an_event_stand_for_the_puzzle(arg: clap::Arg) -> clap::Arg {
+    if arg.get_id() == "puzzle" {
+        arg.required(false).required_unless_present("event")
+    } else {
+        arg
+    }
+}
+
 #[derive(clap::Args)]
+#[command(mut_args(let_an_event_stand_for_the_puzzle))]
 pub struct Args {
     #[command(flatten)]
     table: TableArgs,
+    /// A WCA event in place of PUZZLE: 222, 333, 444, 555, 666, 777, 333bf, 333fm, 333oh, 333mbf,
+    /// 444bf, 555bf, minx, pyram, skewb or sq1
+    #[arg(long, conflicts_with_all = ["puzzle", "length"])]
+    event: Option<Event>,
+    /// A random state, also where random moves are usual
+    #[arg(long, conflicts_with = "length")]
+    random_state: bool,
     /// How many to make
     #[arg(short = 'n', long, default_value_t = 1)]
     count: u64,
-    /// The same seed gives the same scrambles [default: a random one]
+    /// The same seed gives the same scrambles [default: 256 random bits]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Only states that need at least this many moves
@@ -49,24 +66,36 @@ fn line(scramble: &Scramble, is_state: bool, ui: &Ui) -> String {
     ui.line(object, scramble)
 }
 
-pub fn run(args: Args, ui: &Ui) -> Result {
-    let ((puzzle, table), settings) = (args.table.open(ui)?, ui.settings());
-    let scrambler = match (args.length, table) {
+fn scrambler(args: &Args, ui: &Ui) -> Result<Scrambler> {
+    let settings = ui.settings();
+    if let Some(event) = args.event {
+        if args.table.has_flags() {
+            return Err(Failure::usage("--event takes no flags that change the puzzle"));
+        }
+        return Ok(Scrambler::for_event(event, &settings)?);
+    }
+    let (puzzle, table) = args.table.open(ui)?;
+    Ok(match (args.length, table) {
         (Some(length), _) => Scrambler::random_moves(&puzzle, length.into(), &settings),
         (None, Some(table)) => Scrambler::with_table(&puzzle, &table, &settings)?,
         (None, None) => Scrambler::new(&puzzle, &settings)?,
-    };
+    })
+}
+
+pub fn run(args: Args, ui: &Ui) -> Result {
+    let scrambler = scrambler(&args, ui)?;
     let scrambler =
         if args.given.is_empty() { scrambler } else { scrambler.given(&pieces(&args.given)?)? };
     let scrambler = if args.whole { scrambler.whole()? } else { scrambler };
+    let scrambler = if args.random_state { scrambler.random_state()? } else { scrambler };
     let scrambler = args.min_depth.into_iter().try_fold(scrambler, Scrambler::min_depth)?;
     let scrambler = args.max_depth.into_iter().try_fold(scrambler, Scrambler::max_depth)?;
     ui.note(match args.length {
         _ if scrambler.draws_states() => "These are random states, each as likely as any other.",
         Some(_) => "These are random moves, as --length asks.",
-        None => "These are random moves, since the puzzle has no complete table and no chain.",
+        None => "These are random moves. --random-state asks for random states.",
     });
-    let seed = args.seed.unwrap_or_else(|| fastrand::u64(..));
+    let seed = args.seed.map_or_else(Seed::random, |seed| Ok(seed.into()))?;
     ui.progress().begin("scrambling", args.count, "scrambles");
     for first in (0..args.count).step_by(ROUND as usize) {
         let scrambles =

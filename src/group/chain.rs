@@ -8,6 +8,7 @@
 use num_bigint::BigUint;
 
 use super::{Perm, Point};
+use crate::random::Random;
 
 const CONFIRMATIONS: usize = 64;
 const ABSENT: u16 = u16::MAX;
@@ -208,10 +209,10 @@ impl Chain {
     }
 
     /// A uniformly random element.
-    pub fn random(&self, rng: &mut fastrand::Rng) -> Perm {
+    pub fn random(&self, rng: &mut impl Random) -> Perm {
         let mut g = Perm::identity(self.inward.len());
         for level in self.levels() {
-            let back = level.way_back(rng.usize(..level.orbit.len()));
+            let back = level.way_back(rng.index(level.orbit.len()));
             for p in g.images_mut() {
                 if let Some(offset) = usize::from(*p).checked_sub(level.point) {
                     *p = back[offset];

@@ -39,6 +39,10 @@ pub enum OptionName {
     Given,
     /// That a scramble also mixes the pieces that are not tracked.
     Whole,
+    /// The WCA event whose scrambles are wanted.
+    Event,
+    /// That a scramble is of a random state, and not of random moves.
+    RandomState,
     /// The turn that is free before and after a solution.
     Adjust,
     /// The costs of turning by hand.

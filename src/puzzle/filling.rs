@@ -4,6 +4,7 @@ use super::error::PuzzleError;
 use super::given::{Given, Selected};
 use super::task::Task;
 use crate::group::{Chain, Perm};
+use crate::random::Random;
 use crate::reach::{Effort, Lift, Membership};
 
 /// Draws one of the whole puzzle's states that a task's state stands for, each as likely as any other.
@@ -33,7 +34,7 @@ impl Filling {
         &self,
         task: &Task,
         selected: &Selected,
-        rng: &mut fastrand::Rng,
+        rng: &mut impl Random,
     ) -> Result<Selected, PuzzleError> {
         let whole = self.unseen.random(task, rng)?.whole.then(&selected.whole);
         Ok(Selected { state: selected.state.clone(), whole })
@@ -46,7 +47,7 @@ impl Filling {
         task: &Task,
         state: &Perm,
         way: &[usize],
-        rng: &mut fastrand::Rng,
+        rng: &mut impl Random,
     ) -> Result<Selected, PuzzleError> {
         let space = task.whole_space();
         let mut whole = match &self.members {

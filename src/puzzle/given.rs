@@ -15,6 +15,7 @@ use super::position::{Held, Position};
 use super::task::{Task, masked};
 use crate::group::{Chain, Perm, orbit_ids};
 use crate::progress::Progress;
+use crate::random::Random;
 use crate::reach::{Effort, Lift, Membership};
 use crate::space::Space;
 
@@ -186,8 +187,8 @@ impl Given {
     }
 
     /// One of the states, each as likely as any other.
-    pub fn random(&self, task: &Task, rng: &mut fastrand::Rng) -> Result<Selected, PuzzleError> {
-        let coset = &self.cosets[rng.usize(..self.cosets.len())];
+    pub fn random(&self, task: &Task, rng: &mut impl Random) -> Result<Selected, PuzzleError> {
+        let coset = rng.pick(&self.cosets);
         self.select(task, self.group.random(rng).then(coset))
     }
 

@@ -3,6 +3,7 @@
 use super::moves::Move;
 use super::task::Task;
 use crate::canonical::earliest_place;
+use crate::random::Random;
 
 impl Task {
     /// A length after which random moves have mixed the puzzle well.
@@ -13,7 +14,7 @@ impl Task {
 
     /// Up to `length` legal moves from the first goal, none of which cancels or merges with
     /// another. Fewer come only where the puzzle leaves no choice.
-    pub fn random_moves(&self, length: usize, rng: &mut fastrand::Rng) -> String {
+    pub fn random_moves(&self, length: usize, rng: &mut impl Random) -> String {
         if self.has_moves_by_colour() {
             return self.rotated_steps[0].task.random_moves(length, rng);
         }

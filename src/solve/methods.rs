@@ -13,9 +13,10 @@ use super::method::{Config, Heuristic, Method, Search};
 use super::neutral::{self, Neutral};
 use super::phases::{self, ChainFile};
 use super::{cube3, factoring, general};
-use crate::index::IndexError;
+use crate::index::{Index, IndexError, Symmetry};
 use crate::progress::Progress;
 use crate::prune::Resources;
+use crate::space::Pieces;
 use crate::store::{self, Generation, StoreError, Subject};
 use crate::sys::threads::{Deferred, lock};
 use crate::table::{Fault, Table, TableFile};
@@ -25,6 +26,16 @@ pub const TABLE_PATIENCE: Duration = Duration::from_secs(30);
 
 /// No table of more than 2^39 states is quick to generate, and even planning one can take long.
 const QUICK_BITS: u64 = 39;
+
+/// Whether a whole puzzle that has no formula for its states has too many for a quick table. An index
+/// without symmetry says so at once, where one with symmetry can take minutes to plan.
+fn is_counted_too_large(subject: &Subject) -> bool {
+    let space = subject.space();
+    subject.task.options().is_whole()
+        && space.blocking.is_none()
+        && Pieces::new(space).assemblies().bits() > QUICK_BITS
+        && Index::plan(space, Symmetry::None).map_or(true, |index| index.states() >> QUICK_BITS > 0)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, EnumCount)]
 pub enum MethodName {
@@ -240,7 +251,7 @@ impl Methods {
             task.check_space().map_err(|_| SolveError::Unsuited)?;
             if resources.folder.as_ref().is_some_and(|folder| folder.find(subject).is_some()) {
                 return Ok(None);
-            } else if bits > QUICK_BITS {
+            } else if bits > QUICK_BITS || states.is_none() && is_counted_too_large(subject) {
                 return Err(SolveError::Unsuited);
             }
             match Generation::plan(subject, &resources.generation()) {

@@ -14,6 +14,7 @@ use super::method::Method;
 use crate::group::Perm;
 use crate::index::{Entry, Goals, Rank};
 use crate::progress::Progress;
+use crate::random::Random;
 use crate::store;
 use crate::table::{self, Encoding, Table, TableError};
 
@@ -95,7 +96,7 @@ impl RandomStates {
         &self,
         descent: &Descent,
         table: &Table,
-        rng: &mut fastrand::Rng,
+        rng: &mut impl Random,
         progress: &dyn Progress,
     ) -> Result<(Perm, Vec<usize>)> {
         let accept = |state: &Perm| {
@@ -119,7 +120,7 @@ impl RandomStates {
     pub fn draw_if<T>(
         &self,
         table: &Table,
-        rng: &mut fastrand::Rng,
+        rng: &mut impl Random,
         progress: &dyn Progress,
         accept: impl Fn(&Perm) -> table::Result<Option<T>>,
     ) -> table::Result<(Perm, T)> {
@@ -127,12 +128,12 @@ impl RandomStates {
         for _ in 0..self.tries.saturating_mul(100) {
             TableError::unless_cancelled(progress)?;
             let state = match &self.listed {
-                None => index.unrank(Rank(rng.u64(..index.states()))),
+                None => index.unrank(Rank(rng.below(index.states()))),
                 Some(listed) => {
-                    let number = rng.u64(..listed[listed.len() - 1].1);
+                    let number = rng.below(listed[listed.len() - 1].1);
                     let (entry, _) =
                         listed[listed.partition_point(|&(_, states)| states <= number)];
-                    index.image(&index.state_of_entry(entry), rng.usize(..index.symmetry_order()))
+                    index.image(&index.state_of_entry(entry), rng.index(index.symmetry_order()))
                 }
             };
             if let Some(found) = accept(&state)? {

@@ -39,3 +39,11 @@ pub mod clock {
 }
 
 pub use pages::prefetch;
+
+/// Bytes from the system's cryptographic generator.
+pub fn random_bytes() -> std::io::Result<[u8; 32]> {
+    let mut bytes = [0; 32];
+    getrandom::fill(&mut bytes)
+        .map_err(|error| std::io::Error::other(format!("cannot get random bytes: {error}")))?;
+    Ok(bytes)
+}

@@ -38,7 +38,7 @@ impl Cases {
     }
 
     fn puzzle<'py>(&self, py: Python<'py>) -> Bound<'py, Puzzle> {
-        self.origin.puzzle.bind(py).clone().cast_into().expect("a puzzle has made them")
+        self.origin.owner.bind(py).clone().cast_into().expect("a puzzle has made them")
     }
 }
 
@@ -57,7 +57,7 @@ impl Puzzle {
         let adjust = read_some::<String>("adjust", adjust)?;
         let list = |of: &twistbase::Puzzle, all: &_| of.cases(&given, adjust.as_deref(), all);
         let cases = puzzle.get().run(puzzle.py(), options, list)?;
-        let origin = Origin::new(&puzzle, options)?;
+        let origin = Origin::new(&puzzle, "cases", options)?;
         origin.keywords.bind(puzzle.py()).set_item("given", given)?;
         origin.keywords.bind(puzzle.py()).set_item("adjust", adjust)?;
         Ok(Cases { inner: cases.into(), origin: origin.into(), answers: Vec::new() })

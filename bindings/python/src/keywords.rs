@@ -8,22 +8,27 @@ use crate::values::{Argument, Failure, Object, Result, choose, read_some};
 /// What PyO3 gives for `**options`.
 pub type Given<'py> = Bound<'py, PyDict>;
 
-/// The puzzle and the keywords of the call that made an object. Its pickle repeats that call.
+/// The object, the method and the keywords of the call that made an object. Its pickle repeats that call.
 pub struct Origin {
-    pub puzzle: Py<PyAny>,
+    pub owner: Py<PyAny>,
+    pub method: &'static str,
     pub keywords: Py<PyDict>,
 }
 
 impl Origin {
     /// It leaves out the keywords that only watch or stop the one call.
-    pub fn new<'py>(puzzle: &Object<'py>, given: Option<&Given<'py>>) -> PyResult<Self> {
-        let keywords = PyDict::new(puzzle.py());
+    pub fn new<'py>(
+        owner: &Object<'py>,
+        method: &'static str,
+        given: Option<&Given<'py>>,
+    ) -> PyResult<Self> {
+        let keywords = PyDict::new(owner.py());
         for (name, value) in given.into_iter().flatten() {
             if name.ne("progress")? && name.ne("cancel")? {
                 keywords.set_item(name, value)?;
             }
         }
-        Ok(Self { puzzle: puzzle.clone().unbind(), keywords: keywords.unbind() })
+        Ok(Self { owner: owner.clone().unbind(), method, keywords: keywords.unbind() })
     }
 }
 

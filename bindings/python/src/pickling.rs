@@ -34,9 +34,9 @@ fn shared_json<'py>(py: Python<'py>, puzzle: &twistbase::Puzzle) -> Bound<'py, P
     PyString::intern(py, &puzzle.to_json())
 }
 
-fn by_origin<'py>(py: Python<'py>, method: &str, origin: Option<&Origin>) -> Reduced<'py> {
+fn by_origin<'py>(py: Python<'py>, origin: Option<&Origin>) -> Reduced<'py> {
     let origin = origin.expect("whatever reaches Python has an origin");
-    call(py, "made_by", (&origin.puzzle, method, &origin.keywords))
+    call(py, "made_by", (&origin.owner, origin.method, &origin.keywords))
 }
 
 impl From<serde_json::Error> for Failure {
@@ -107,14 +107,14 @@ impl Table {
 #[pymethods]
 impl Solver {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        by_origin(py, "solver", self.origin.as_ref())
+        by_origin(py, self.origin.as_ref())
     }
 }
 
 #[pymethods]
 impl Scrambler {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
-        by_origin(py, "scrambler", self.origin.as_ref())
+        by_origin(py, self.origin.as_ref())
     }
 }
 
@@ -122,7 +122,7 @@ impl Scrambler {
 impl Cases {
     fn __reduce__<'py>(&self, py: Python<'py>) -> Reduced<'py> {
         let answers = serde_json::to_string(&self.answers)?;
-        call(py, "cases", (&self.origin.puzzle, &self.origin.keywords, answers))
+        call(py, "cases", (&self.origin.owner, &self.origin.keywords, answers))
     }
 
     fn _with_answers(&self, json: &str) -> Result<Self> {

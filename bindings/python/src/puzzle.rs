@@ -10,7 +10,7 @@ use twistbase::{Format, Generation, Model, Settings, Spec, files};
 use crate::call::{Call, log};
 use crate::keywords::{Given, Keywords, Origin};
 use crate::position::Position;
-use crate::scrambler::Scrambler;
+use crate::scrambler::{self, Scrambler};
 use crate::solution::Solution;
 use crate::solver::Solver;
 use crate::state::{Reader, State};
@@ -118,7 +118,7 @@ impl Puzzle {
         options: Option<&Given<'py>>,
     ) -> Result<Vec<Object<'py>>> {
         let mut keywords = Keywords::new(options);
-        let seed = options::seed(py, &mut keywords)?;
+        let seed = scrambler::seed(&mut keywords)?;
         let (scrambler, call) = self.new_scrambler(py, keywords)?;
         scrambler.make(py, &call, count, seed)
     }
@@ -268,7 +268,7 @@ impl Puzzle {
         let choice = Choice::read(&mut keywords)?;
         keywords.finish()?;
         let solver = puzzle.get().new_solver(puzzle.py(), choice)?;
-        Ok(solver.made_by(Origin::new(&puzzle, options)?))
+        Ok(solver.made_by(Origin::new(&puzzle, "solver", options)?))
     }
 
     /// Its states as arrays of labels have so many `(stickers, labels)`.
@@ -296,12 +296,13 @@ impl Puzzle {
     /// What makes scrambles of random states, each as likely as any other, or else of random moves.
     ///
     /// `depth`, or `min_depth` and `max_depth`, keep to those depths. `length` asks for so many
-    /// random moves. `given` keeps pieces solved, and `whole` mixes those that are not tracked. It
-    /// also takes a `table`, and the options of `generate`.
+    /// random moves. `given` keeps pieces solved, and `whole` mixes those that are not tracked.
+    /// `random_state` asks for states where random moves are usual. It also takes a `table`, and
+    /// the options of `generate`.
     #[pyo3(signature = (**options))]
     fn scrambler<'py>(puzzle: Bound<'py, Self>, options: Option<&Given<'py>>) -> Result<Scrambler> {
         let (scrambler, _) = puzzle.get().new_scrambler(puzzle.py(), Keywords::new(options))?;
-        Ok(scrambler.made_by(Origin::new(&puzzle, options)?))
+        Ok(scrambler.made_by(Origin::new(&puzzle, "scrambler", options)?))
     }
 
     /// Finds the depth of every state, and stores the table at `path`, or else only in memory.

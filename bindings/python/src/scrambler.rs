@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use pyo3::prelude::*;
 use pyo3::types::PyInt;
-use twistbase::{Progress, Puzzle, Table};
+use twistbase::{Progress, Puzzle, Seed, Table};
 
 use crate::call::{Call, Watch};
 use crate::keywords::{Given, Keywords, Origin};
@@ -26,6 +26,11 @@ pub struct Scrambler {
     pub origin: Option<Origin>,
 }
 
+/// The seed that is given, or else one from the system.
+pub fn seed(keywords: &mut Keywords) -> Result<Seed> {
+    Ok(keywords.get::<u64>("seed")?.map_or_else(Seed::random, |seed| Ok(seed.into()))?)
+}
+
 impl Scrambler {
     /// The scrambler that `keywords` describe, and the call that made it.
     pub fn new<'py>(
@@ -37,10 +42,11 @@ impl Scrambler {
         let (least, most) = options::depths(&mut keywords)?;
         let length = keywords.get::<usize>("length")?;
         let (given, is_whole) = (options::list(&mut keywords, "given")?, keywords.flag("whole")?);
-        let needs_states = least.or(most).is_some() || given.is_some() || is_whole;
+        let wants_states = keywords.flag("random_state")?;
+        let needs_states = least.or(most).is_some() || given.is_some() || is_whole || wants_states;
         if length > Some(MAX_LENGTH) || (length.is_some() && needs_states) {
             let why = format!(
-                "length: random moves are at most {MAX_LENGTH}, and take no depth, given or whole"
+                "length: random moves are at most {MAX_LENGTH}, and take no depth, given, whole or random_state"
             );
             return Err(Failure::Input(why));
         }
@@ -57,7 +63,8 @@ impl Scrambler {
             let scrambler =
                 most.into_iter().try_fold(scrambler, twistbase::Scrambler::max_depth)?;
             let scrambler = given.iter().try_fold(scrambler, |all, list| all.given(list))?;
-            Ok(if is_whole { scrambler.whole()? } else { scrambler })
+            let scrambler = if is_whole { scrambler.whole()? } else { scrambler };
+            Ok(if wants_states { scrambler.random_state()? } else { scrambler })
         })?;
         Ok((Self { inner, watch, origin: None }, call))
     }
@@ -72,7 +79,7 @@ impl Scrambler {
         py: Python<'py>,
         call: &Call,
         count: u64,
-        seed: u64,
+        seed: Seed,
     ) -> Result<Vec<Object<'py>>> {
         let scrambles = call.run_watched(&self.watch, || {
             let mut scrambles = Vec::new();
@@ -95,6 +102,25 @@ impl Scrambler {
 
 #[pymethods]
 impl Scrambler {
+    /// Scrambles in the form that the WCA has for `event`, such as `"333bf"`. It takes
+    /// `random_state`, and the options of `Puzzle.generate`.
+    #[staticmethod]
+    #[pyo3(signature = (event, **options))]
+    fn for_event<'py>(event: &Object<'py>, options: Option<&Given<'py>>) -> Result<Self> {
+        let (py, mut keywords) = (event.py(), Keywords::new(options));
+        let origin = Origin::new(&py.get_type::<Self>(), "for_event", options)?;
+        origin.keywords.bind(py).set_item("event", event)?;
+        let event = read::<String>("event", event)?.parse();
+        let event = event.map_err(|why| Failure::Input(format!("event: {why}")))?;
+        let wants_states = keywords.flag("random_state")?;
+        let (settings, watch) = Watch::over(options::settings(&mut keywords)?);
+        let inner = Call::new(py, keywords)?.run_watched(&watch, || {
+            let scrambler = twistbase::Scrambler::for_event(event, &settings)?;
+            Ok(if wants_states { scrambler.random_state()? } else { scrambler })
+        })?;
+        Ok(Self { inner, watch, origin: Some(origin) })
+    }
+
     /// Whether it draws random states, each as likely as any other, and not random moves.
     #[getter]
     fn draws_states(&self) -> bool {
@@ -115,7 +141,7 @@ impl Scrambler {
         options: Option<&Given<'py>>,
     ) -> Result<Vec<Object<'py>>> {
         let (py, mut keywords) = (count.py(), Keywords::new(options));
-        let seed = options::seed(py, &mut keywords)?;
+        let seed = seed(&mut keywords)?;
         self.make(py, &Call::new(py, keywords)?, read("count", count)?, seed)
     }
 

@@ -6,7 +6,7 @@ import pickle
 from pathlib import Path
 
 import pytest
-from twistbase import Error, Folder, Puzzle, Shape, Table
+from twistbase import Error, Folder, Puzzle, Scrambler, Shape, Table
 
 ROOT = Path(__file__).resolve().parents[3]
 PANCAKES = "Set S 3 1\nSolved\nEnd\nMove A\nS\n2 1 3\nEnd\nMove B\nS\n3 2 1\nEnd\n"
@@ -93,6 +93,8 @@ def test_a_solver_and_a_scrambler_keep_their_keywords(cross):
     assert solver.solve("R L").phases == [("all", 2)]
     scrambler = cross.scrambler(depth=3, progress=lambda _: None)
     assert copied(scrambler).scrambles(5, seed=1) == scrambler.scrambles(5, seed=1)
+    event = Scrambler.for_event("555bf")
+    assert copied(event).scramble(seed=1) == event.scramble(seed=1)
 
 
 def test_cases_keep_their_answers():

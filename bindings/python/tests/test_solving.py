@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 import twistbase
-from twistbase import Error, Puzzle
+from twistbase import Error, Puzzle, Scrambler
 
 
 def test_the_dino_is_generated_and_solved():
@@ -85,6 +85,14 @@ def test_trainer_scrambles(cross, cross_table):
 def test_any_colour_says_which():
     solution = Puzzle("3x3x3", step="cross", any_colour=True).solve("D")
     assert solution.length == 0 and solution.colour.startswith("U")
+
+
+def test_an_event_has_its_form():
+    scrambler = Scrambler.for_event("666")
+    first, second = (scrambler.scramble().moves for _ in range(2))
+    assert len(first.split()) == 80 and first != second and not scrambler.draws_states
+    with pytest.raises(Error, match="the events are"):
+        Scrambler.for_event("clock")
 
 
 def test_scrambles_follow_their_seed_and_depth(cross, cross_table):

@@ -109,3 +109,14 @@ def test_bandaged_shapes():
     assert puzzle.solve(way).length == len(graph.histogram.counts) - 1 == 16
     analysis = graph.analyse()
     assert analysis.states == 1449 * analysis.group_order
+
+
+def test_a_table_replaces_no_file_that_its_puzzle_came_from(tmp_path):
+    definition, steps = tmp_path / "stack.tws", tmp_path / "my.steps"
+    definition.write_text(PANCAKES)
+    steps.write_text("top --track STACK.1\n")
+    puzzle = Puzzle(definition, steps=steps, step="top")
+    for path in (definition, steps):
+        with pytest.raises(Error, match="the same file as the input"):
+            puzzle.generate(path)
+    assert definition.read_text() == PANCAKES

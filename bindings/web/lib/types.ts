@@ -126,9 +126,14 @@ export interface Answer {
   nodes: number;
 }
 
-export interface ScrambleOptions extends Callbacks {
+export interface EventOptions extends Callbacks {
   /** The same seed gives the same scrambles as the command line's `--seed`. */
   seed?: number;
+  /** Random states, also where random moves are usual. */
+  randomState?: boolean;
+}
+
+export interface ScrambleOptions extends EventOptions {
   /** Only states that need at least so many moves. */
   minDepth?: number;
   /** Only states that need at most so many. */

@@ -10,6 +10,8 @@ mod options;
 
 mod results;
 
+mod scrambles;
+
 mod puzzle;
 
 mod table;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use serde::Deserialize;
-use twistbase::{Encoding, Query, Scrambler, Settings, Spec, Symmetry};
+use twistbase::{Encoding, Query, Scrambler, Seed, Settings, Spec, Symmetry};
 
 use crate::values::{self, Result, Thrown};
 use crate::work;
@@ -18,7 +18,7 @@ pub fn scramble_count(count: f64) -> Result<u64> {
     count.ok_or_else(|| Thrown::input(format!("count: one call makes at most {MAX_SCRAMBLES}")))
 }
 
-fn parse<T: FromStr<Err: Display>>(option: &str, text: &str) -> Result<T> {
+pub fn parse<T: FromStr<Err: Display>>(option: &str, text: &str) -> Result<T> {
     text.parse().map_err(|error| Thrown::input(format!("{option}: {error}")))
 }
 
@@ -157,7 +157,8 @@ impl Solve {
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase")]
 pub struct Scramble {
-    pub seed: Option<u64>,
+    seed: Option<u64>,
+    random_state: bool,
     min_depth: Option<usize>,
     max_depth: Option<usize>,
     given: Option<String>,
@@ -165,11 +166,17 @@ pub struct Scramble {
 }
 
 impl Scramble {
+    /// The seed that is given, or else one from the system.
+    pub fn seed(&self) -> Result<Seed> {
+        Ok(self.seed.map_or_else(Seed::random, |seed| Ok(seed.into()))?)
+    }
+
     pub fn narrow(&self, scrambler: Scrambler) -> Result<Scrambler> {
         let scrambler = self.min_depth.into_iter().try_fold(scrambler, Scrambler::min_depth)?;
         let scrambler = self.max_depth.into_iter().try_fold(scrambler, Scrambler::max_depth)?;
         let scrambler = self.given.iter().try_fold(scrambler, |all, list| all.given(list))?;
-        Ok(if self.whole { scrambler.whole()? } else { scrambler })
+        let scrambler = if self.whole { scrambler.whole()? } else { scrambler };
+        Ok(if self.random_state { scrambler.random_state()? } else { scrambler })
     }
 }
 

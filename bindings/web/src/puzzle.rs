@@ -7,9 +7,9 @@ use twistbase::{Scrambler, Solver, Table};
 use wasm_bindgen::prelude::*;
 
 use crate::options::Recipe;
-use crate::values::{self, Result, read, write};
+use crate::values::{Result, read, write};
 use crate::work::{settings, watched};
-use crate::{options, results};
+use crate::{options, results, scrambles};
 
 /// A puzzle with its moves, tracked pieces and goals. It keeps the tables that it has needed, until
 /// `free()` is called or it is collected.
@@ -201,17 +201,9 @@ impl Puzzle {
         count: f64,
         #[wasm_bindgen(unchecked_optional_param_type = "T.ScrambleOptions")] options: JsValue,
     ) -> Result<JsValue> {
-        let asked: options::Scramble = read(&options)?;
-        let count = options::scramble_count(count)?;
-        let seed = asked.seed.unwrap_or_else(values::random_seed);
-        watched(&options, || {
-            let scrambler = match self.complete_table() {
-                Some(table) => Scrambler::with_table(&self.inner, table, &settings())?,
-                None => Scrambler::new(&self.inner, &settings())?,
-            };
-            let scrambler = asked.narrow(scrambler)?;
-            let convert = |scramble| results::scramble(scramble, scrambler.draws_states());
-            Ok(write(scrambler.scrambles(seed, 0..count)?.iter().map(convert).collect()))
+        scrambles::make(count, &options, || match self.complete_table() {
+            Some(table) => Scrambler::with_table(&self.inner, table, &settings()),
+            None => Scrambler::new(&self.inner, &settings()),
         })
     }
 

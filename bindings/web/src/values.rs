@@ -102,9 +102,3 @@ pub fn bytes(value: &JsValue) -> Result<Vec<u8>> {
     array.copy_to(&mut bytes);
     Ok(bytes)
 }
-
-/// A seed that differs for each call.
-pub fn random_seed() -> u64 {
-    let half = || (js_sys::Math::random() * f64::from(u32::MAX)) as u64;
-    half() << 32 | half()
-}

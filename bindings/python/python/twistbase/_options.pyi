@@ -88,7 +88,10 @@ class Depths(TypedDict, total=False):
 
 class SampleOptions(Depths, SeedOptions): ...
 
-class ScramblerOptions(Depths, GenerateOptions, total=False):
+class EventOptions(GenerateOptions, total=False):
+    random_state: bool
+
+class ScramblerOptions(Depths, EventOptions, total=False):
     length: int | None
     given: Texts | None
     whole: bool

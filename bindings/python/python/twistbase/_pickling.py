@@ -30,7 +30,7 @@ def case(scramble: str, start: State, states: int, answer_json: str) -> Case:
     return Case._from_parts(scramble, start, states, answer_json)
 
 
-def made_by(owner: Puzzle, method: str, keywords: dict[str, Any]) -> Any:
+def made_by(owner: object, method: str, keywords: dict[str, Any]) -> Any:
     return getattr(owner, method)(**keywords)
 
 
