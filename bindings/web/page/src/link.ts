@@ -9,7 +9,7 @@ export function write({ name, definition, options }: Recipe, position: string) {
   const fields = new URLSearchParams({ puzzle: name });
   for (const key of TEXTS) if (options[key] !== undefined) fields.set(key, options[key]);
   for (const key of SWITCHES) if (options[key]) fields.set(key, "1");
-  if (options.metric && options.metric !== "htm") fields.set("metric", options.metric);
+  if (options.metric) fields.set("metric", options.metric);
   for (const goal of options.goals ?? []) fields.append("goal", goal);
   if (position) fields.set("position", position);
   if (definition !== undefined) fields.set("definition", definition);

@@ -80,7 +80,7 @@ async function open(recipe: Recipe) {
     form.showFault();
     form.showMetric(metric);
     const about = steps.find(({ name }) => name === recipe.options.step)?.about;
-    const size = `${exact ? "" : "At most "}${plural(states, "state")}. Moves to choose from: ${count(opened.moves.length)}.`;
+    const size = `${exact ? "" : "At most "}${plural(states, "state")}. Moves to choose from: ${count(opened.moves.length)} (${metric === "listed" ? "as listed" : metric.toUpperCase()}).`;
     say("puzzle-facts", [about, size, ...opened.notes].filter(Boolean).join("\n"));
     position.placeholder = opened.example && `Moves such as ${opened.example}`;
     button("paint").disabled = !opened.canPaint;
