@@ -238,8 +238,9 @@ export function pageTests(visit) {
     await page.selectOption("#puzzle", "ivy");
     assert.equal(await page.textContent("#table-note"), "");
 
-    await drop(page, files);
-    await shows(page, "#table-note", "is sound");
+    await drop(page, { ...files, "c.depth": bytesOf("tests/fixtures/bound.depth") });
+    await shows(page, "#table-error", /c\.depth: .*no search here uses/);
+    assert.doesNotMatch(await page.textContent("#table-note"), /c\.depth|^$/);
     await page.getByRole("button", { name: "Remove: 3x3x3, cross" }).click();
     assert.equal(await page.textContent("#table-note"), "");
   });

@@ -40,7 +40,6 @@ visit("every offered step opens", null, async (page) => {
 visit("Random and Solve end on a solved picture for every listed puzzle", null, async (page) => {
   await page.waitForSelector("#puzzle-facts:not(:empty)");
   for (const name of await offered(page, "#puzzle")) {
-    const started = Date.now();
     await choose(page, "#puzzle", name);
     const solved = new Puzzle(name, name === "bandaged" ? { shape: "bicube" } : {}).read("").stickers;
     await page.click("#random");
@@ -49,9 +48,8 @@ visit("Random and Solve end on a solved picture for every listed puzzle", null, 
     assert.ok(!(await looksSolved(page, solved)), name);
     await page.click("#last");
     assert.ok(await looksSolved(page, solved), `${name}: ${await page.inputValue("#position")}`);
-    console.log(name, Date.now() - started, await page.textContent("#solution-length"));
   }
 }, {
   // A small device gets smaller tables and longer solutions, and so the large puzzles take seconds.
-  before: (page) => page.addInitScript((gibibytes) => Object.defineProperty(navigator, "deviceMemory", { value: gibibytes }), +process.env.GIB || 0.25),
+  before: (page) => page.addInitScript(() => Object.defineProperty(navigator, "deviceMemory", { value: 0.25 })),
 });

@@ -5,6 +5,7 @@ import { Cancelled } from "./engine.js";
 import * as files from "./files.js";
 import { messageOf } from "./format.js";
 import type { Recipe } from "./lib/index.js";
+import { servedBy } from "./served.js";
 import * as tables from "./tables.js";
 import * as work from "./work.js";
 
@@ -52,8 +53,8 @@ async function openAll(given: { file: File; kind: files.Kind }[], page: Page) {
         continue;
       }
       const table = await openTable(file);
-      chosen = tables.recipeOf(table);
-      const content = table.info.exact ? "It is the table of" : "It has lower bounds, which a search may use, for";
+      chosen = servedBy(table.info, table.named);
+      const content = table.info.exact ? "It is the table of" : "It has lower bounds for a search, from";
       notes.push(`${file.name} is sound, and is kept below. ${content} ${tables.titleOf(table)}.`);
     } catch (error) {
       faults[kind].push(`${file.name}: ${error instanceof Cancelled ? "opening it was cancelled" : messageOf(error)}`);

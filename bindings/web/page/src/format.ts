@@ -1,6 +1,6 @@
 // Numbers and errors for people.
 
-import type { Count } from "./lib/index.js";
+import type { Count, Metric } from "./lib/index.js";
 
 /** All digits of a count, or for a vast one the first three: 4.33 × 10¹⁹. */
 export function count(number: Count) {
@@ -12,6 +12,10 @@ export function count(number: Count) {
 
 export function bytes(size: number) {
   return size < 2 ** 20 ? `${Math.ceil(size / 1024)} KiB` : `${(size / 2 ** 20).toFixed(1)} MiB`;
+}
+
+export function metricName(metric: Metric) {
+  return metric === "listed" ? "moves as listed" : metric.toUpperCase();
 }
 
 export function messageOf(error: unknown) {

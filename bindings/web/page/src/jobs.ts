@@ -2,6 +2,7 @@
 
 import * as library from "./lib/index.js";
 import type { Callbacks, Recipe, SolveOptions } from "./lib/index.js";
+import { servedBy } from "./served.js";
 import { labelled } from "./stickers.js";
 
 let current: { key: string; puzzle: library.Puzzle } | undefined;
@@ -105,7 +106,8 @@ export const jobs = (callbacks: Callbacks) => ({
     return using(library.Table.fromBytes(bytes), (table) => {
       const { info } = table;
       if (info.bytes > largest) return { refusal: "unpacked, it is too large for this browser's share of the memory" };
-      if (info.exact && !attempt(() => table.isFor(puzzleOf(info.recipe)))) {
+      if (!attempt(() => table.isFor(puzzleOf(servedBy(info))))) {
+        if (!info.exact) return { refusal: "it has lower bounds that no search here uses" };
         return { refusal: "an earlier release made it, and its options now mean another table. The command line and the packages still open it" };
       }
       table.store(callbacks);

@@ -8,7 +8,7 @@ import * as dropped from "./dropped.js";
 import * as ending from "./ending.js";
 import { Cancelled, Engine, Refusal, compiled } from "./engine.js";
 import * as form from "./form.js";
-import { count, messageOf, plural } from "./format.js";
+import { count, messageOf, metricName, plural } from "./format.js";
 import type { Jobs } from "./jobs.js";
 import type { Painting, Recipe, State } from "./lib/index.js";
 import * as link from "./link.js";
@@ -80,7 +80,7 @@ async function open(recipe: Recipe) {
     form.showFault();
     form.showMetric(metric);
     const about = steps.find(({ name }) => name === recipe.options.step)?.about;
-    const size = `${exact ? "" : "At most "}${plural(states, "state")}. Moves to choose from: ${count(opened.moves.length)} (${metric === "listed" ? "as listed" : metric.toUpperCase()}).`;
+    const size = `${exact ? "" : "At most "}${plural(states, "state")}. Moves to choose from: ${count(opened.moves.length)} (${metricName(metric)}).`;
     say("puzzle-facts", [about, size, ...opened.notes].filter(Boolean).join("\n"));
     position.placeholder = opened.example && `Moves such as ${opened.example}`;
     button("paint").disabled = !opened.canPaint;

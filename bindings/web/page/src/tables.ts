@@ -2,10 +2,14 @@
 
 import { element, make } from "./dom.js";
 import { MEMORY } from "./engine.js";
-import { bytes, plural } from "./format.js";
+import { bytes, metricName, plural } from "./format.js";
 import type { Recipe, TableInfo } from "./lib/index.js";
+import { servedBy } from "./served.js";
 import * as shelf from "./shelf.js";
 import type { Kept } from "./shelf.js";
+
+/** The most characters of a list in a title. */
+const LONGEST = 60;
 
 function download({ name, file }: Kept) {
   const href = URL.createObjectURL(file);
@@ -26,19 +30,22 @@ function line(title: string, content: string, size: number, actions: Record<stri
 /** The most bytes of a table that a worker holds, beside what it needs to work. */
 export const LARGEST = MEMORY / 2;
 
-/** The puzzle that a table serves. Its solver then finds the table among the kept ones. */
-export function recipeOf({ info, named }: { info: TableInfo; named?: Recipe }): Recipe {
-  const { name, definition, options } = info.recipe;
-  if (info.exact) return named ?? info.recipe;
-  return { name, definition, options: { shape: options.shape, metric: options.metric } };
-}
-
-/** A table's puzzle and step in words, or else its flags. */
-export function titleOf({ info, named }: Pick<Kept, "info" | "named">) {
-  if (!named) return info?.puzzle ?? "";
-  const { shape, step, anyColour, moves, metric } = named.options;
-  const words = [shape ? `${named.name} ${shape}` : named.name, step, anyColour && "in any colour", moves && `by ${moves}`];
-  return [...words, metric !== "htm" && metric?.toUpperCase()].filter(Boolean).join(", ");
+/** A table's puzzle and step in words. One that is no named step's has its pieces and goals. */
+export function titleOf({ info, named }: { info: TableInfo; named?: Recipe }) {
+  const { name, options } = named ?? info.recipe;
+  const words = [
+    options.shape ? `${name} ${options.shape}` : name,
+    options.step,
+    options.track && `pieces ${options.track}`,
+    options.goals?.length && `to ${options.goals.join(" or ")}`,
+    options.goalMoves && `solved up to ${options.goalMoves}`,
+    options.anywhere && "held any way",
+    options.anyColour && "in any colour",
+    options.moves && `by ${options.moves}`,
+    options.metric !== "htm" && metricName(options.metric ?? "htm"),
+  ];
+  const shortened = (text: string) => (text.length > LONGEST ? `${text.slice(0, LONGEST)}…` : text);
+  return words.filter(Boolean).map(String).map(shortened).join(", ");
 }
 
 /** Lists each table, and then each puzzle's chain as one. */
@@ -47,8 +54,8 @@ export function show(use: (recipe: Recipe) => void, remove: (tables: Kept[]) => 
     const { info, file } = kept;
     if (!info) return [];
     const content = info.exact ? plural(info.states, "state") : "Lower bounds for the search";
-    const actions = { Use: () => use(recipeOf({ ...kept, info })), Save: () => download(kept), Remove: () => remove([kept]) };
-    return [line(titleOf(kept), content, file.size, actions)];
+    const actions = { Use: () => use(servedBy(info, kept.named)), Save: () => download(kept), Remove: () => remove([kept]) };
+    return [line(titleOf({ ...kept, info }), content, file.size, actions)];
   });
   const phases = shelf.list().filter(({ info }) => !info);
   const chains = [...new Set(phases.map(({ family }) => family))].map((family) => {
