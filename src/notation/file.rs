@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::sys::files::File;
+use crate::sys::files::{self, File};
 
 /// The text of a file of at most `limit` bytes. `-` is standard input. The error names the file.
 ///
@@ -15,7 +15,7 @@ pub fn read_file(path: &Path, limit: u64) -> io::Result<String> {
         source.take(limit + 1).read_to_end(&mut bytes)?;
         match bytes.len() as u64 > limit {
             true => Err(too_long(limit)),
-            false => Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned()),
+            false => Ok(files::text(&bytes)),
         }
     };
     let text = match path.to_str() {

@@ -9,6 +9,11 @@ use std::time::SystemTime;
 /// Whether files lie in memory, and so count against it.
 pub const TAKE_MEMORY: bool = false;
 
+/// A file's `bytes` as UTF-8, or as UTF-16 if a byte order mark says so.
+pub fn text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
 /// The size of the file at `path`, if there is one.
 pub fn size(path: &Path) -> Option<u64> {
     metadata(path).ok().map(|file| file.len())

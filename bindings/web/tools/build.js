@@ -11,47 +11,52 @@ const STACK_BYTES = 8 << 20;
 
 const lib = join(home, "dist/lib");
 const page = join(home, "dist/page");
+const tsc = join(home, "node_modules/typescript/bin/tsc");
 
-/** @param {string} project The folder with the `tsconfig.json`. */
-function compile(project) {
-  const tsc = join(home, "node_modules/typescript/bin/tsc");
+async function installTypeScript() {
   // `npm pack --dry-run` would hand its flag on to this.
-  if (!existsSync(tsc)) run("npm", ["ci", "--include=dev", "--dry-run=false"]);
-  run(process.execPath, [tsc, "--project", project]);
+  if (!existsSync(tsc)) await run("npm", ["ci", "--include=dev", "--dry-run=false"]);
 }
 
-function buildPackage() {
+async function buildPackage() {
   const env = toolchain();
   const flags = `-C target-feature=+simd128 -C link-arg=-zstack-size=${STACK_BYTES}`;
   env.CARGO_TARGET_WASM32_UNKNOWN_UNKNOWN_RUSTFLAGS = flags;
   // Flags for the native build, such as `target-cpu=native`, would take the place of those.
   delete process.env.RUSTFLAGS;
-  run("cargo", ["build", "-p", "twistbase-web", "--target", TARGET, "--profile", "web"], env);
+  const bindgen = ["-p", "twistbase-bindgen", "--example", "bindgen", "--profile", "tool"];
+  // The library's build leaves a core idle for long stretches, so the tools are made beside it.
+  const results = await Promise.allSettled([
+    run("cargo", ["build", "-p", "twistbase-web", "--target", TARGET, "--profile", "web"], env),
+    run("cargo", ["build", "--quiet", ...bindgen], env),
+    installTypeScript(),
+  ]);
+  for (const result of results) if (result.status === "rejected") throw result.reason;
 
   rmSync(lib, { recursive: true, force: true });
   const module = join(root, "target/wasm", TARGET, "web/twistbase_web.wasm");
-  const bindgen = ["run", "-p", "twistbase-bindgen", "--example", "bindgen", "--profile", "tool"];
-  run("cargo", [...bindgen, "--", module, lib], env);
+  await run("cargo", ["run", ...bindgen, "--", module, lib], env);
   const base64 = readFileSync(join(lib, "twistbase_bg.wasm"), "base64");
   writeFileSync(join(lib, "embedded.js"), `export default "${base64}";\n`);
-  compile("lib");
+  await run(process.execPath, [tsc, "--project", "lib"]);
   for (const licence of ["LICENSE-MIT", "LICENSE-APACHE"]) {
     cpSync(join(root, licence), join(lib, licence));
   }
 }
 
-function buildPage() {
+async function buildPage() {
+  await installTypeScript();
   rmSync(page, { recursive: true, force: true });
   cpSync(join(home, "page/static"), page, { recursive: true });
   const isForPage = (/** @type {string} */ path) => !/(\.d\.ts|(node|development|embedded)\.js)$/.test(path);
   cpSync(lib, join(page, "lib"), { recursive: true, filter: isForPage });
-  compile("page");
+  await run(process.execPath, [tsc, "--project", "page"]);
 }
 
 try {
   const only = process.argv[2];
-  if (only !== "page") buildPackage();
-  if (only !== "package") buildPage();
+  if (only !== "page") await buildPackage();
+  if (only !== "package") await buildPage();
 } catch (error) {
   console.error(`error: ${error instanceof Error ? error.message : error}`);
   process.exit(1);

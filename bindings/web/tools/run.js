@@ -1,6 +1,7 @@
 // Running other programs.
 
-import { spawnSync } from "node:child_process";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
 import { fileURLToPath } from "node:url";
 
 /** The package's folder, and the repository's. */
@@ -8,25 +9,33 @@ export const home = fileURLToPath(new URL("..", import.meta.url));
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 
 /**
- * Runs a command in the package's folder, and says whether it succeeded.
  * @param {string} command
- * @param {string[]} args
- * @param {Record<string, string>} [env]
+ * @param {Record<string, string>} env
+ * @returns {import("node:child_process").SpawnOptions}
  */
-export function attempt(command, args, env = {}) {
+function optionsOf(command, env) {
   // On Windows npm is a script, which only a shell can start.
   const shell = command === "npm" && process.platform === "win32";
-  const options = { cwd: home, env: { ...process.env, ...env }, shell };
   // Standard output is left to `npm pack`, which prints the tarball's name there.
-  return spawnSync(command, args, { ...options, stdio: ["ignore", 2, 2] }).status === 0;
+  return { cwd: home, env: { ...process.env, ...env }, shell, stdio: ["ignore", 2, 2] };
 }
 
 /**
- * The same for a command that must succeed.
+ * Runs a command in the package's folder, and says whether it succeeded.
+ * @param {string} command
+ * @param {string[]} args
+ */
+export function attempt(command, args) {
+  return spawnSync(command, args, optionsOf(command, {})).status === 0;
+}
+
+/**
+ * Runs a command that must succeed, in the package's folder. Several can run at once.
  * @param {string} command
  * @param {string[]} args
  * @param {Record<string, string>} [env]
  */
-export function run(command, args, env = {}) {
-  if (!attempt(command, args, env)) throw new Error(`\`${[command, ...args].join(" ")}\` failed`);
+export async function run(command, args, env = {}) {
+  const [status] = await once(spawn(command, args, optionsOf(command, env)), "exit");
+  if (status !== 0) throw new Error(`\`${[command, ...args].join(" ")}\` failed`);
 }

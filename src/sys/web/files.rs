@@ -18,6 +18,12 @@ pub const TAKE_MEMORY: bool = true;
 static FILES: Mutex<BTreeMap<PathBuf, (u64, Arc<Heap>)>> = Mutex::new(BTreeMap::new());
 static WRITES: AtomicU64 = AtomicU64::new(0);
 
+/// A file's `bytes` as UTF-8. Users' files come as strings here, and the native build's decoder
+/// would add the tables of all encodings to the download.
+pub fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
+
 /// The bytes of a file that is being written, or a copy of one that is being read.
 #[derive(Clone, Debug, Default)]
 pub struct File {
