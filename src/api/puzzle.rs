@@ -61,6 +61,15 @@ impl Puzzle {
         self.0.recipe.puzzle.steps(self.task().puzzle(), &self.1).map_err(Cause::public)
     }
 
+    /// This puzzle with steps of one's own, as [`Spec::steps`](crate::Spec::steps) adds them. That is
+    /// for the puzzle of a table, which holds none.
+    pub fn with_steps(&self, text: &str) -> Result<Self, Error> {
+        let mut puzzle = self.clone();
+        puzzle.1 = format!("{}{text}\n[*]\n", self.1).into();
+        puzzle.named_steps()?;
+        Ok(puzzle)
+    }
+
     /// The whole puzzle, for turning and drawing.
     pub fn model(&self) -> Model {
         Model(Owner::Task(self.0.task.clone()))

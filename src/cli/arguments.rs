@@ -113,6 +113,11 @@ impl PuzzleArgs {
     /// The puzzle without any options.
     pub fn model(&self, state: Option<&str>, ui: &Ui) -> Result<Model> {
         let model = match self.table(ui)? {
+            Some(_) if self.shape.is_some() => {
+                return Err(Failure::usage(
+                    "--shape changes nothing beside a table, which has its own",
+                ));
+            }
             Some(table) => table.puzzle().model(),
             None => self.spec(state, ui)?.model()?,
         };
@@ -140,7 +145,13 @@ impl TableArgs {
     /// flags give them anew.
     pub fn build(&self, table: Option<&Table>, state: Option<&str>, ui: &Ui) -> Result<Puzzle> {
         let mut spec = match table {
-            Some(table) if !self.has_flags() => return Ok(table.puzzle().clone()),
+            Some(table) if !self.has_flags() => {
+                let mut puzzle = table.puzzle().clone();
+                for path in &self.steps {
+                    puzzle = puzzle.with_steps(&files::read_text(path)?)?;
+                }
+                return Ok(puzzle);
+            }
             Some(table) if self.puzzle.shape.is_none() => Spec::like(table.puzzle()),
             Some(_) => PuzzleArgs { puzzle: None, shape: self.puzzle.shape.clone(), ..self.puzzle }
                 .spec(state, ui)?,

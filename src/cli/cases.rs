@@ -25,6 +25,7 @@ pub struct Args {
     solutions: ListArgs,
     /// Only list the cases, and solve none
     #[arg(long, conflicts_with_all = ["all", "slack", "limit", "max_length", "sort", "weights"])]
+    #[arg(conflicts_with = "time_limit")]
     list: bool,
     /// Also write a sheet, with a row for each solution
     #[arg(long, value_name = "FILE")]

@@ -6,7 +6,7 @@ use serde_json::json;
 use twistbase::{Table, files};
 
 use super::arguments::TableArgs;
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use super::text;
 use super::ui::Ui;
 
@@ -41,6 +41,11 @@ pub fn run(args: Args, ui: &Ui) -> Result {
     let bytes = match args.format {
         Format::Tws => definition(twistbase::Format::Tws)?,
         Format::Kpuzzle => definition(twistbase::Format::KPuzzle)?,
+        Format::Dino if args.table.has_flags() => {
+            return Err(Failure::usage(
+                "--format dino takes a table as it is, and no flags of a table",
+            ));
+        }
         Format::Dino => {
             let path = args.table.puzzle.puzzle.as_deref().unwrap_or_default();
             Table::open(path)?.watched_by(&ui.settings()).to_dino()?

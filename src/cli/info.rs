@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use twistbase::{Table, files};
 
-use super::failure::Result;
+use super::failure::{Failure, Result};
 use super::report;
 use super::ui::Ui;
 
@@ -24,6 +24,14 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result {
+    if args.antipodes.is_some()
+        && !ui.json
+        && args.csv.as_ref().is_some_and(|path| path.as_os_str() == "-")
+    {
+        let why =
+            "--csv without a file prints only the counts, so --antipodes would change nothing";
+        return Err(Failure::usage(why));
+    }
     let table = Table::open(&args.file)?.watched_by(&ui.settings());
     let info = table.info();
     let (mut object, mut text) = (report::table_object(info), report::table_text(info));

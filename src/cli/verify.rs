@@ -24,7 +24,7 @@ pub struct Args {
     #[arg(long, requires = "deep", conflicts_with = "sample")]
     all: bool,
     /// The same seed draws the same sample [default: a random one]
-    #[arg(long, value_name = "N", requires = "deep")]
+    #[arg(long, value_name = "N", requires = "deep", conflicts_with = "all")]
     seed: Option<u64>,
 }
 

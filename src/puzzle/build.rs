@@ -6,18 +6,19 @@ use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
 use super::frames::Framing;
 use super::goal_moves::GoalMoves;
+use super::legal::MAX_SHAPES;
 use super::move_set::MoveSet;
 use super::options::Options;
 use super::task::{Task, masked};
 use crate::group::Perm;
-use crate::reach::{Effort, Lift, Membership};
-use crate::space::Space;
-
-/// The most shapes that are looked through for the goals that are held another way.
-const MAX_SHAPES: usize = 1 << 20;
 
 const DOES_NOT_ROTATE: &str =
     "moves can be blocked here, and what blocks them does not rotate with the goal";
+
+fn too_many_shapes() -> PuzzleError {
+    let why = format!("held any way, the puzzle has more than {MAX_SHAPES} shapes");
+    PuzzleError::option(OptionName::Anywhere, why)
+}
 
 impl Task {
     /// Checks `options`, which name no steps, against `puzzle`.
@@ -80,11 +81,10 @@ impl Task {
     fn add_turned_goals(&mut self) -> Result<(), PuzzleError> {
         let (upright, frames) = (self.goals.len(), self.move_set.frames.count());
         let mut seen = self.goal_keys();
-        let is_reachable = self.legal_reach()?;
         for (number, frame) in (0..upright).flat_map(|n| (1..frames).map(move |frame| (n, frame))) {
             let perm = self.goals[number].perm.then(self.move_set.frames.rotation(frame));
             if let Ok(state) = self.state_of(&perm)
-                && is_reachable(self.moving_space(), &state)
+                && self.is_legal(&state).ok_or_else(too_many_shapes)?
                 && seen.insert(self.key(&state))
             {
                 let goal = self.goals[number].turned(&self.move_set, frame, &self.colours);
@@ -92,31 +92,5 @@ impl Task {
             }
         }
         Ok(())
-    }
-
-    /// A test of whether moves that are not blocked reach a state, which [`Task::state_of`] does not
-    /// ask: its shape must be in reach, and the rest a product of the loops.
-    fn legal_reach(&self) -> Result<impl Fn(&Space, &Perm) -> bool + use<>, PuzzleError> {
-        let space = self.moving_space();
-        let mut known = None;
-        if space.blocking.is_some() {
-            let (graph, inverses) =
-                space.shapes(MAX_SHAPES).zip(space.inverses()).ok_or_else(|| {
-                    let why = format!("held any way, the puzzle has more than {MAX_SHAPES} shapes");
-                    PuzzleError::option(OptionName::Anywhere, why)
-                })?;
-            let loops = graph.loops(space.degree(), &space.moves, &inverses);
-            let loops = Vec::from_iter(loops.into_iter().map(|found| found.perm));
-            known = Some((graph, Membership::new(space, &loops, Effort::Thorough)));
-        }
-        Ok(move |space: &Space, state: &Perm| {
-            let Some((graph, loops)) = &known else { return true };
-            let Some(shape) = graph.find(&space.layout(state)) else { return false };
-            let mut back = state.clone();
-            for turn in graph.route(shape).into_iter().rev() {
-                back.apply(&space.moves[turn].inverse());
-            }
-            matches!(loops.lift(&back), Lift::Member(_))
-        })
     }
 }

@@ -48,6 +48,8 @@ mod spelling;
 
 mod goal;
 
+mod legal;
+
 mod task;
 
 mod typed;

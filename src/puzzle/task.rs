@@ -7,15 +7,15 @@ use super::error::{OptionName, PuzzleError};
 use super::fast_reader::{FastReader, Swaps};
 use super::frames::Framing;
 use super::goal::Goal;
+use super::legal::Legal;
 use super::mask;
 use super::move_set::MoveSet;
-use super::moves::Move;
 use super::options::{Dialect, Options};
 use super::pattern::Pattern;
 use super::position::{Held, Position};
 use super::spelling::Spellings;
 use super::tips::Tips;
-use crate::group::Perm;
+use crate::group::{Perm, Point, orbit_ids};
 use crate::notation::{self, excerpt};
 use crate::reach::{BrokenLaw, Effort, Laws, Lift, Membership};
 use crate::space::{Blocking, FreeSpace, Projection, Space};
@@ -53,7 +53,8 @@ pub struct Task {
     fast_reader: Option<FastReader>,
     laws: OnceLock<Laws>,
     group: OnceLock<Membership>,
-    unmoved: OnceLock<Vec<bool>>,
+    orbits: OnceLock<Vec<Point>>,
+    legal: OnceLock<Option<Legal>>,
     /// Whether the moves reach the solved puzzle from the goals, and so all that they make of it.
     pub(super) reaches_solved: bool,
 }
@@ -126,7 +127,8 @@ impl Task {
             reaches_solved: false,
             laws: OnceLock::new(),
             group: OnceLock::new(),
-            unmoved: OnceLock::new(),
+            orbits: OnceLock::new(),
+            legal: OnceLock::new(),
             shrunken: OnceLock::new(),
             move_set,
             goals,
@@ -258,14 +260,23 @@ impl Task {
         )
     }
 
-    /// For each point, whether no move shifts its sticker.
-    pub(super) fn unmoved_points(&self) -> &[bool] {
-        self.unmoved.get_or_init(|| {
-            let mut unmoved = vec![true; self.puzzle().degree()];
-            let moved = self.move_set.generators.iter().flat_map(Move::moved_points);
-            moved.for_each(|point| unmoved[usize::from(point)] = false);
-            unmoved
+    /// For each point, the least point that the moves can take its sticker to.
+    pub(super) fn point_orbits(&self) -> &[Point] {
+        self.orbits.get_or_init(|| {
+            let moves =
+                Vec::from_iter(self.move_set.generators.iter().map(|m| m.perm(self.puzzle())));
+            orbit_ids(self.puzzle().degree(), &moves)
         })
+    }
+
+    /// Whether the moves reach `state` without being blocked, which [`Task::state_of`] does not ask.
+    /// `None` if there are too many shapes to tell.
+    pub(super) fn is_legal(&self, state: &Perm) -> Option<bool> {
+        let space = self.moving_space();
+        if space.blocking.is_none() {
+            return Some(true);
+        }
+        Some(self.legal.get_or_init(|| Legal::new(space)).as_ref()?.reaches(space, state))
     }
 
     /// The space without the points that no state tells apart, with all candidate symmetries.

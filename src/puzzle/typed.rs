@@ -4,6 +4,8 @@
 //! frame is fixed. Someone who turns `R` and `U` with yellow on top means the faces as they are
 //! held, so the state is recoloured until those are the table's `R` and `U`.
 
+use rustc_hash::FxHashSet;
+
 use super::error::PuzzleError;
 use super::frames::Framing;
 use super::move_set::MoveSet;
@@ -25,7 +27,7 @@ impl Task {
     /// Listed moves may be unable to undo a scramble in the frame that it starts in, and yet solve
     /// the puzzle as it ends up: `F U y'` is then `R U` in other colours.
     fn as_held(&self, scrambled: Held) -> Held {
-        if scrambled.by_moves || self.options().moves.is_none() || self.state(&scrambled).is_ok() {
+        if scrambled.by_moves || !self.options().fixes_frame() || self.state(&scrambled).is_ok() {
             return scrambled;
         }
         let typed = self.guess_frame(scrambled.position.clone().into());
@@ -72,9 +74,18 @@ impl Task {
     /// The reading of `typed` that the moves can have made, or else `typed` itself.
     fn guess_frame(&self, typed: Held) -> Held {
         let MoveSet { puzzle, frames, restrictions, .. } = &self.move_set;
-        // Fused blocks belong to their colours, and a puzzle without an anchor has one colouring.
-        if !frames.framing.renames_moves() || puzzle.anchor.is_empty() || restrictions.is_some() {
+        // A puzzle without an anchor has one colouring.
+        if !frames.framing.renames_moves() || puzzle.anchor.is_empty() {
             return typed;
+        }
+        let turned = (0..frames.count()).map(|frame| Held { frame, ..typed.clone() });
+        // Fused blocks belong to their colours, so only the frame is open.
+        if restrictions.is_some() {
+            let is_legal = |held: &Held| {
+                frames.framing == Framing::ByRotations
+                    && self.state(held).is_ok_and(|state| self.is_legal(&state) != Some(false))
+            };
+            return { turned }.find(is_legal).unwrap_or(typed);
         }
         let is_reachable = |held: &Held| self.state(held).is_ok();
         let recoloured = (1..frames.count()).map(|frame| {
@@ -89,27 +100,33 @@ impl Task {
             let upright = { recoloured }.find(is_upright);
             return upright.filter(is_reachable).unwrap_or(typed);
         }
-        // The pieces that no move shifts show how the puzzle is held: they must be as in the goal.
-        let (unmoved, is_tracked) = (self.unmoved_points(), self.options().track.is_some());
-        let goal = Position::from_perm(&self.goals[0].perm);
-        let fits = |held: &Held| {
+        // Each sticker must lie where the moves can take it, as a pyraminx's corners stay in their
+        // places. If no reading has that, the stickers that no move shifts must be as in the goal.
+        let (orbits, goal) = (self.point_orbits(), Position::from_perm(&self.goals[0].perm));
+        let mut is_moved = vec![false; orbits.len()];
+        for (point, &first) in orbits.iter().enumerate() {
+            is_moved[usize::from(first)] |= usize::from(first) != point;
+        }
+        let seen =
+            |sticker: u16, place: usize| (orbits[place], puzzle.colours[usize::from(sticker)]);
+        let possible =
+            FxHashSet::from_iter(goal.0.iter().zip(0..).map(|(&s, place)| seen(s, place)));
+        let fits = |held: &Held, asks_all: bool| {
             let mut stickers = held.0.iter().zip(frames.rotation(held.frame).iter());
-            let colour = |sticker: u16| puzzle.colours[usize::from(sticker)];
             stickers.all(|(&sticker, &place)| {
-                !unmoved[usize::from(place)]
-                    || colour(sticker) == colour(goal.0[usize::from(place)])
+                let seen = seen(sticker, place.into());
+                possible.contains(&seen) || !asks_all && is_moved[usize::from(seen.0)]
             }) && is_reachable(held)
         };
-        if is_tracked && !unmoved.contains(&true) || fits(&typed) {
-            return typed;
-        }
-        let turned = (1..frames.count()).map(|frame| Held { frame, ..typed.clone() });
-        // Tracked pieces are named by their colours, so those are kept if they can be.
-        let found = match is_tracked {
-            true => turned.chain(recoloured).find(fits),
-            false => recoloured.chain(turned).find(fits),
+        let find = |asks_all: bool| {
+            let fits = |held: &Held| fits(held, asks_all);
+            // Tracked pieces are named by their colours, so those are kept if they can be.
+            if self.options().track.is_some() {
+                return turned.clone().chain(recoloured.clone()).find(fits);
+            }
+            turned.clone().take(1).chain(recoloured.clone()).chain(turned.clone()).find(fits)
         };
-        found.unwrap_or(typed)
+        find(true).or_else(|| find(false)).unwrap_or(typed)
     }
 
     /// `held` as text that [`Task::read`] reads as the same state, held the same way. Where the

@@ -8,6 +8,7 @@ mod builtins;
 mod cases;
 mod chains;
 mod count;
+mod crossing;
 mod cube3;
 mod dino;
 mod faults;

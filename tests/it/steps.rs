@@ -250,3 +250,146 @@ fn scrambles_of_rare_depths_are_uniform() {
         assert!(chi_squared < states as f64 + 5.0 * (2.0 * states as f64).sqrt(), "{puzzle}");
     }
 }
+
+#[test]
+fn with_slice_moves_a_step_is_solved_against_its_centres() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.txt", "line --track DF,DB\nsquare --track DL,BL,DBL --centres L\n");
+    for (flags, scramble, length) in [
+        ("--step cross --metric stm", "E", 1),
+        ("--step cross --metric stm", "R M' L'", 0),
+        ("--step cross --metric stm --any-colour", "M E", 2),
+        ("--track cross,DFR,FR --moves U,D,R,L,F,B,r", "r R' L' R", 0),
+        ("--step eo --metric qstm", "M", 1),
+        ("--step first-block --metric stm", "r U", 0),
+        ("--step first-block --metric stm", "E U' D' D2", 1),
+        ("--steps mine.txt --step line --metric stm", "S", 1),
+        ("--steps mine.txt --step square --metric stm", "M", 0),
+        ("--steps mine.txt --step square --metric stm", "S", 1),
+        // Pieces that are listed one by one keep the fixed frame.
+        ("--track DF,DR,DB,DL --metric stm", "E", 0),
+    ] {
+        let command = format!("solve 3x3x3 {flags} \"{scramble}\" --max-length 2");
+        assert_eq!(sandbox.json(&words(&command))["length"], length, "{command}");
+    }
+    assert_eq!(sandbox.json(&words("describe 3x3x3 --step cross --metric stm"))["states"], 190_080);
+    let cases =
+        |spec: Spec, given| spec.build().unwrap().cases(given, Some("U"), &settings()).unwrap();
+    let slices = || Spec::builtin("3x3x3").moves("R,U,F,r,M");
+    assert_eq!(cases(slices().step("oll"), "f2l").states(), 216);
+    assert_eq!(cases(slices(), "oll").states(), 288);
+}
+
+#[test]
+fn a_steps_own_moves_turn_with_its_colour() {
+    let puzzle = Spec::builtin("3x3x3").step("htr").any_colour().build().unwrap();
+    let solver = Solver::new(&puzzle, &settings()).unwrap();
+    for (scramble, axis) in [("U R2 U'", "U/D"), ("F R2 F'", "F/B"), ("R U2 R'", "R/L")] {
+        let state = puzzle.read(&format!("D2 B2 {scramble}")).unwrap();
+        for query in [Query::new(), Query::new().all(), Query::new().fast()] {
+            let solution = solver.answer(&state, &query).unwrap().into_solution().unwrap();
+            assert_eq!((solution.length, &solution.colour.unwrap()[..3]), (3, axis));
+        }
+    }
+    let error = solver.solve(&puzzle.read("F R U").unwrap()).unwrap_err();
+    assert!(error.to_string().contains("not reachable"), "{error}");
+}
+
+#[test]
+fn a_pyraminx_is_solved_with_its_tips() {
+    let puzzle = Spec::builtin("pyraminx").build().unwrap();
+    let table = puzzle.table(&settings()).unwrap();
+    let solver = Solver::with_table(&puzzle, &table, &settings()).unwrap();
+    let states = ["U L u l'", "U L", "u l r b", "U L b"].map(|moves| puzzle.read(moves).unwrap());
+    assert!(!states[2].is_solved());
+    assert_eq!(table.solve(&states[0]).unwrap().moves, "L' U' u' l");
+    for query in [Query::new(), Query::new().all(), Query::new().fast()] {
+        let answers = solver.answers(&states, &query.max_length(3)).flatten().map(Result::unwrap);
+        let found = answers.map(|a| (a.shortest().map(|s| s.length), a.lower_bound, a.complete));
+        let expected = [(None, 4, true), (Some(2), 2, true), (None, 4, true), (Some(3), 3, true)];
+        assert_eq!(Vec::from_iter(found), expected);
+    }
+    for solution in solver.answer(&states[0], &Query::new().slack(6)).unwrap().solutions {
+        assert_eq!(solution.moves.split(' ').count(), solution.length);
+        assert!(states[0].apply(&solution.moves).unwrap().is_solved(), "{solution}");
+    }
+    // A state that comes from the table has its tips solved, so that its depth is its distance.
+    let state = puzzle.read(&table.ranking().unrank(123_456).unwrap().to_table_text()).unwrap();
+    assert_eq!(
+        table.solve(&state).unwrap().length.to_string(),
+        table.depth(&state).unwrap().to_string()
+    );
+    for (list, length) in [("corners", 1), ("corners,u", 2), ("corners,tips", 3)] {
+        let part = Spec::builtin("pyraminx").track(list).build().unwrap();
+        let solutions = part.solve(&[part.read("U u r").unwrap()], &settings()).unwrap();
+        assert_eq!(solutions[0].length, length, "{list}");
+    }
+}
+
+#[test]
+fn a_list_has_one_spelling_for_each_turn_of_an_axis() {
+    for metric in [twistbase::Metric::Stm, twistbase::Metric::Qstm] {
+        let puzzle = Spec::builtin("3x3x3").moves("R,r,M,U").metric(metric).build().unwrap();
+        let solver = Solver::new(&puzzle, &settings().memory(1 << 20)).unwrap();
+        for scramble in ["R U R' U", "U R M U r"] {
+            let answer = solver.answer(&puzzle.read(scramble).unwrap(), &Query::new().slack(2));
+            let solutions = answer.unwrap().solutions;
+            assert_eq!(solutions.len(), 1, "{metric} {solutions:?}");
+        }
+    }
+}
+
+#[test]
+fn the_free_turn_keeps_its_face_after_slice_moves() {
+    let puzzle =
+        Spec::builtin("3x3x3").step("cross").metric(twistbase::Metric::Stm).build().unwrap();
+    let solver = Solver::new(&puzzle, &settings()).unwrap();
+    let mut rotated = 0;
+    for scramble in ["D R L' F", "y D' F B' R2 U", "z D2 R' L B F'"] {
+        let state = puzzle.read(scramble).unwrap();
+        let bottom = |state: &twistbase::State| state.position().faces().unwrap()[3].1[4];
+        for solution in solver.answer(&state, &Query::new().slack(1).adjust("D")).unwrap().solutions
+        {
+            let end = state.apply(&solution.moves).unwrap();
+            assert!(end.is_solved() && bottom(&end) == bottom(&state), "{solution}");
+            assert!(
+                solution.moves.split('(').skip(1).all(|free| free.starts_with('D')),
+                "{solution}"
+            );
+            rotated += usize::from(solution.moves.contains(['x', 'y', 'z']));
+        }
+    }
+    assert!(rotated > 0);
+}
+
+#[test]
+fn what_would_change_nothing_is_refused() {
+    let sandbox = Sandbox::new();
+    sandbox.write("twice.txt", "mine --moves U --moves R");
+    for (command, cause) in [
+        ("describe 4x4x4 --track corners,wings:orientation", "`wings:orientation` would change"),
+        ("describe pyraminx --track edges,tips:position", "`tips:position` would change"),
+        ("describe 3x3x3 --track centres", "always solved"),
+        ("cases 3x3x3 --given f2l,centres:orientation", "--given: `centres:orientation`"),
+        ("describe 5x5x5 --track D.centres --anywhere", "--anywhere: it would change nothing"),
+        ("describe square1 --metric qstm --step co", "would lose states"),
+        ("describe 3x3x3 --steps twice.txt", "--moves is given twice"),
+    ] {
+        sandbox.fails(&words(command), cause);
+    }
+    sandbox.ok(&words("generate 3x3x3 --track DF,DB -o t.depth"));
+    for command in [
+        "show t.depth R --shape bicube",
+        "export t.depth --format dino --moves U -o out",
+        "info t.depth --csv --antipodes 1",
+        "verify t.depth --deep --all --seed 1",
+        "cases t.depth --given DF --list --time-limit 1",
+    ] {
+        assert_eq!(sandbox.run(&words(command)).status, 2, "{command}");
+    }
+    sandbox.write("mine.txt", "front --track DF");
+    assert_eq!(
+        sandbox.ok(&words("cases t.depth --steps mine.txt --given front --list")).lines().count(),
+        22
+    );
+}
