@@ -109,7 +109,8 @@ impl Puzzle {
     pub(super) fn state(&self, held: Result<Held, PuzzleError>) -> Result<State, Error> {
         let held = held.map_err(Cause::public)?;
         let perm = self.task().state(&held).map_err(Cause::public)?;
-        let tip_turns = self.task().tip_turns(&held).map_err(Cause::public)?;
+        // A table has the depth of a state whose tips lie on other corners. Only solving refuses it.
+        let tip_turns = self.task().tip_turns(&held).unwrap_or(0);
         Ok(State { puzzle: self.clone(), held, perm, tip_turns })
     }
 
@@ -158,7 +159,8 @@ impl State {
 
     /// Whether it is a goal, with a pyraminx's tips solved too.
     pub fn is_solved(&self) -> bool {
-        self.tip_turns == 0 && self.puzzle.task().is_goal(&self.perm)
+        let task = self.puzzle.task();
+        task.is_goal(&self.perm) && task.tip_turns(&self.held) == Ok(0)
     }
 
     /// The state after move number `turn` of [`Puzzle::moves`], unless that is blocked. Where the

@@ -29,13 +29,17 @@ pub struct FreeTurn {
     pub renamings: Vec<usize>,
     /// Whether those stand for every turn after a solution.
     pub only_renames: bool,
+    /// Whether slice moves may leave the goal held another way. The turn after a solution is then
+    /// that of the same layer, wherever it lies.
+    pub follows_goal: bool,
 }
 
 impl Default for FreeTurn {
     /// No turn is free.
     fn default() -> Self {
         let amounts = vec![Vec::new()];
-        Self { amounts, moves: Vec::new(), renamings: vec![0], only_renames: true }
+        let renamings = vec![0];
+        Self { amounts, moves: Vec::new(), renamings, only_renames: true, follows_goal: false }
     }
 }
 
@@ -93,12 +97,20 @@ impl FreeTurn {
             own.iter().any(|&(m, _)| m == turn || has_halves && space.moves[m] == space.moves[turn])
         };
         let moves = (0..space.moves.len()).filter(is_free).collect();
-        let mut free = Self { amounts, moves, renamings: vec![0], only_renames: false };
-        free.find_renamings(task);
+        let mut free = Self { amounts, moves, only_renames: false, ..Self::default() };
+        let upright = task.goals.iter().take_while(|goal| !goal.is_turned).count();
+        if upright < task.goals.len() && task.move_set.moves_anchor() && puzzle.has_fixed_centres()
+        {
+            free.find_renamings(task, &space.goals[..upright]);
+            free.follows_goal = free.only_renames;
+        }
+        if !free.follows_goal {
+            free.find_renamings(task, &space.goals);
+        }
         Ok(free)
     }
 
-    fn find_renamings(&mut self, task: &Task) {
+    fn find_renamings(&mut self, task: &Task, goals: &[Perm]) {
         let space = task.moving_space();
         if !space.goal_subgroups.is_empty() || !task.rotated_steps().is_empty() {
             return;
@@ -108,7 +120,7 @@ impl FreeTurn {
         colours.iter().zip(0..).for_each(|(&colour, point)| classes[colour].push(point));
         let (perms, identity) = (self.perms(&space.moves), Perm::identity(space.degree()));
         let keys = |product: fn(&Perm, &Perm) -> Perm| {
-            let pairs = space.goals.iter().flat_map(|goal| perms.iter().map(move |t| (goal, t)));
+            let pairs = goals.iter().flat_map(|goal| perms.iter().map(move |t| (goal, t)));
             FxHashSet::from_iter(pairs.map(|(goal, turn)| space.key(&product(goal, turn))))
         };
         let turned_goals = keys(|goal, turn| goal.then(turn));
@@ -116,7 +128,7 @@ impl FreeTurn {
             on_blocks(&classes, turn).is_some()
                 && space.cosets.as_ref().is_none_or(|cosets| cosets.are_kept_by(turn))
                 && space.blocking.iter().all(|rule| rule.shape(turn) == rule.shape(&identity))
-                && space.goals.iter().all(|g| turned_goals.contains(&space.key(&turn.then(g))))
+                && goals.iter().all(|g| turned_goals.contains(&space.key(&turn.then(g))))
         };
         let is_legal = |amount: usize| self.after(task, &identity, amount).is_some();
         let renamings = (0..perms.len()).filter(|&n| renames(&perms[n]) && is_legal(n));

@@ -97,14 +97,10 @@ impl Lister {
         shortest: usize,
         Style { free, weights }: &Style,
     ) -> Result<Option<Written>, PuzzleError> {
-        let whole = |after: &Vec<usize>| [&free.amounts[before][..], solution, after].concat();
-        let solves = |whole: &Vec<usize>| self.task.play(held, whole).is_ok_and(|played| played.1);
-        // Where none of the others does, replaying the last says why.
-        let (last, others) = free.amounts.split_last().expect("no turn is an amount too");
-        let whole = others.iter().map(whole).find(solves).unwrap_or_else(|| whole(last));
-        let (played, frame_changes) = (self.task.replay(held, &whole)?, self.is_held_any_way);
-        let (opening, rest) = played.split_at(free.amounts[before].len());
-        let (turns, ending) = rest.split_at(solution.len());
+        let made = [&free.amounts[before][..], solution].concat();
+        let (played, ending) = self.task.replay_with_ending(held, &made, free)?;
+        let (opening, turns) = played.split_at(free.amounts[before].len());
+        let frame_changes = self.is_held_any_way;
         let letters = Vec::from_iter(turns.iter().zip(solution).map(|(&written, &number)| {
             let named = self.numbers.get(&written.text).copied();
             let rank = named.unwrap_or(self.numbers.len() + number) as u16;
@@ -112,7 +108,8 @@ impl Lister {
         }));
         let is_at_an_end = |place: usize| {
             let swaps = |other: &Letter| self.swaps(other, &letters[place]);
-            letters[..place].iter().all(swaps) || letters[place + 1..].iter().all(swaps)
+            letters[..place].iter().all(swaps)
+                || !free.follows_goal && letters[place + 1..].iter().all(swaps)
         };
         let spare = solution.len().saturating_sub(shortest);
         let is_free = |place: usize| free.moves.contains(&solution[place]) && is_at_an_end(place);
@@ -137,54 +134,20 @@ impl Lister {
         // Where places are forbidden, only the order that was replayed is known to be legal.
         let shown = if self.task.puzzle().illegal.is_empty() { &ordered } else { &letters };
         let shown = Vec::from_iter(shown.iter().map(|letter| letter.written));
-        let tips = self.task.tips_after(held, &played[..opening.len() + turns.len()])?;
+        let tips = self.task.tips_after(held, &played)?;
         let parts = [
             self.bracketed(opening),
             self.task.join_with_tips(&shown, &tips),
-            self.ending(held, &played, ending.len(), free)?,
+            ending.rotations,
+            self.bracketed(&ending.turns),
         ];
-        let made = shown.iter().map(|turn| &turn.read).chain(&tips);
+        let by_hand = shown.iter().map(|turn| &turn.read).chain(&tips);
         Ok(Some(Written {
             text: Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" "),
-            turns: whole,
-            cost: weights.as_ref().map(|weights| weights.cost(made)),
+            turns: made.into_iter().chain(ending.turns.iter().map(|turn| turn.number)).collect(),
+            cost: weights.as_ref().map(|weights| weights.cost(by_hand)),
             key: ordered.iter().map(|letter| letter.rank).chain(tips.iter().map(|_| TIP)).collect(),
         }))
-    }
-
-    /// The free turn that is the last `count` of the turns that are `played`. If slice moves have
-    /// taken its layer to another face, a rotation first brings that back: `M2 U M x (U')`.
-    fn ending(
-        &self,
-        held: &Held,
-        played: &[&WrittenMove],
-        count: usize,
-        free: &FreeTurn,
-    ) -> Result<String, PuzzleError> {
-        let (before, ending) = played.split_at(played.len() - count);
-        let (Some(last), Some(&[step, ..])) = (before.last(), free.amounts.get(1).map(|a| &a[..]))
-        else {
-            return Ok(self.bracketed(ending));
-        };
-        let (task, frames) = (&self.task, &self.task.move_set.frames);
-        let start = frames.of(task.puzzle(), held).ok_or(PuzzleError::Unreachable)?;
-        let name = &task.written(start, step)?.text;
-        if task.written(last.next, step)?.text == *name {
-            return Ok(self.bracketed(ending));
-        }
-        // Each frame in which the free turn has its name, with the rotations that lead there.
-        let way_to = |frame: usize| {
-            let change = frames.rotation(frame).then(&frames.rotation(last.next).inverse());
-            Some((task.rotations_to(frames.number(&change)?), frame))
-        };
-        let has_name = |&frame: &usize| task.written(frame, step).is_ok_and(|w| w.text == *name);
-        let ways = (0..frames.count()).filter(has_name).filter_map(way_to);
-        let (rotations, frame) = ways
-            .min_by_key(|(way, frame)| (way.split(' ').count(), *frame != start))
-            .ok_or(PuzzleError::Unreachable)?;
-        let rewrite = |turn: &&WrittenMove| task.written(frame, turn.number);
-        let ending: Vec<_> = ending.iter().map(rewrite).collect::<Result<_, _>>()?;
-        Ok(format!("{rotations} {}", self.bracketed(&ending)).trim_end().into())
     }
 
     /// A free turn as it is written: `(U2)`, even where the metric makes that two moves.
@@ -280,7 +243,7 @@ impl Lister {
             if kept.iter().all(|later| self.swaps(letter, later)) {
                 let read = &letter.written.read;
                 held.position.turn(&read.turn, -read.steps);
-                if free.amounts.iter().any(|turns| self.task.play(held, turns).is_ok_and(|p| p.1))
+                if self.task.is_solved_but_for(held, free)
                     || self.is_solved_without(held, &head[..place], kept, spare - 1, free)
                 {
                     return true;

@@ -62,6 +62,8 @@ mod labels;
 
 mod adjust;
 
+mod ending;
+
 mod ease;
 
 mod axes;

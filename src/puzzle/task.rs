@@ -113,7 +113,7 @@ impl Task {
         let turns = Vec::from_iter(moves.iter().map(|m| &*m.turn));
         let blocking = restrictions.as_ref().map(|r| r.blocking(puzzle, &turns, &goals[0].perm));
         let spellings = Spellings::new(&move_set);
-        let tips = Tips::new(puzzle, &options, &goals[0].perm)?;
+        let tips = Tips::new(puzzle, &options, &goals[0].perm);
         let words = (spellings.names().iter().zip(moves))
             .map(|(name, m)| (name.as_str(), Swaps::new(&m.turn, m.steps)));
         // The fast reader tests no turn, and follows no rotation.

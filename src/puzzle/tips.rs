@@ -27,10 +27,10 @@ pub(super) struct Tips {
 }
 
 impl Tips {
-    pub fn new(puzzle: &Puzzle, options: &Options, goal: &Perm) -> Result<Self, PuzzleError> {
+    pub fn new(puzzle: &Puzzle, options: &Options, goal: &Perm) -> Self {
         let all = puzzle.model.tips();
         if all.is_empty() {
-            return Ok(Self::default());
+            return Self::default();
         }
         let slots = puzzle.slots();
         let listed = options.track.as_ref().map(|list| mask::oriented_slots(puzzle, list));
@@ -42,13 +42,18 @@ impl Tips {
         };
         let goal = Position::from_perm(goal);
         for place in 0..tips.all.len() {
-            let (number, twist) = tips.twist(&goal, place)?;
+            // A goal may have been typed with its tips anywhere.
+            let Some((number, _)) = tips.above(goal.0[usize::from(tips.all[place].below[0])])
+            else {
+                continue;
+            };
+            let twist = tips.twist(&goal, place).map_or(0, |(_, twist)| twist);
             let slot = usize::from(slots[usize::from(tips.all[number].turn.points()[0])]);
             if listed.as_ref().is_none_or(|listed| listed.contains(&slot)) {
                 tips.goal[number] = Some(twist);
             }
         }
-        Ok(tips)
+        tips
     }
 
     /// Whether any tip has to be solved.

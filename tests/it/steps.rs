@@ -278,6 +278,8 @@ fn with_slice_moves_a_step_is_solved_against_its_centres() {
     let slices = || Spec::builtin("3x3x3").moves("R,U,F,r,M");
     assert_eq!(cases(slices().step("oll"), "f2l").states(), 216);
     assert_eq!(cases(slices(), "oll").states(), 288);
+    let cmll = Spec::builtin("3x3x3").step("cmll").metric(twistbase::Metric::Stm);
+    assert_eq!(cases(cmll, "second-block").list().len(), 43);
 }
 
 #[test]
@@ -360,6 +362,27 @@ fn the_free_turn_keeps_its_face_after_slice_moves() {
         }
     }
     assert!(rotated > 0);
+}
+
+#[test]
+fn the_free_turn_follows_a_step_that_ends_tilted() {
+    let spec = Spec::builtin("3x3x3").step("cmll").metric(twistbase::Metric::Stm);
+    let puzzle = spec.build().unwrap();
+    let solver = Solver::new(&puzzle, &settings().memory(1 << 20)).unwrap();
+    for (scramble, expected) in [("U R", "L' x' (U')"), ("U2 R L'", "x' (U2)"), ("U x F2 B", "")] {
+        let state = puzzle.read(scramble).unwrap();
+        let solutions =
+            solver.answer(&state, &Query::new().slack(2).adjust("U")).unwrap().solutions;
+        assert!(
+            expected.is_empty() || solutions.iter().any(|s| s.moves == expected),
+            "{solutions:?}"
+        );
+        assert!(!solutions.is_empty());
+        for solution in solutions {
+            let end = state.position().apply(&solution.moves).unwrap();
+            assert!(puzzle.read_state(&end.to_string()).unwrap().is_solved(), "{solution}");
+        }
+    }
 }
 
 #[test]
