@@ -85,7 +85,14 @@ impl Axes {
     /// Whether the moves of `run`, in any order, are the spelling of what they do to their `axis`.
     /// `R R` and `R' R'` are one spelling here, since they turn the same layer equally far.
     pub fn is_the_spelling(&self, move_set: &MoveSet, axis: usize, run: &[usize]) -> bool {
-        if run.len() < 2 {
+        let size = |number: usize| move_set.moves[number].turn.size();
+        let points = |number: usize| move_set.moves[number].turn.points();
+        let is_first_layer = |&number: &usize| {
+            size(number) == size(run[0])
+                && points(number).iter().all(|p| points(run[0]).contains(p))
+        };
+        // The turns of a single layer have rules of their own, whatever their names.
+        if run[1..].iter().all(is_first_layer) {
             return true;
         }
         let Axis { moves, products } = &self.axes[axis];
