@@ -283,6 +283,8 @@ fn cross(method: Method, mut test: impl FnMut(&Case, &mut fastrand::Rng) -> Resu
             let mut seen = HashSet::new();
             for (metric, list) in choices(&builtin, number, method) {
                 let list = list.filter(|_| !has_moves);
+                let case = format!("{name} {step} {metric} {}", list.unwrap_or(""));
+                println!("{case}");
                 let outcome = build(&builtin, step, (metric, list)).and_then(|puzzle| {
                     let Some(puzzle) = puzzle else { return Ok(()) };
                     let moves = Vec::from_iter(puzzle.moves().map(String::from));
@@ -299,7 +301,7 @@ fn cross(method: Method, mut test: impl FnMut(&Case, &mut fastrand::Rng) -> Resu
                     )
                 });
                 if let Err(why) = outcome {
-                    wrong.push(format!("{name} {step} {metric} {}: {why}", list.unwrap_or("")));
+                    wrong.push(format!("{case}: {why}"));
                 }
             }
         }

@@ -263,7 +263,7 @@ fn with_slice_moves_a_step_is_solved_against_its_centres() {
         ("--step eo --metric qstm", "M", 0),
         ("--step eo --metric qstm", "S", 1),
         ("--step first-block --metric stm", "r U", 0),
-        ("--step first-block --metric stm", "E U' D' D2", 1),
+        ("--step first-block --metric stm", "E", 1),
         ("--steps mine.txt --step line --metric stm", "S", 1),
         ("--steps mine.txt --step square --metric stm", "M", 0),
         ("--steps mine.txt --step square --metric stm", "S", 1),
@@ -324,8 +324,8 @@ fn a_pyraminx_is_solved_with_its_tips() {
     );
     for (list, length) in [("corners", 1), ("corners,u", 2), ("corners,tips", 3)] {
         let part = Spec::builtin("pyraminx").track(list).build().unwrap();
-        let solutions = part.solve(&[part.read("U u r").unwrap()], &settings()).unwrap();
-        assert_eq!(solutions[0].length, length, "{list}");
+        let answer = Solver::new(&part, &settings()).unwrap().solve(&part.read("U u r").unwrap());
+        assert_eq!(answer.unwrap().into_solution().unwrap().length, length, "{list}");
     }
 }
 
