@@ -12,10 +12,10 @@ use super::settings::Settings;
 use super::table::Table;
 use crate::group::Perm;
 use crate::puzzle::{Labels, MAX_LABELS};
-use crate::solve::{DepthFinder, RandomStates};
+use crate::solve::RandomStates;
 use crate::sys::memory;
 use crate::sys::threads::lock;
-use crate::table::TableError;
+use crate::table::{Depth, TableError};
 
 /// How many states one thread takes at a time. Each such part of a sample has a generator of its own.
 const PART: usize = 256;
@@ -50,7 +50,6 @@ pub struct Sampler {
     table: Table,
     /// A puzzle whose stickers have no labels can still be asked for the depths of its states.
     labelling: Result<Labelling, Error>,
-    depths: DepthFinder,
     /// What draws the states of each range of depths that has been asked for.
     drawers: Mutex<Vec<(RangeInclusive<usize>, Arc<RandomStates>)>>,
 }
@@ -110,8 +109,8 @@ impl Labelling {
 impl Sampler {
     /// A sampler of `table`, which must not be a pattern database.
     pub fn new(table: &Table) -> Result<Self, Error> {
+        table.indexed()?.require_depths().map_err(Cause::public)?;
         Ok(Self {
-            depths: DepthFinder::new(table.indexed()?.clone()).map_err(Cause::public)?,
             labelling: table.puzzle().labelling(),
             table: table.clone(),
             drawers: Mutex::default(),
@@ -164,7 +163,8 @@ impl Sampler {
         let (depths, progress) = (least..=deepest.min(*depths.end()), settings.watcher());
         let drawer = self.drawer(&depths, settings)?;
         let expected = (count as u64).saturating_mul(drawer.tries());
-        let reading = self.depths.expect(expected, &*progress).map_err(Cause::public)?;
+        let table = self.table.clone().watched_by(settings);
+        let reading = table.reading(expected)?;
         let mut sample = Sample { labels: vec![0; count * width], depths: vec![0; count] };
         let parts =
             sample.labels.par_chunks_mut(PART * width).zip(sample.depths.par_chunks_mut(PART));
@@ -208,21 +208,26 @@ impl Sampler {
         settings: &Settings,
     ) -> Result<Vec<u32>, Error> {
         let progress = settings.watcher();
-        let reading = self.depths.expect(count as u64, &*progress).map_err(Cause::public)?;
-        let depth = |number| {
-            let depth = reading.depth_among(&state(number)?, &(0..=usize::MAX));
-            Ok(depth.map_err(Cause::public)?.unwrap_or_default() as u32)
+        let table = self.table.clone().watched_by(settings);
+        let reading = table.reading(count as u64)?;
+        let about = |number: usize, error: Error| {
+            Error::new(error.kind(), format!("state {number}: {error}"))
         };
         let mut depths = vec![0; count];
         progress.begin("looking up depths", count as u64, "states");
         let parts = depths.par_chunks_mut(PART).enumerate().map(|(part, depths)| {
             TableError::unless_cancelled(&*progress).map_err(Cause::public)?;
             progress.advance(depths.len() as u64);
-            (part * PART..).zip(depths).try_for_each(|(number, found)| {
-                let about =
-                    |error: Error| Error::new(error.kind(), format!("state {number}: {error}"));
-                depth(number).map(|depth| *found = depth).map_err(about)
-            })
+            let numbers = part * PART..part * PART + depths.len();
+            let states = numbers.clone().map(|number| state(number).map_err(|e| about(number, e)));
+            let states: Vec<Perm> = states.collect::<Result<_, _>>()?;
+            let found = reading.depths(&Vec::from_iter(&states));
+            for ((number, found), depth) in numbers.zip(found).zip(depths) {
+                let (Depth::Exact(found) | Depth::AtLeast(found)) =
+                    found.map_err(|error| about(number, error.public()))?;
+                *depth = found;
+            }
+            Ok(())
         });
         let failure = parts.find_map_first(Result::err);
         progress.end();

@@ -14,11 +14,15 @@ use super::puzzle::{Puzzle, Ranking, State};
 use super::settings::Settings;
 use crate::group::Perm;
 use crate::progress::{Progress, Silent};
-use crate::solve::{self, Outcome};
+use crate::prune::Budget;
+use crate::solve::{self, DepthFinder, Outcome, Reading};
 use crate::store::{self, Subject};
 use crate::sys::identity;
 use crate::table::{self, Depth, TableError, TableFile};
 use crate::verify::{self, Coverage, Proof};
+
+/// How many states one thread looks up at a time.
+const PART: usize = 256;
 
 /// The depth of every state of a puzzle. Opening checks the header, and each part of the payload
 /// is checked against its digest when it is first read. Threads can share one, and so do clones.
@@ -26,8 +30,9 @@ use crate::verify::{self, Coverage, Proof};
 pub struct Table {
     pub(super) file: TableFile,
     /// The same file with its index. The table of a chain's phase has none.
-    indexed: Option<table::Table>,
+    indexed: Option<(table::Table, Arc<DepthFinder>)>,
     pub(super) progress: Arc<dyn Progress + Send>,
+    memory: Option<u64>,
     puzzle: Puzzle,
     info: TableInfo,
 }
@@ -39,20 +44,31 @@ impl Table {
     pub(super) fn new(file: TableFile) -> Result<Self, Error> {
         let has_index = file.header().contents.index.is_some();
         let indexed = has_index.then(|| table::Table::new(file.clone())).transpose();
-        let indexed = indexed.map_err(Cause::public)?;
+        let with_finder = |table: table::Table| (table.clone(), DepthFinder::new(table).into());
+        let indexed = indexed.map_err(Cause::public)?.map(with_finder);
         let (recipe, task) = store::task_of(&file).map_err(Cause::public)?;
         let label = file.header().contents.label.clone();
         let subject = Subject { recipe: recipe.into(), task: task.into(), label };
         let files = [identity::absolute(file.path())].into();
         let puzzle = Puzzle(subject.into(), "".into(), files, true);
         let info = TableInfo::new(file.header().clone(), file.path())?;
-        Ok(Self { file, indexed, progress: Arc::new(Silent), puzzle, info })
+        Ok(Self { file, indexed, progress: Arc::new(Silent), memory: None, puzzle, info })
     }
 
     /// The table with its index, in which states can be looked up.
     pub(super) fn indexed(&self) -> Result<&table::Table, Error> {
+        Ok(&self.with_finder()?.0)
+    }
+
+    fn with_finder(&self) -> Result<&(table::Table, Arc<DepthFinder>), Error> {
         let only_bounds = || TableError::OnlyBounds { path: self.file.path().into() }.public();
         self.indexed.as_ref().ok_or_else(only_bounds)
+    }
+
+    /// The quickest way to find the depths of `count` more states.
+    pub(super) fn reading(&self, count: u64) -> Result<Reading<'_>, Error> {
+        let (finder, budget) = (&self.with_finder()?.1, Budget::new(self.memory));
+        finder.expect(count, &budget, &*self.progress).map_err(Cause::public)
     }
 
     /// Maps a plain or a packed table. Of a packed one, only the parts that are read are inflated.
@@ -70,10 +86,10 @@ impl Table {
         table::looks_like_a_table(path.as_ref())
     }
 
-    /// This table, with its long work reported to the progress of `settings` and cancelled by them.
+    /// This table, with the progress, the token and the memory of `settings` for its long work.
     #[must_use]
     pub fn watched_by(self, settings: &Settings) -> Self {
-        Self { progress: settings.watcher(), ..self }
+        Self { progress: settings.watcher(), memory: settings.config.generation.memory, ..self }
     }
 
     /// The puzzle that it is a table of.
@@ -114,6 +130,22 @@ impl Table {
         self.indexed()?.depth(self.puzzle.own(state)?).map_err(Cause::public)
     }
 
+    /// The depth of each of `states`, on all threads. One that fails does not affect the others.
+    pub fn depths(&self, states: &[State]) -> Result<Vec<Result<Depth, Error>>, Error> {
+        let reading = self.reading(states.len() as u64)?;
+        self.progress.end();
+        let of_part = |states: &[State]| {
+            let own = Vec::from_iter(states.iter().map(|state| self.puzzle.own(state)));
+            let mut depths =
+                reading.depths(&Vec::from_iter(own.iter().flatten().copied())).into_iter();
+            let mut next = move || depths.next().expect("each state has a depth");
+            own.into_iter()
+                .map(move |own| own.and_then(|_| next().map_err(Cause::public)))
+                .collect::<Vec<_>>()
+        };
+        Ok(states.par_chunks(PART).flat_map_iter(of_part).collect())
+    }
+
     /// A shortest solution of `state`. For many states, a [`Solver`](crate::Solver) is faster.
     pub fn solve(&self, state: &State) -> Result<Solution, Error> {
         let moves = self.indexed()?.descend(self.puzzle.own(state)?).map_err(Cause::public)?;
@@ -146,15 +178,10 @@ impl Table {
         self.finish(verify::recount(&self.file, &*self.progress))
     }
 
-    /// Proves, one state at a time, that every entry is the true distance.
-    pub fn prove(&mut self) -> Result<(), Error> {
-        self.prove_entries(Coverage::All, 0).map(drop)
-    }
-
-    /// Checks every byte, and proves all or some of the entries. `seed` draws any sample.
+    /// Checks every byte, and proves that all or some of the entries are true distances. `seed` draws any sample.
     pub fn prove_entries(&self, coverage: Coverage, seed: u64) -> Result<Proof, Error> {
         self.verify()?;
-        self.finish(verify::prove(&self.file, coverage, seed, &*self.progress))
+        self.finish(verify::prove(&self.file, coverage, self.memory, seed, &*self.progress))
     }
 
     /// The bytes of its plain file, all checked.

@@ -11,11 +11,13 @@ mod entries;
 mod graph;
 mod level;
 mod listed;
+mod move_tables;
 mod numbering;
 mod plan;
 mod planes;
 mod products;
 mod search;
+mod second;
 mod shares;
 mod states;
 mod stepper;
@@ -34,10 +36,12 @@ use checkpoint::Unusable;
 pub use depths::Depths;
 use graph::Graph;
 pub use level::LISTED;
+pub use move_tables::{EntryWalks, MoveTables, PermWalks, Trial, Walks};
 pub use plan::{DISK_SPEED, Detail, Needs, Plan, memory_limit};
 use planes::{Files, Planes};
 pub use products::{product_memory, run_product};
 use search::Search;
+pub use second::run_second;
 use shares::Shares;
 use states::StateStepper;
 use stepper::Stepper;
@@ -114,14 +118,26 @@ impl Plan {
         progress: &dyn Progress,
     ) -> Result<Depths, BfsError> {
         self.check()?;
-        let mut clock = Instant::now();
-        let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
+        let start = Instant::now();
         progress.begin("preparing", 0, "entries");
         let Some(stepper) = self.stepper(index.stored()) else {
             progress.note("The move tables outgrew their estimate, so the search steps state by state, which is slower.");
             return Self::state_by_state(index, options)?.run(index, options, progress);
         };
-        let (stepper, mut phases) = (stepper.map_err(BfsError::Planes)?, vec![("maps", lap())]);
+        self.search(index, stepper.map_err(BfsError::Planes)?, options, start, progress)
+    }
+
+    /// Runs the search with `stepper`, whose making began at `clock`.
+    fn search<'a>(
+        &self,
+        index: &'a Index,
+        stepper: Box<dyn Stepper + 'a>,
+        options: &Options,
+        mut clock: Instant,
+        progress: &'a dyn Progress,
+    ) -> Result<Depths, BfsError> {
+        let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
+        let mut phases = vec![("maps", lap())];
         let files =
             self.resident.map(|_| Files { folder: options.scratch.clone(), block: self.block });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());

@@ -99,7 +99,7 @@ pub fn memory_limit(asked: Option<u64>, available: u64) -> u64 {
     asked.unwrap_or(u64::MAX).min(available / 16 * 15)
 }
 
-fn budget(options: &Options) -> u64 {
+pub(super) fn budget(options: &Options) -> u64 {
     memory_limit(options.memory, options.cluster.memory())
 }
 

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 use super::level::{Level, set_bits, word_at};
 use super::planes::{PlaneLayout, Planes, Roles};
 use super::shares::overlap;
-use super::stepper::{Pass, Stepper};
+use super::stepper::{Pass, SOUND, Stepper};
 use crate::group::Point;
 use crate::index::{Carry, ColumnMap, Columns, Cursor, Entry, Index, Row, Rows};
 use crate::sys::prefetch;
@@ -33,7 +33,7 @@ pub struct StateStepper<'a> {
     index: &'a Index,
     layout: PlaneLayout,
     rows: Rows<'a>,
-    columns: Columns<'a>,
+    columns: Columns,
     /// For each row: whether it has states of the frontier, and whether this level has written to it.
     has_frontier: BitVec<u8>,
     touched: Vec<AtomicBool>,
@@ -129,12 +129,12 @@ impl Worker<'_> {
             return;
         }
         let StateStepper { rows, has_frontier, layout, .. } = self.stepper;
-        rows.seek(Row(row as u64), &mut self.cursor);
+        rows.seek(Row(row as u64), &mut self.cursor).expect(SOUND);
         self.links.resize_with(rows.moves(), Link::default);
         self.linked = 0;
         for turn in 0..rows.moves() {
             let (Some((Row(source), carry)), stride) =
-                (rows.after(turn, &mut self.cursor), layout.stride())
+                (rows.after(turn, &mut self.cursor).expect(SOUND), layout.stride())
             else {
                 continue;
             };
@@ -158,7 +158,7 @@ impl Worker<'_> {
             let carry = Carry { symmetry: link.symmetry, places: &link.places };
             columns.prepare(carry, self.view.pushes, &mut link.map);
         }
-        columns.apply(&link.map, &self.states, &mut self.images);
+        columns.apply(&link.map, &self.states, &mut self.images).expect(SOUND);
     }
 
     /// Decodes, a batch at a time, the columns in `part` of `row` that `choose` picks from the words
@@ -335,8 +335,8 @@ impl Stepper for StateStepper<'_> {
 
     fn sources(&self, rows: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
         rows.into_par_iter().for_each_init(Cursor::default, |cursor, row| {
-            self.rows.seek(Row(row as u64), cursor);
-            let source = |turn| Some(self.rows.after(turn, cursor)?.0);
+            self.rows.seek(Row(row as u64), cursor).expect(SOUND);
+            let source = |turn| Some(self.rows.after(turn, cursor).expect(SOUND)?.0);
             (0..self.rows.moves()).filter_map(source).for_each(|Row(row)| note(row as usize));
         });
     }

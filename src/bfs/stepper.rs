@@ -7,6 +7,9 @@ use super::planes::Planes;
 use crate::index::Entry;
 use crate::sys::pages::Pages;
 
+/// Why stepping an index that has been planned cannot fail.
+pub const SOUND: &str = "a move takes a row to a row, and a column to a column";
+
 /// One part of a level: some bytes of the planes take what they can from some of the frontier.
 /// Any set of passes that covers every pair of the two makes the same level.
 pub struct Pass {

@@ -127,6 +127,48 @@ fn check(index: &Index, states: &[(Perm, usize)], runs: &mut Runs, rng: &mut Rng
         }
         runs[stepping.method as usize] += usize::from(depths.word_bits == plan.word_bits());
     }
+    check_second_search(index, states, encodings[rng.usize(..encodings.len())], rng);
+    check_walks(index, states, rng);
+}
+
+/// Runs the search that proofs use, in memory or in files.
+fn check_second_search(index: &Index, states: &[(Perm, usize)], encoding: Encoding, rng: &mut Rng) {
+    let folder = tempfile::tempdir().unwrap();
+    let options =
+        Options { detail: encoding.detail(), scratch: folder.path().into(), ..Options::default() };
+    let (stepper, stepping) = second::MapStepper::new(index.stored(), 1 << 30).unwrap();
+    assert!(stepper.follows_real_moves(index, rng.u64(..)), "{:?}", index.space());
+    let mut plan = Plan::with(index, &options, stepping, u64::MAX / 4).unwrap();
+    if rng.bool() {
+        let [window, block] = [(); 2].map(|()| 1 + plan.layout.bytes() as usize / rng.usize(1..4));
+        (plan.resident, plan.block) = (Some(window), block);
+    }
+    let depths = plan.search(index, Box::new(stepper), &options, Instant::now(), &Silent).unwrap();
+    assert!(payload(encoding, &depths) == expected(index, states, encoding), "{:?}", index.space());
+    assert!(histogram(states).starts_with(&depths.counts));
+}
+
+/// Walks at random by move tables, of which some are cut short, and by permutations.
+fn check_walks(index: &Index, states: &[(Perm, usize)], rng: &mut Rng) {
+    let space = index.space();
+    let complete = MoveTables::new(index, 1 << 30).unwrap();
+    let partial = MoveTables::new(index, rng.u64(..=2 * complete.bytes));
+    for tables in [&complete].into_iter().chain(&partial) {
+        let mut state = states[rng.usize(..states.len())].0.clone();
+        let mut walks = EntryWalks::new(index, tables);
+        assert_eq!(walks.start(&state), index.entry(&state));
+        for _ in 0..40 {
+            let Some(turn) = rng.choice(0..space.moves.len()) else { return };
+            let mut trials = [Trial { walk: 0, turn, entry: None }];
+            walks.try_moves(&mut trials);
+            assert_eq!(trials[0].entry.is_some(), space.allows(&state, turn));
+            if let Some(entry) = trials[0].entry {
+                state = state.then(&space.moves[turn]);
+                assert!(index.entries_of(&state).contains(&entry), "{space:?}");
+                walks.make(0, turn);
+            }
+        }
+    }
 }
 
 #[test]

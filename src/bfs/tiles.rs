@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::graph::Graph;
 use super::level::{Level, set_bits_of};
 use super::planes::{PlaneLayout, Planes, Roles};
-use super::stepper::{Pass, Stepper};
+use super::stepper::{Pass, SOUND, Stepper};
 use super::transducer::Transducer;
 use super::wiring::{Sources, Wanted, Wiring};
 use crate::coord::Product;
@@ -36,7 +36,7 @@ pub struct TileStepper<'a> {
     graph: Graph<'a>,
     kernel: Kernel,
     layout: PlaneLayout,
-    wiring: Wiring<'a>,
+    wiring: Wiring,
     maps: TileMaps,
     has_frontier: BitVec<u8>,
     rows: Vec<RowFlags>,
@@ -61,7 +61,8 @@ impl<'a> TileStepper<'a> {
         if 4 * transducer.carries() as u64 * layout.bits as u64 > bytes {
             return None;
         }
-        let list = transducer.column_maps(index, cut, true);
+        let maps = transducer.column_maps(index, true);
+        let list = move |carry, images: &mut Vec<u64>| maps(carry, images).expect(SOUND);
         let maps = TileMaps::new(layout.bits, transducer.carries(), list);
         Some(maps.map(|maps| Self::with(Graph::Index(index), layout, kernel, transducer, maps)))
     }
@@ -85,7 +86,7 @@ impl<'a> TileStepper<'a> {
         graph: Graph<'a>,
         layout: PlaneLayout,
         kernel: Kernel,
-        transducer: Transducer<'a>,
+        transducer: Transducer,
         maps: TileMaps,
     ) -> Self {
         let wiring = Wiring::new(transducer);

@@ -7,6 +7,7 @@
 use rayon::prelude::*;
 
 use super::numbering::Numbering;
+use super::stepper::SOUND;
 use crate::coord::Product;
 use crate::group::{Perm, Point};
 use crate::index::{
@@ -59,14 +60,14 @@ impl Stage {
     }
 }
 
-/// A first digit with too many values for a move table. It passes each carry on unchanged.
-pub struct WorkedOut<'a> {
-    values: Columns<'a>,
+/// Digits with too many values for a move table. The carry after them does not depend on their value.
+pub struct WorkedOut {
+    pub values: Columns,
     /// For each carry that reaches it: its map of the values, and its number afterwards.
-    maps: Vec<(ColumnMap, u32)>,
+    pub maps: Vec<(ColumnMap, u32)>,
 }
 
-impl WorkedOut<'_> {
+impl WorkedOut {
     /// Makes `part` the move table of only `values`.
     pub fn tabulate(&self, values: std::ops::Range<usize>, part: &mut Stage) {
         let (mut images, mut states) =
@@ -75,22 +76,29 @@ impl WorkedOut<'_> {
         (part.strides, part.skipped) = ((values.len(), 1), values.start);
         part.outcomes.clear();
         for (map, carry) in &self.maps {
-            self.values.apply(map, &states, &mut images);
+            self.values.apply(map, &states, &mut images).expect(SOUND);
             part.outcomes.extend(images.iter().map(|&value| (value as u32, *carry)));
         }
     }
 }
 
 /// The stages of the digits of a row, and the carries that are left for its columns.
-pub struct Transducer<'a> {
+#[derive(Default)]
+pub struct Transducer {
     /// The first is for the shape or the symmetry class, and has one value if there is neither.
     pub stages: Vec<Stage>,
     /// If it is given, it stands in for the outcomes of the second stage.
-    pub worked_out: Option<WorkedOut<'a>>,
+    pub worked_out: Option<WorkedOut>,
+    /// For each outcome of the first stage, the symmetry that its fold applies to the places.
+    pub folds: Vec<u8>,
+    /// How many digits the stages take.
+    pub cut: usize,
     carries: Vec<Key>,
+    allowance: Allowance,
 }
 
 /// How many bytes the tables may still take.
+#[derive(Clone, Copy, Default)]
 struct Allowance(u64);
 
 impl Allowance {
@@ -105,24 +113,12 @@ impl Allowance {
     }
 }
 
-impl<'a> Transducer<'a> {
+impl Transducer {
     /// The tables for rows of `cut` digits. `None` if they would take more than `bytes`.
-    pub fn new(index: &'a Index, cut: usize, bytes: u64) -> Option<Self> {
-        let mut allowance = Allowance(bytes);
-        let cuts: Vec<usize> = index.cuts().take_while(|&other| other <= cut).collect();
-        let rows = Rows::new(index, cuts[0]);
-        let mut whole = Self::first_stage(&rows, &mut allowance)?;
-        let mut used = rows.used_points().to_vec();
-        for pair in cuts.windows(2) {
-            let (digits, later) = (pair[0]..pair[1], index.used_points(pair[1]));
-            let is_subset = digits == (0..1)
-                && index.symmetries().len() == 1
-                && is_worked_out(index.digits(), whole.stages[0].carries, &later);
-            match is_subset {
-                true => whole.add_subset(index, (&used, &later))?,
-                false => whole.add_stage(index, digits, (&used, &later), &mut allowance)?,
-            }
-            used = later;
+    pub fn new(index: &Index, cut: usize, bytes: u64) -> Option<Self> {
+        let mut whole = Self::first_stage(index, bytes)?;
+        for later in index.cuts().skip(1).take_while(|&later| later <= cut) {
+            whole.extend(index, later)?;
         }
         Some(whole)
     }
@@ -136,21 +132,26 @@ impl<'a> Transducer<'a> {
         };
         let outcomes = (0..radix * moves).into_par_iter().with_min_len(TASK).map(outcome).collect();
         let stage = Stage { radix, carries: moves, outcomes, strides: (1, moves), skipped: 0 };
-        Self { stages: vec![stage], worked_out: None, carries: Vec::new() }
+        Self { stages: vec![stage], ..Self::default() }
     }
 
-    fn first_stage(rows: &Rows, allowance: &mut Allowance) -> Option<Self> {
+    /// The first stage alone. It and all later ones may take so many `bytes`.
+    pub fn first_stage(index: &Index, bytes: u64) -> Option<Self> {
+        let (cut, mut allowance) = (index.cuts().next()?, Allowance(bytes));
+        let rows = Rows::new(index, cut);
         let (radix, moves) = (usize::try_from(rows.count()).ok()?, rows.moves());
         let mut outcomes = allowance.table(moves.checked_mul(radix)?)?;
         let numbering = allowance.numbering(rows.used_points().len());
-        let lines =
-            outcomes.par_chunks_mut(moves.max(1)).enumerate().with_min_len(TASK / moves.max(1));
+        let (mut folds, width) = (vec![0; outcomes.len()], moves.max(1));
+        let lines = outcomes.par_chunks_mut(width).zip(folds.par_chunks_mut(width));
+        let lines = lines.enumerate().with_min_len(TASK / width);
         // Each move's last carry is kept, since neighbouring rows often have the same.
         let start = || (numbering.numberer(), Cursor::default(), vec![(Vec::new(), 0); moves]);
-        lines.try_for_each_init(start, |(number, cursor, last), (row, outcomes)| {
-            rows.seek(Row(row as u64), cursor);
+        lines.try_for_each_init(start, |(number, cursor, last), (row, (outcomes, folds))| {
+            rows.seek(Row(row as u64), cursor).ok()?;
             for (turn, (outcome, (key, known))) in outcomes.iter_mut().zip(last).enumerate() {
-                let Some((Row(source), Carry { symmetry, places })) = rows.after(turn, cursor)
+                let Some((Row(source), Carry { symmetry, places })) =
+                    rows.after(turn, cursor).ok()?
                 else {
                     *outcome = (0, BLOCKED);
                     continue;
@@ -162,11 +163,33 @@ impl<'a> Transducer<'a> {
                     *known = number(key)?;
                 }
                 *outcome = (source as u32, *known);
+                folds[turn] = cursor.turned_by;
             }
             Some(())
         })?;
         let stage = Stage { radix, carries: moves, outcomes, strides: (1, moves), skipped: 0 };
-        Some(Self { stages: vec![stage], worked_out: None, carries: numbering.into_keys() })
+        let carries = numbering.into_keys();
+        Some(Self { stages: vec![stage], worked_out: None, folds, cut, carries, allowance })
+    }
+
+    /// Adds one stage for the digits up to a later `cut`. If that does not fit, nothing changes.
+    pub fn extend(&mut self, index: &Index, cut: usize) -> Option<()> {
+        let (used, later) = (index.used_points(self.cut), index.used_points(cut));
+        let is_subset = (self.cut, cut) == (0, 1)
+            && index.symmetries().len() == 1
+            && is_worked_out(index.digits(), self.stages[0].carries, &later);
+        if is_subset {
+            self.add_subset(index, (&used, &later))?;
+        } else {
+            self.add_stage(index, self.cut..cut, (&used, &later))?;
+        }
+        self.cut = cut;
+        Some(())
+    }
+
+    /// How many bytes the tables may still take.
+    pub fn room(&self) -> u64 {
+        self.allowance.0
     }
 
     /// Adds the stage of `digits`. Carries come on the points `used` and leave on those of `later`.
@@ -175,12 +198,13 @@ impl<'a> Transducer<'a> {
         index: &Index,
         digits: std::ops::Range<usize>,
         (used, later): (&[Point], &[Point]),
-        allowance: &mut Allowance,
     ) -> Option<()> {
-        let digits = &index.digits()[digits];
+        let (digits, mut allowance) = (&index.digits()[digits], self.allowance);
         let radix = u32::try_from(span(digits)).ok()? as usize;
         let mut outcomes = allowance.table(self.carries.len().checked_mul(radix)?)?;
-        (2 * radix as u64 * used.len() as u64 <= allowance.0).then_some(())?;
+        if 2 * radix as u64 * used.len() as u64 > allowance.0 {
+            return None;
+        }
         let mut positions = vec![0; index.space().degree()];
         used.iter().zip(0..).for_each(|(&p, position)| positions[usize::from(p)] = position);
         let position = |p: Point| -> Point { positions[usize::from(p)] };
@@ -220,11 +244,12 @@ impl<'a> Transducer<'a> {
         })?;
         let carries = std::mem::replace(&mut self.carries, numbering.into_keys()).len();
         self.stages.push(Stage { radix, carries, outcomes, strides: (radix, 1), skipped: 0 });
+        self.allowance = allowance;
         Some(())
     }
 
     /// Adds the stage of the first digit, which is a subset that no later digit shares slots with.
-    fn add_subset(&mut self, index: &'a Index, (used, later): (&[Point], &[Point])) -> Option<()> {
+    fn add_subset(&mut self, index: &Index, (used, later): (&[Point], &[Point])) -> Option<()> {
         let subset = index.digits()[0].subset()?;
         let (values, numbering) = (Columns::of_subset(index, 0, subset)?, Numbering::new(u64::MAX));
         let mut number = numbering.numberer();
@@ -252,31 +277,45 @@ impl<'a> Transducer<'a> {
         self.carries.len()
     }
 
+    /// The columns, with a map for each of those carries. `None` if the maps do not fit.
+    pub fn worked_out_columns(&self, index: &Index) -> Option<WorkedOut> {
+        let values = Columns::new(index, self.cut);
+        let map = |key: &Key| {
+            let mut map = ColumnMap::default();
+            values.prepare(as_carry(key), false, &mut map);
+            (map, 0)
+        };
+        if map(self.carries.first()?).0.bytes() * self.carries.len() as u64 > self.room() {
+            return None;
+        }
+        let maps = self.carries.par_iter().map(map).collect();
+        Some(WorkedOut { values, maps })
+    }
+
     /// A function that lists, for one of those carries, what it or its inverse makes of each column.
     pub fn column_maps(
         &self,
         index: &Index,
-        cut: usize,
         backwards: bool,
-    ) -> impl Fn(usize, &mut Vec<u64>) + Sync {
-        let (columns, mut states) = (Columns::new(index, cut), Vec::new());
-        columns.decode(&Vec::from_iter(0..index.columns(cut)), &mut states);
+    ) -> impl Fn(usize, &mut Vec<u64>) -> Option<()> + Sync {
+        let (columns, mut states) = (Columns::new(index, self.cut), Vec::new());
+        columns.decode(&Vec::from_iter(0..index.columns(self.cut)), &mut states);
         move |carry, images| {
             let mut map = ColumnMap::default();
             columns.prepare(as_carry(&self.carries[carry]), backwards, &mut map);
-            columns.apply(&map, &states, images);
+            columns.apply(&map, &states, images)
         }
     }
 
     /// The different ways in which the carries permute a word, each as the source's bit for each
     /// bit. The last stage's carries become numbers of those. `None` if there are over `limit`.
-    pub fn shuffles(&mut self, index: &Index, cut: usize, limit: u64) -> Option<Vec<Box<[u8]>>> {
-        let (list, numbering) = (self.column_maps(index, cut, false), Numbering::new(limit));
+    pub fn shuffles(&mut self, index: &Index, limit: u64) -> Option<Vec<Box<[u8]>>> {
+        let (list, numbering) = (self.column_maps(index, false), Numbering::new(limit));
         let carries = (0..self.carries.len()).into_par_iter().with_min_len(32);
         let numbers = carries.map_init(
             || (numbering.numberer(), Vec::new()),
             |(number, images), carry| {
-                list(carry, images);
+                list(carry, images)?;
                 number(&Vec::from_iter(images.iter().map(|&bit| bit as u8)))
             },
         );

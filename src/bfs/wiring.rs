@@ -11,9 +11,9 @@ use crate::kernel::Source;
 const MAX_SOURCES: usize = 1 << 13;
 
 /// The move tables of a row's number.
-pub struct Wiring<'a> {
+pub struct Wiring {
     stages: Vec<Stage>,
-    worked_out: Option<WorkedOut<'a>>,
+    worked_out: Option<WorkedOut>,
 }
 
 /// The rows that are worth reading: those in `window` whose bit is set in `has_frontier`.
@@ -29,8 +29,8 @@ pub struct Sources {
     part: Stage,
 }
 
-impl<'a> Wiring<'a> {
-    pub fn new(transducer: Transducer<'a>) -> Self {
+impl Wiring {
+    pub fn new(transducer: Transducer) -> Self {
         Self { stages: transducer.stages, worked_out: transducer.worked_out }
     }
 

@@ -56,7 +56,7 @@ impl Marks {
 
 pub struct WordStepper<'a> {
     index: &'a Index,
-    wiring: Wiring<'a>,
+    wiring: Wiring,
     maps: Maps,
     shape: RowShape,
     frontier: Marks,
@@ -101,7 +101,7 @@ impl<'a> WordStepper<'a> {
         let mut transducer = Transducer::new(index, cut, bytes.0)?;
         let (bits, shuffles) = (
             index.columns(cut) as usize,
-            transducer.shuffles(index, cut, bytes.0 / shuffle_bytes(index.columns(cut)))?,
+            transducer.shuffles(index, bytes.0 / shuffle_bytes(index.columns(cut)))?,
         );
         let (stages, first) =
             (&mut transducer.stages, 1 + usize::from(transducer.worked_out.is_some()));

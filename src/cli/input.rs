@@ -72,15 +72,24 @@ impl<'a> Session<'a> {
                     .par_iter()
                     .map(|r| answer(r.text.as_ref().map_err(Error::clone)?))
                     .collect();
-                let lines = answers.into_iter().zip(records).map(|(answer, record)| {
-                    answer.unwrap_or_else(|error| session.refuse(Some(record.line), &error))
-                });
-                let text = String::from_iter(lines);
+                let text = session.lines(records, answers);
                 print(session.ui, &text)?;
             }
             Ok(())
         })?;
         self.finish()
+    }
+
+    /// The `answers` of `records` as one text. Those that are errors are reported.
+    pub fn lines(
+        &mut self,
+        records: &[Record],
+        answers: Vec<std::result::Result<String, Error>>,
+    ) -> String {
+        let lines = answers.into_iter().zip(records).map(|(answer, record)| {
+            answer.unwrap_or_else(|error| self.refuse(Some(record.line), &error))
+        });
+        lines.collect()
     }
 
     /// Reports a position that has no answer, and returns what stands for it in the output. The

@@ -2,8 +2,9 @@
 
 use std::path::PathBuf;
 
+use rayon::prelude::*;
 use serde_json::json;
-use twistbase::{Depth, Error, State, Table};
+use twistbase::{Depth, Error, Record, State, Table};
 
 use super::arguments::PositionArgs;
 use super::failure::{Failure, Result};
@@ -25,31 +26,48 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result {
-    let table = Table::open(&args.file)?;
+    let table = Table::open(&args.file)?.watched_by(&ui.settings());
     let (puzzle, ranking) = (table.puzzle(), table.ranking());
     let metric = puzzle.metric();
     // A position of a file gets one line, and a lone one four.
-    let look_up = |state: &State| -> std::result::Result<String, Error> {
-        let (rank, depth) = (ranking.rank(state)?, table.depth(state)?);
-        let state = state.to_table_text();
-        let mut object = json!({ "rank": number(rank), "depth": null, "state": state });
-        object["metric"] = json!(metric);
-        match depth {
-            Depth::Exact(depth) => object["depth"] = depth.into(),
-            Depth::AtLeast(bound) => object["lower_bound"] = bound.into(),
+    let write = |state: &State, depth: Depth| -> std::result::Result<String, Error> {
+        let (rank, state) = (ranking.rank(state)?, state.to_table_text());
+        if ui.json {
+            let mut object =
+                json!({ "rank": number(rank), "depth": null, "state": state, "metric": metric });
+            match depth {
+                Depth::Exact(depth) => object["depth"] = depth.into(),
+                Depth::AtLeast(bound) => object["lower_bound"] = bound.into(),
+            }
+            Ok(format!("{object}\n"))
+        } else if args.position.input.is_some() {
+            Ok(format!("{rank}\t{depth}\t{state}\n"))
+        } else {
+            Ok(format!("rank   {rank}\ndepth  {depth}\nstate  {state}\nmetric {metric}\n"))
         }
-        Ok(match args.position.input {
-            Some(_) => ui.line(object, format!("{rank}\t{depth}\t{state}")),
-            None => ui.line(
-                object,
-                format!("rank   {rank}\ndepth  {depth}\nstate  {state}\nmetric {metric}"),
-            ),
-        })
     };
     if let Some(path) = &args.position.input {
         ui.name_metric(metric);
-        let answer = |text: &str| look_up(&puzzle.read(text)?);
-        return Session::new(ui).answer_each(path, &puzzle.model(), answer, Ui::print);
+        let mut session = Session::new(ui);
+        session.read(path, &puzzle.model(), |session, records| {
+            let read = |record: &Record| puzzle.read(record.text.as_ref().map_err(Error::clone)?);
+            let reads: Vec<_> = records.par_iter().with_min_len(32).map(read).collect();
+            let mut states = Vec::with_capacity(reads.len());
+            // For each record, the place of its state.
+            let places = Vec::from_iter(reads.into_iter().map(|read| {
+                states.push(read?);
+                Ok(states.len() - 1)
+            }));
+            let depths = table.depths(&states)?;
+            let answer = |place: std::result::Result<usize, Error>| {
+                let place = place?;
+                write(&states[place], depths[place].clone()?)
+            };
+            let answers = places.into_par_iter().with_min_len(32).map(answer).collect();
+            states.into_par_iter().with_min_len(1024).for_each(drop);
+            ui.print(&session.lines(records, answers))
+        })?;
+        return session.finish();
     }
     let state = match (args.rank, args.position.state_text()?) {
         (Some(rank), _) => ranking.unrank(rank).ok_or_else(|| {
@@ -60,5 +78,5 @@ pub fn run(args: Args, ui: &Ui) -> Result {
         (None, None) => puzzle.read(args.position.scramble.as_deref().unwrap_or(""))?,
     };
     state.note().inspect(|note| ui.note(note));
-    ui.print(&look_up(&state)?)
+    ui.print(&write(&state, table.depth(&state)?)?)
 }

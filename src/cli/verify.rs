@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 use twistbase::{Coverage, Table};
 
+use super::arguments::size;
 use super::failure::Result;
 use super::report::number;
 use super::text;
@@ -14,22 +15,29 @@ use super::ui::Ui;
 pub struct Args {
     /// A table, plain or packed
     file: PathBuf,
-    /// Also prove that each entry is the true distance. A table of over 2^28 entries is sampled
+    /// Also prove that each entry is the true distance, by a second search
     #[arg(long)]
     deep: bool,
     /// Prove only this many entries, drawn at random
     #[arg(long, value_name = "N", requires = "deep", value_parser = clap::value_parser!(u64).range(1..))]
     sample: Option<u64>,
-    /// Prove every entry, however many there are
+    /// Prove every entry, which is the default
     #[arg(long, requires = "deep", conflicts_with = "sample")]
     all: bool,
     /// The same seed draws the same sample [default: a random one]
     #[arg(long, value_name = "N", requires = "deep", conflicts_with = "all")]
     seed: Option<u64>,
+    /// The most memory of the whole process, which may take 64 MiB more [default: 15/16 of what is free]
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    memory: Option<u64>,
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result {
-    let table = Table::open(&args.file)?.watched_by(&ui.settings());
+    let mut settings = ui.settings();
+    if let Some(bytes) = args.memory {
+        settings = settings.memory(bytes);
+    }
+    let table = Table::open(&args.file)?.watched_by(&settings);
     let entries = table.info().entries();
     let mut object = json!({
         "ok": true,
@@ -43,18 +51,15 @@ pub fn run(args: Args, ui: &Ui) -> Result {
         args.file.display()
     );
     if args.deep {
-        let coverage = args
-            .sample
-            .map_or(if args.all { Coverage::All } else { Coverage::Usual }, Coverage::Sample);
+        let coverage = args.sample.map_or(Coverage::All, Coverage::Sample);
         let proof =
             table.prove_entries(coverage, args.seed.unwrap_or_else(|| fastrand::u64(..)))?;
         (object["proven"], object["sampled"]) = (number(proof.entries), proof.sampled.into());
         let (proven, entries) = (text::count(proof.entries), text::count(entries));
-        text += &match proof.sampled {
-            true => format!(
-                "\nOnly a sample was proven: {proven} of {entries} entries. --all proves every one."
-            ),
-            false => format!("\nAll {entries} entries are proven."),
+        text += &if proof.sampled {
+            format!("\nOnly a sample was proven: {proven} of {entries} entries.")
+        } else {
+            format!("\nAll {entries} entries are proven.")
         };
     } else {
         table.verify()?;

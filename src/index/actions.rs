@@ -21,6 +21,10 @@ impl Action {
         self.0[0].into()
     }
 
+    pub fn right(self) -> u8 {
+        self.0[1]
+    }
+
     pub fn bits(self) -> u16 {
         u16::from_le_bytes(self.0)
     }
@@ -83,6 +87,11 @@ impl ActionTable {
 
     pub fn elements(&self) -> &[Perm] {
         &self.elements
+    }
+
+    /// At `[a][b]`, the number of symmetry `a` followed by `b`.
+    pub fn products(&self) -> &[Vec<u8>] {
+        &self.products
     }
 
     /// The numbers of the rotations, the identity first.

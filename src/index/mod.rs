@@ -16,6 +16,7 @@ mod digit;
 mod feature;
 mod goals;
 mod held;
+mod move_images;
 mod numbers;
 mod orders;
 mod packed;
@@ -43,6 +44,7 @@ pub use digit::{Digit, read_all, restore_all, span, watched};
 pub use feature::Feature;
 pub use goals::Goals;
 use held::HeldAnyWay;
+pub use move_images::MoveImages;
 pub use numbers::{Entry, Rank, Row};
 use reduction::{Reduction, kept_cuts};
 use room::with_room;
@@ -271,6 +273,11 @@ impl Index {
         digit::used_points(&self.digits[cut..], &tail, self.symmetries())
     }
 
+    /// About how many nanoseconds it takes to rank all after the first `cut` digits of a state.
+    pub fn reading_cost(&self, cut: usize) -> f64 {
+        stepping::reading_cost(&self.digits[cut..], self.tail.points().count())
+    }
+
     /// The quickest way to step [`Index::stored`].
     pub fn stepping(&self) -> Stepping {
         let index = self.stored();
@@ -343,16 +350,22 @@ impl Index {
     }
 
     /// The entry that holds the depth of `state`, or `None` if the moves cannot reach it.
+    #[inline]
     pub fn entry(&self, state: &[Point]) -> Option<Entry> {
+        Some(self.fold(state)?.0)
+    }
+
+    /// The entry of `state`, and the number of the symmetry that takes its places to the entry's.
+    pub fn fold(&self, state: &[Point]) -> Option<(Entry, u8)> {
         if state.len() != self.space.degree() {
             return None;
         }
         match (&self.held, &self.reduction) {
-            (Some(held), _) => self.rank(state).and(held.index.entry(&held.release(state))),
-            (None, None) => self.rank(state).map(|Rank(rank)| Entry(rank)),
+            (Some(held), _) => self.rank(state).and(held.index.fold(&held.release(state))),
+            (None, None) => self.rank(state).map(|Rank(rank)| (Entry(rank), 0)),
             (None, Some(reduction)) => {
                 let (action, classes) = reduction.fold(&self.digits, state)?;
-                self.folded_entry(reduction, state, action, classes)
+                Some((self.folded_entry(reduction, state, action, classes)?, action.right()))
             }
         }
     }

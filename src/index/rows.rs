@@ -8,9 +8,10 @@
 
 use std::ops::Range;
 
-use super::Index;
+use super::actions::Action;
 use super::digit::{read_all, restore_all, span, strip_all, watched};
 use super::numbers::Row;
+use super::{Index, IndexError};
 use crate::group::{Perm, Point, compose};
 
 /// The rows of an index at one cut, and where the moves take them.
@@ -48,12 +49,14 @@ pub struct Cursor {
     head: Option<u64>,
     /// For each move: the head that it makes, the classes with that head, and its part of `folds`.
     after_head: Vec<(u64, Range<usize>, Range<usize>)>,
-    /// The ways to fold a new head. Each is a symmetry, and has a carry on all points in `carries`.
-    folds: Vec<usize>,
+    /// The ways to fold a new head. Each has a carry on all points in `carries`.
+    folds: Vec<Action>,
     carries: Vec<Point>,
     /// The row's state without its head.
     state: Vec<Point>,
     places: Vec<Point>,
+    /// The symmetry that the last move's fold has applied to the places.
+    pub turned_by: u8,
 }
 
 impl<'a> Rows<'a> {
@@ -90,20 +93,21 @@ impl<'a> Rows<'a> {
         &self.used
     }
 
-    /// Moves `cursor` to `row`.
-    pub fn seek(&self, Row(row): Row, cursor: &mut Cursor) {
+    /// Moves `cursor` to `row`. This and [`Rows::after`] fail only for the index of a forged header.
+    pub fn seek(&self, Row(row): Row, cursor: &mut Cursor) -> Result<(), IndexError> {
         let (class, last) = (row / self.spans[1], row % self.spans[1]);
         let prefix =
             self.index.reduction.as_ref().map_or(class, |r| r.classes[class as usize].into());
         let head = prefix / self.spans[0];
         let rest = prefix % self.spans[0] * self.spans[1] + last;
         if cursor.head.replace(head) != Some(head) {
-            self.move_head(head, cursor).expect("a move takes a row to a row");
+            self.move_head(head, cursor).ok_or(IndexError::Inconsistent)?;
         }
         cursor.state.clear();
         cursor.state.extend_from_slice(&self.index.identity[0]);
         restore_all(&self.index.digits[self.ends[0]..self.ends[2]], rest, &mut cursor.state);
         cursor.places.resize(self.sources[0].len(), 0);
+        Ok(())
     }
 
     fn move_head(&self, head: u64, cursor: &mut Cursor) -> Option<()> {
@@ -125,7 +129,7 @@ impl<'a> Rows<'a> {
                 _ if !space.allows(&state, turn) => {}
                 None => {
                     new = strip_all(&digits[..self.ends[0]], moved)?;
-                    folds.push(0);
+                    folds.push(Action::IDENTITY);
                     carries.extend_from_slice(moved);
                 }
                 Some(reduction) => {
@@ -133,7 +137,7 @@ impl<'a> Rows<'a> {
                     (actions, classes) = reduction.candidates(digits, moved)?;
                     for action in actions {
                         new = reduction.strip_head(digits, action, moved, carries)?;
-                        folds.push(action.left());
+                        folds.push(action);
                     }
                 }
             }
@@ -145,34 +149,45 @@ impl<'a> Rows<'a> {
     /// The row that one of the [`Rows::moves`] leads to from that of `cursor`, and its carry.
     /// `None` if the move is blocked there.
     #[inline]
-    pub fn after<'c>(&self, turn: usize, cursor: &'c mut Cursor) -> Option<(Row, Carry<'c>)> {
-        const SOUND: &str = "a move takes a row to a row";
-        let Cursor { after_head, folds, carries, state, places, .. } = cursor;
+    pub fn after<'c>(
+        &self,
+        turn: usize,
+        cursor: &'c mut Cursor,
+    ) -> Result<Option<(Row, Carry<'c>)>, IndexError> {
+        if cursor.after_head[turn].2.is_empty() {
+            return Ok(None);
+        }
+        self.after_allowed(turn, cursor).map(Some).ok_or(IndexError::Inconsistent)
+    }
+
+    #[inline]
+    fn after_allowed<'c>(&self, turn: usize, cursor: &'c mut Cursor) -> Option<(Row, Carry<'c>)> {
+        let Cursor { after_head, folds, carries, state, places, turned_by, .. } = cursor;
         let (head, classes, ways) = after_head[turn].clone();
         let [first, prefix, cut] = self.ends;
         let digits = &self.index.digits;
         let degree = state.len();
         let read = |way: usize, places: &mut [Point]| {
             let carry = &carries[way * degree..][..degree];
-            for (place, &p) in places.iter_mut().zip(&self.sources[folds[way]]) {
+            for (place, &p) in places.iter_mut().zip(&self.sources[folds[way].left()]) {
                 *place = carry[usize::from(state[usize::from(p)])];
             }
-            read_all(&digits[first..prefix], places).expect(SOUND)
+            read_all(&digits[first..prefix], places)
         };
         let way = match ways.len() {
             1 => ways.start,
             _ => ways.min_by_key(|&way| read(way, &mut places[..self.watched[0]]))?,
         };
-        let number = head * self.spans[0] + read(way, places);
-        let class = self
-            .index
-            .reduction
-            .as_ref()
-            .map_or(number, |r| r.class(number, classes).expect(SOUND) as u64);
-        let last = read_all(&digits[prefix..cut], &mut places[self.watched[0]..]).expect(SOUND);
+        let number = head * self.spans[0] + read(way, places)?;
+        let class = match &self.index.reduction {
+            Some(reduction) => reduction.class(number, classes)? as u64,
+            None => number,
+        };
+        let last = read_all(&digits[prefix..cut], &mut places[self.watched[0]..])?;
+        *turned_by = folds[way].right();
         Some((
             Row(class * self.spans[1] + last),
-            Carry { symmetry: folds[way], places: &places[self.watched[1]..] },
+            Carry { symmetry: folds[way].left(), places: &places[self.watched[1]..] },
         ))
     }
 }

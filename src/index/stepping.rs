@@ -40,7 +40,7 @@ pub struct Stepping {
     pub table_bytes: u64,
     pub nanoseconds: f64,
     /// Whether the columns should be left to a tail, which is quicker to move and rank.
-    pub(super) wants_tail: bool,
+    pub wants_tail: bool,
 }
 
 /// The most bytes that the move tables of so many `entries` may take. With the three planes that is
@@ -76,6 +76,14 @@ pub fn is_worked_out(digits: &[Digit], moves: usize, used_later: &[Point]) -> bo
 pub(super) fn word_cost(bits: u64) -> f64 {
     let padding = (bits.next_multiple_of(8) as f64 / bits as f64).max(1.4) - 0.4;
     0.58 * padding * (1.5 * bits.div_ceil(32) as f64 + 1.0) / bits as f64
+}
+
+/// The time to read `digits` from the places of a state's points, and a tail of so many points.
+pub(super) fn reading_cost(digits: &[Digit], tail: usize) -> f64 {
+    let subsets = digits.iter().filter(|digit| digit.subset().is_some()).count();
+    let points = watched(digits).len() as f64 * (2.0 + 0.4 * digits.len() as f64);
+    let each = 3.0 * digits.len() as f64 + 12.0 * subsets as f64;
+    6.0 + points + each + 15.0 * tail as f64
 }
 
 /// The facts about an index from which its costs are estimated. It may not have been built yet.
@@ -295,11 +303,7 @@ impl<'a> CostModel<'a> {
     }
 
     fn column_by_places(&self, cut: &Cut) -> f64 {
-        let later = &self.inputs.digits[cut.digits..];
-        let subsets = later.iter().filter(|digit| digit.subset().is_some()).count();
-        let points = watched(later).len() as f64 * (2.0 + 0.4 * later.len() as f64);
-        let digits = 3.0 * later.len() as f64 + 12.0 * subsets as f64;
-        6.0 + points + digits + 15.0 * self.inputs.tail.len() as f64
+        reading_cost(&self.inputs.digits[cut.digits..], self.inputs.tail.len())
     }
 
     /// `earlier` are the cuts up to this one, at any of which a row of words may begin.

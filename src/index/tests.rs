@@ -100,9 +100,9 @@ fn a_carry_takes_each_column_where_the_move_takes_its_state() {
             let mut cursor = Cursor::default();
             let row = rng.u64(..rows.count());
             let turn = rng.usize(..rows.moves());
-            rows.seek(Row(rng.u64(..rows.count())), &mut cursor);
-            rows.seek(Row(row), &mut cursor);
-            let (Row(source), carry) = rows.after(turn, &mut cursor).unwrap();
+            rows.seek(Row(rng.u64(..rows.count())), &mut cursor).unwrap();
+            rows.seek(Row(row), &mut cursor).unwrap();
+            let (Row(source), carry) = rows.after(turn, &mut cursor).unwrap().unwrap();
             let turn = &space.moves[space.distinct_moves()[turn]];
             let chosen = Vec::from_iter((0..width).filter(|_| rng.u64(..width) < 50));
             for columns in [Columns::new(&index, cut), Columns::by_places(&index, cut)] {
@@ -112,7 +112,7 @@ fn a_carry_takes_each_column_where_the_move_takes_its_state() {
                 let mut follow = |backwards| {
                     columns.decode(&images, &mut states);
                     columns.prepare(carry, backwards, &mut map);
-                    columns.apply(&map, &states, &mut images);
+                    columns.apply(&map, &states, &mut images).unwrap();
                     images.clone()
                 };
                 for (column, image) in chosen.iter().zip(follow(false)) {

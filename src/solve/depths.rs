@@ -4,78 +4,103 @@
 //! cost as much as a breadth-first search, the search is made again, and its depths are kept in full.
 
 use std::ops::RangeInclusive;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use crate::group::Perm;
 use crate::progress::Progress;
+use crate::prune::{Budget, Growth, SPARE, Workload};
 use crate::store::{self, Result};
-use crate::sys::memory;
-use crate::sys::threads::lock;
-use crate::table::{self, Encoding, Table};
+use crate::table::{self, Depth, Encoding, LOOK_UPS_PER_DESCENT, LookUps, Table, WarmingTable};
 
-/// A descent costs about as much as finding the depths of so many entries by breadth-first search.
-const DESCENT_COST: u64 = 500;
+/// About the seconds of one descent, and those that a breadth-first search takes for each entry.
+const DESCENT: f64 = 1.5e-6;
+const SEARCHED_ENTRY: f64 = 6e-9;
 
 /// How many depths one thread unpacks at a time.
 const BLOCK: usize = 1 << 16;
 
-/// Finds depths in a complete table, and gets quicker the more it is asked.
-pub struct DepthFinder(Mutex<(u64, Arc<Reading>)>);
-
-/// One way to find them. All ways give the same.
-pub struct Reading {
-    pub table: Table,
+/// Finds depths in a table, and gets quicker the more it is asked.
+pub struct DepthFinder {
+    table: WarmingTable,
+    growth: Growth,
     /// The depth of each entry, once that has been found again.
-    in_full: Option<Arc<Vec<u8>>>,
+    in_full: OnceLock<Vec<u8>>,
+}
+
+/// One way to find depths. All ways give the same.
+pub struct Reading<'a> {
+    pub table: Arc<Table>,
+    in_full: Option<&'a [u8]>,
 }
 
 impl DepthFinder {
-    pub fn new(table: Table) -> table::Result<Self> {
-        table.require_depths()?;
-        Ok(Self(Mutex::new((0, Reading { table, in_full: None }.into()))))
+    pub fn new(table: Table) -> Self {
+        Self {
+            table: WarmingTable::new(table),
+            growth: Growth::default(),
+            in_full: OnceLock::new(),
+        }
     }
 
-    /// The way for about `count` more states. It is chosen again whenever the total has doubled.
-    pub fn expect(&self, count: u64, progress: &dyn Progress) -> Result<Arc<Reading>> {
-        let (before, reading) = lock(&self.0).clone();
-        let total = before.saturating_add(count);
-        if total.max(1024).ilog2() == before.max(1024).ilog2() {
-            lock(&self.0).0 = total;
-            return Ok(reading);
-        }
-        let (mut table, mut in_full) = (reading.table.clone(), reading.in_full.clone());
+    /// The way for about `count` more states, within the memory of `budget`.
+    pub fn expect(
+        &self,
+        count: u64,
+        budget: &Budget,
+        progress: &dyn Progress,
+    ) -> Result<Reading<'_>> {
+        let table = self.table.table();
         let entries = table.index().entries();
+        let has_residues = table.encoding() == Encoding::TwoBit;
+        self.growth.spend(count as f64 * DESCENT);
         // The search takes about a byte for each entry too.
-        let pays = table.encoding() == Encoding::TwoBit
+        let pays = has_residues
+            && self.in_full.get().is_none()
             && table.counts().len() <= 256
-            && total.saturating_mul(DESCENT_COST) > entries
-            && entries < memory::available() / 4;
-        if pays && in_full.is_none() {
-            let (found, mut bytes) =
-                (store::search_again(&table, progress)?, vec![0; entries as usize]);
+            && self.growth.pays(entries as f64 * SEARCHED_ENTRY, Workload::default())
+            && 2 * entries < budget.room_to_grow();
+        if pays {
+            let found = store::search_again(&table, progress)?;
+            let mut bytes = vec![0; entries as usize];
             let blocks = bytes.par_chunks_mut(BLOCK).enumerate();
             blocks.for_each(|(n, block)| Encoding::Byte.encode(&found, (n * BLOCK) as u64, block));
-            in_full = Some(bytes.into());
+            let _ = self.in_full.set(bytes);
         }
-        table.expect(total, u64::MAX, progress)?;
-        let reading = Arc::new(Reading { table, in_full });
-        *lock(&self.0) = (total, reading.clone());
-        Ok(reading)
+        let in_full = self.in_full.get().map(|depths| &depths[..]);
+        let descend = has_residues && in_full.is_none();
+        let now = count.saturating_mul(if descend { LOOK_UPS_PER_DESCENT } else { 1 });
+        self.table.expect(LookUps { now, later: 0, descend }, budget.free() + SPARE, progress)?;
+        Ok(Reading { table: self.table.table(), in_full })
     }
 }
 
-impl Reading {
-    /// The depth of `state`, if it is one of `wanted`.
+impl Reading<'_> {
+    /// The depth of each of `states`. One that fails does not affect the others.
+    pub fn depths(&self, states: &[&Perm]) -> Vec<table::Result<Depth>> {
+        if self.in_full.is_none()
+            && self.table.encoding() == Encoding::TwoBit
+            && let Ok(solutions) = self.table.descend_each(states)
+        {
+            return solutions.iter().map(|moves| Ok(Depth::Exact(moves.len() as u32))).collect();
+        }
+        let depth = |state: &&Perm| match self.in_full {
+            Some(depths) => Ok(Depth::Exact(depths[self.table.entry(state)?.place()].into())),
+            None => self.table.depth(state),
+        };
+        states.iter().map(depth).collect()
+    }
+
+    /// The depth of `state` in a complete table, if it is one of `wanted`.
     pub fn depth_among(
         &self,
         state: &Perm,
         wanted: &RangeInclusive<usize>,
     ) -> table::Result<Option<usize>> {
         let (table, entry) = (&self.table, self.table.entry(state)?);
-        let depth = match (&self.in_full, table.encoding()) {
-            (Some(depths), _) => depths[entry.0 as usize].into(),
+        let depth = match (self.in_full, table.encoding()) {
+            (Some(depths), _) => depths[entry.place()].into(),
             (None, Encoding::TwoBit) => {
                 let residue = usize::from(table.code(entry)?);
                 if !wanted.clone().take(3).any(|depth| depth % 3 == residue) {

@@ -1,38 +1,25 @@
 //! Solving from a complete table, by always taking a move that leads one level nearer.
 
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
 use super::error::Result;
 use super::method::{Found, Method, Outcome, Request};
 use crate::canonical::Canonical;
 use crate::group::Perm;
-use crate::index::Symmetry;
-use crate::progress::{Progress, quiet};
-use crate::prune::{Claim, Growth, Resources, SPARE, Workload};
-use crate::store::{self, Alignment, Generation, Subject};
+use crate::progress::Progress;
+use crate::prune::{Budget, Claim, Resources, SPARE};
+use crate::store::{self, Alignment, Subject};
 use crate::sys::threads::lock;
-use crate::table::{self, Encoding, Table, TableError};
-
-/// About how many entries one descent reads.
-const LOOK_UPS_PER_STATE: u64 = 40;
-
-/// A look-up in a reduced table takes about this many seconds longer, so a long batch has the table
-/// made again without symmetry. That takes the second number for each state, of at most the third.
-const REDUCED_LOOK_UP: f64 = 2e-6;
-const UNREDUCED_STATE: f64 = 2e-9;
-const MAX_UNREDUCED: u64 = 1 << 29;
+use crate::table::{self, Encoding, LOOK_UPS_PER_DESCENT, LookUps, Table, WarmingTable};
 
 pub struct Descent {
     subject: Subject,
     pub alignment: Alignment,
-    /// Once enough has been asked of it, a copy that is all in memory takes its place.
-    table: Mutex<Arc<Table>>,
-    claim: Claim,
-    /// The same depths without symmetry.
-    unreduced: OnceLock<(Table, Claim)>,
-    resources: Resources,
-    /// The seconds that its look-ups would have taken less without symmetry.
-    growth: Growth,
+    table: WarmingTable,
+    budget: Budget,
+    /// The memory of the payload, and of the move tables.
+    _payload: Claim,
+    move_tables: Mutex<Claim>,
 }
 
 impl Descent {
@@ -47,53 +34,19 @@ impl Descent {
         Ok(Self {
             subject: subject.clone(),
             alignment,
-            table: Mutex::new(table.into()),
-            claim: resources.budget.claim(bytes.min(free)),
-            unreduced: OnceLock::new(),
-            resources: resources.clone(),
-            growth: Growth::default(),
+            table: WarmingTable::new(table),
+            budget: resources.budget.clone(),
+            _payload: resources.budget.claim(bytes.min(free)),
+            move_tables: Mutex::new(resources.budget.claim(0)),
         })
     }
 
     pub fn table(&self) -> Arc<Table> {
-        lock(&self.table).clone()
-    }
-
-    /// The table without symmetry, if that pays by now and fits the memory.
-    fn without_symmetry(
-        &self,
-        workload: Workload,
-        progress: &dyn Progress,
-    ) -> Option<(Table, Claim)> {
-        let (table, budget) = (self.table(), &self.resources.budget);
-        let states = table.index().states();
-        // With the moves in another order, it could give other solutions than the table itself.
-        if table.index().symmetry_order() == 1
-            || states > MAX_UNREDUCED
-            || !self.growth.pays(states as f64 * UNREDUCED_STATE, workload)
-            || table.space().moves != self.subject.space().moves
-        {
-            return None;
-        }
-        let memory = Some(budget.room_to_grow());
-        let options = store::Options {
-            symmetry: Symmetry::None,
-            encoding: None,
-            memory,
-            ..self.resources.generation()
-        };
-        let plan =
-            Generation::plan(&self.subject, &options).ok().filter(|plan| plan.needs().fits)?;
-        let mut made = Table::new(plan.in_memory(&quiet(progress)).ok()?).ok()?;
-        made.expect(u64::MAX, 0, progress).ok()?;
-        (made.counts() == table.counts()).then(|| (made, budget.claim(plan.payload_len())))
+        self.table.table()
     }
 
     /// A shortest solution of each state.
     pub fn shortest(&self, states: &[&Perm]) -> table::Result<Vec<Vec<usize>>> {
-        if let Some((table, _)) = self.unreduced.get() {
-            return table.descend_each(states);
-        }
         let stored = Vec::from_iter(states.iter().map(|state| self.alignment.stored_state(state)));
         let solutions = self.table().descend_each(&Vec::from_iter(stored.iter().map(|s| &**s)))?;
         Ok(solutions.into_iter().map(|moves| self.alignment.asked_moves(moves)).collect())
@@ -157,28 +110,14 @@ impl Method for Descent {
         !request.is_list
     }
 
-    /// Each time that the look-ups so far have doubled, the table is asked whether loading pays.
     fn expect(&self, states: u64, request: Request, progress: &dyn Progress) -> Result<()> {
-        let before = (self.growth.spent() / REDUCED_LOOK_UP) as u64;
-        let total = before.saturating_add(states.saturating_mul(LOOK_UPS_PER_STATE).min(1 << 48));
-        self.growth.spend((total - before) as f64 * REDUCED_LOOK_UP);
-        if total.max(1024).ilog2() == before.max(1024).ilog2() {
-            return Ok(());
-        }
-        let mut table = Table::clone(&self.table());
-        // The copy is made beside what has been read of the file.
-        let room = self.claim.bytes().min(self.resources.budget.free()) + SPARE;
-        match table.expect(total, room, progress) {
-            // The table serves as it is, only more slowly.
-            Err(TableError::Cancelled | TableError::NoMemory { .. } | TableError::Io { .. }) => {}
-            result => *lock(&self.table) = result.map(|()| table.into())?,
-        }
-        let workload = Workload { waiting: 0, ..request.workload };
-        if self.unreduced.get().is_none()
-            && let Some(unreduced) = self.without_symmetry(workload, progress)
-        {
-            let _ = self.unreduced.set(unreduced);
-        }
+        let [now, later] =
+            [states, request.workload.waiting].map(|n| n.saturating_mul(LOOK_UPS_PER_DESCENT));
+        let coming = LookUps { now, later, descend: true };
+        // The payload is loaded beside what has been read of the file.
+        self.table.expect(coming, self.budget.free() + SPARE, progress)?;
+        let bytes = self.table().move_tables().map_or(0, |tables| tables.bytes);
+        *lock(&self.move_tables) = self.budget.claim(bytes);
         Ok(())
     }
 

@@ -40,7 +40,7 @@ pub use algorithms::Algorithms;
 pub use antipodes::antipodes;
 pub use batch::Batch;
 pub use chain_error::ChainError;
-pub use depths::DepthFinder;
+pub use depths::{DepthFinder, Reading};
 pub use error::SolveError;
 pub use list::{Deliver, Ending, Limits, List, Listed};
 pub use method::{Config, Heuristic, Outcome, Question, Request, Search};

@@ -121,14 +121,28 @@ fn the_search_of_a_few_moves_finds_the_plain_depth_or_a_true_bound() {
 #[test]
 fn a_batch_descends_as_each_of_its_states_does_alone() {
     let mut rng = Rng::with_seed(3);
-    for metric in [Metric::Htm, Metric::Qtm, Metric::Listed] {
-        let mut recipe = crate::testing::recipe("3x3x3", "U,R,F2,Rw", "UF,UR,UFR", &[]);
+    let three_pieces = ("3x3x3", "U,R,F2,Rw", "UF,UR,UFR");
+    for ((name, moves, track), metric) in [
+        (three_pieces, Metric::Htm),
+        (three_pieces, Metric::Qtm),
+        (three_pieces, Metric::Listed),
+        (("3x3x3", "", "DF,DR,DB,DL"), Metric::Htm),
+        // These are solved held any way, so a fold also turns them in the hands.
+        (("2x2x2", "", ""), Metric::Qtm),
+        (("ivy", "", ""), Metric::Htm),
+    ] {
+        let mut recipe = crate::testing::recipe(name, moves, track, &[]);
         recipe.options.metric = metric;
-        let plan =
-            crate::store::Generation::plan(&crate::testing::subject(recipe), &Default::default());
-        let table = crate::table::Table::new(plan.unwrap().in_memory(&Silent).unwrap()).unwrap();
+        let symmetry = crate::index::Symmetry::Full;
+        let options = crate::store::Options { symmetry, ..Default::default() };
+        let plan = crate::store::Generation::plan(&crate::testing::subject(recipe), &options);
+        let mut table =
+            crate::table::Table::new(plan.unwrap().in_memory(&Silent).unwrap()).unwrap();
         let states = Vec::from_iter((0..200).map(|_| scrambled(table.space(), 30, &mut rng)));
         let alone = Vec::from_iter(states.iter().map(|state| table.descend(state).unwrap()));
+        assert_eq!(table.descend_each(&Vec::from_iter(&states)).unwrap(), alone);
+        table.expect_descents(1 << 30, 1 << 30);
+        assert!(table.move_tables().is_some());
         assert_eq!(table.descend_each(&Vec::from_iter(&states)).unwrap(), alone);
     }
 }

@@ -3,27 +3,27 @@
 use super::encoding::Encoding;
 use super::error::{Result, TableError};
 use super::reader::Table;
+use crate::bfs::{EntryWalks, PermWalks, Trial, Walks};
 use crate::canonical::{Canonical, Pair};
 use crate::group::Perm;
 use crate::index::Entry;
 
-/// How many walks advance in turn, so that each one's look-up arrives while the others rank.
-const INTERLEAVED: usize = 8;
+/// About how many entries one descent reads.
+pub const LOOK_UPS_PER_DESCENT: u64 = 40;
 
-/// A walk that is waiting for the code of one entry.
-struct Walk {
-    /// Which of the starting states it is from.
-    number: usize,
-    state: Perm,
-    /// Room for the next state.
-    spare: Perm,
+/// How many descents advance in step, so that their look-ups are in flight together.
+const IN_STEP: usize = 128;
+
+/// From so many descents on, it pays to work out which pairs of moves cancel.
+const MANY: usize = 8;
+
+/// How far one descent has come.
+struct Path {
     moves: Vec<usize>,
+    entry: Entry,
     /// The code that the next state must have. `None` until the first state's is known.
     wanted: Option<u8>,
-    /// The move that is being tried, and the entry that it leads to.
-    turn: usize,
-    entry: Entry,
-    /// How many moves have been tried in `state`.
+    /// How many moves have been tried at `entry`.
     tried: usize,
 }
 
@@ -33,81 +33,93 @@ impl Table {
         Ok(self.descend_each(&[state])?.pop().unwrap_or_default())
     }
 
-    /// A shortest solution of each state. It does not depend on which other states are given.
+    /// A shortest solution of each state. It depends on neither the other states nor the move tables.
     pub fn descend_each(&self, states: &[&Perm]) -> Result<Vec<Vec<usize>>> {
         self.require_depths()?;
-        let mut solutions = vec![Vec::new(); states.len()];
-        // Working out the pairs of moves pays only for many states, and changes no solution.
-        let canonical = (states.len() >= INTERLEAVED).then(|| self.canonical());
-        let mut waiting = states.iter().enumerate();
-        let mut walks: Vec<Walk> = Vec::with_capacity(INTERLEAVED);
-        loop {
-            for (number, &state) in waiting.by_ref().take(INTERLEAVED - walks.len()) {
-                walks.push(self.start(number, state)?);
-            }
-            if walks.is_empty() {
-                return Ok(solutions);
-            }
-            for lane in (0..walks.len()).rev() {
-                if self.advance(&mut walks[lane], canonical)? {
-                    let walk = walks.swap_remove(lane);
-                    solutions[walk.number] = walk.moves;
+        let canonical =
+            (states.len() >= MANY || self.move_tables().is_some()).then(|| self.canonical());
+        let mut solutions = Vec::with_capacity(states.len());
+        for states in states.chunks(IN_STEP) {
+            let paths = match self.move_tables() {
+                Some(tables) => {
+                    self.descend_in_step(EntryWalks::new(self.index(), tables), states, canonical)
+                }
+                None => self.descend_in_step(PermWalks::new(self.index()), states, canonical),
+            };
+            solutions.extend(paths?.into_iter().map(|path| path.moves));
+        }
+        Ok(solutions)
+    }
+
+    fn descend_in_step(
+        &self,
+        mut walks: impl Walks,
+        states: &[&Perm],
+        canonical: Option<&Canonical>,
+    ) -> Result<Vec<Path>> {
+        let mut paths = Vec::with_capacity(states.len());
+        let mut trials = Vec::with_capacity(states.len());
+        for (walk, state) in states.iter().enumerate() {
+            let entry = walks.start(state).ok_or_else(|| self.unreachable())?;
+            let moves = Vec::with_capacity(self.counts().len().min(64));
+            paths.push(Path { moves, entry, wanted: None, tried: 0 });
+            trials.push(Trial { walk, turn: self.space().moves.len(), entry: Some(entry) });
+        }
+        while !trials.is_empty() {
+            trials.iter().filter_map(|trial| trial.entry).for_each(|entry| self.prefetch(entry));
+            let mut open = 0;
+            for place in 0..trials.len() {
+                let trial = trials[place];
+                let path = &mut paths[trial.walk];
+                if !self.take_step(&mut walks, trial, path)? {
+                    trials[open] =
+                        Trial { turn: self.next_turn(trial.turn, path, canonical)?, ..trial };
+                    open += 1;
                 }
             }
+            trials.truncate(open);
+            walks.try_moves(&mut trials);
         }
+        Ok(paths)
     }
 
-    fn start(&self, number: usize, state: &Perm) -> Result<Walk> {
-        let entry = self.entry(state)?;
-        self.prefetch(entry);
-        Ok(Walk {
-            number,
-            state: state.clone(),
-            spare: state.clone(),
-            moves: Vec::with_capacity(self.counts().len().min(64)),
-            wanted: None,
-            turn: self.space().moves.len(),
-            entry,
-            tried: 0,
-        })
-    }
-
-    /// Reads the code that `walk` waits for and asks for the next. Says whether it has arrived.
+    /// Makes the move of `trial` if that leads down. Says whether it has arrived at a goal.
     #[inline]
-    fn advance(&self, walk: &mut Walk, canonical: Option<&Canonical>) -> Result<bool> {
-        let (space, code) = (self.space(), self.code(walk.entry)?);
-        if walk.wanted.is_none_or(|wanted| wanted == code) {
-            if walk.wanted.is_some() {
-                walk.moves.push(walk.turn);
-                walk.spare.assign(&walk.state, &space.moves[walk.turn]);
-                std::mem::swap(&mut walk.state, &mut walk.spare);
-            }
-            if code == 0 && self.is_goal(walk.entry) {
-                return Ok(true);
-            }
-            (walk.wanted, walk.tried) = (Some(self.code_below(code)), 0);
-        }
-        // The moves are tried in a circle, starting after the last one made. Those just before it
-        // failed in the previous state and are likely to fail again, so they come last.
-        while walk.tried < space.moves.len() && walk.moves.len() + 1 < self.counts().len() {
-            walk.tried += 1;
-            walk.turn += 1;
-            if walk.turn >= space.moves.len() {
-                walk.turn = 0;
-            }
-            // After `R`, neither `R'` nor `R2` leads down: one move or none would have done as much.
-            let pair =
-                canonical.zip(walk.moves.last()).map(|(rules, &last)| rules.pair(last, walk.turn));
-            if !matches!(pair, Some(Pair::Cancels | Pair::Merges(_)))
-                && space.allows(&walk.state, walk.turn)
-            {
-                let entry = self.index().entry_after(&walk.state, &space.moves[walk.turn]);
-                walk.entry = entry.ok_or_else(|| self.dead_end(walk.entry))?;
-                self.prefetch(walk.entry);
+    fn take_step(&self, walks: &mut impl Walks, trial: Trial, path: &mut Path) -> Result<bool> {
+        let Some(entry) = trial.entry else { return Ok(false) };
+        let code = self.code(entry)?;
+        if let Some(wanted) = path.wanted {
+            if code != wanted {
                 return Ok(false);
             }
+            path.moves.push(trial.turn);
+            walks.make(trial.walk, trial.turn);
         }
-        Err(self.dead_end(self.entry(&walk.state)?))
+        (path.entry, path.wanted, path.tried) = (entry, Some(self.code_below(code)), 0);
+        Ok(code == 0 && self.is_goal(entry))
+    }
+
+    /// The move to try after `turn`. The moves go round in a circle, starting after the last one
+    /// made. Those just before it failed in the previous state and are likely to fail again.
+    #[inline]
+    fn next_turn(
+        &self,
+        mut turn: usize,
+        path: &mut Path,
+        canonical: Option<&Canonical>,
+    ) -> Result<usize> {
+        let moves = self.space().moves.len();
+        while path.tried < moves && path.moves.len() + 1 < self.counts().len() {
+            path.tried += 1;
+            turn = if turn + 1 < moves { turn + 1 } else { 0 };
+            // After `R`, neither `R'` nor `R2` leads down: one move or none would have done as much.
+            let pair =
+                canonical.zip(path.moves.last()).map(|(rules, &last)| rules.pair(last, turn));
+            if !matches!(pair, Some(Pair::Cancels | Pair::Merges(_))) {
+                return Ok(turn);
+            }
+        }
+        Err(self.dead_end(path.entry))
     }
 
     /// Each move that may be made in `state`, with the state that it gives.
@@ -132,8 +144,9 @@ impl Table {
 
     /// Checks that the entries are depths, and not only bounds.
     pub fn require_depths(&self) -> Result<()> {
-        let path = || self.path().into();
-        let exact = self.header().is_exact().then_some(());
-        exact.ok_or_else(|| TableError::OnlyBounds { path: path() })
+        if !self.header().is_exact() {
+            return Err(TableError::OnlyBounds { path: self.path().into() });
+        }
+        Ok(())
     }
 }

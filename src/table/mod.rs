@@ -15,10 +15,12 @@ mod header;
 mod packed;
 mod payload;
 mod reader;
+mod warming;
 mod writer;
 
 pub use code::{Depth, Field};
 pub use convert::USUAL_LEVEL;
+pub use descent::LOOK_UPS_PER_DESCENT;
 pub use encoding::{Encoding, LINE_BYTES, LINE_ENTRIES};
 pub use error::{Fault, Result, TableError};
 pub use file::{IN_MEMORY, TableFile, looks_like_a_table};
@@ -26,4 +28,5 @@ pub use header::{Contents, EXTENSION, Header, PACKED_EXTENSION, Phase, VERSION};
 #[cfg(test)]
 pub use header::{PREAMBLE, checksum};
 pub use reader::Table;
+pub use warming::{LookUps, WarmingTable};
 pub use writer::{begin_replacement, begin_shared, check_room, in_memory, write};

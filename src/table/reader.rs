@@ -7,11 +7,15 @@ use super::code::{Depth, Field};
 use super::encoding::Encoding;
 use super::error::{Fault, Result, TableError};
 use super::file::TableFile;
+use crate::bfs::MoveTables;
 use crate::canonical::Canonical;
 use crate::group::Perm;
-use crate::index::{Entry, Index};
+use crate::index::{Entry, Index, table_allowance};
 use crate::progress::Progress;
 use crate::space::Space;
+
+/// About how many nanoseconds it takes to work out one byte of move tables.
+const MOVE_TABLE_BYTE: f64 = 25.0;
 
 /// A [`TableFile`] with its index. Clones share both.
 #[derive(Clone)]
@@ -21,6 +25,9 @@ pub struct Table {
     /// The entries of the listed goals, in order.
     goals: Vec<Entry>,
     canonical: Arc<OnceLock<Canonical>>,
+    /// They are made once enough look-ups are expected, and the last attempt could take so many bytes.
+    move_tables: Option<Arc<MoveTables>>,
+    allowed: u64,
 }
 
 impl Deref for Table {
@@ -56,7 +63,8 @@ impl Table {
         let goals = contents.space.goals.iter().map(|goal| index.entry(goal));
         let mut goals: Vec<Entry> = goals.collect::<Option<_>>().ok_or_else(unfit)?;
         goals.sort_unstable();
-        Ok(Self { file, index: index.into(), goals, canonical: Arc::default() })
+        let (index, canonical) = (index.into(), Arc::default());
+        Ok(Self { file, index, goals, canonical, move_tables: None, allowed: 0 })
     }
 
     pub fn index(&self) -> &Arc<Index> {
@@ -74,8 +82,15 @@ impl Table {
 
     /// The entry of `state`.
     pub fn entry(&self, state: &Perm) -> Result<Entry> {
-        let path = || self.path().into();
-        (self.index.entry(state)).ok_or_else(|| TableError::Unreachable { path: path() })
+        self.index.entry(state).ok_or_else(|| self.unreachable())
+    }
+
+    pub(super) fn unreachable(&self) -> TableError {
+        TableError::Unreachable { path: self.path().into() }
+    }
+
+    pub fn move_tables(&self) -> Option<&MoveTables> {
+        self.move_tables.as_deref()
     }
 
     pub fn is_goal(&self, entry: Entry) -> bool {
@@ -120,6 +135,25 @@ impl Table {
             self.make_resident(progress)?;
         }
         Ok(())
+    }
+
+    /// Makes move tables within `room` bytes, if that takes less time than ranking permutations for
+    /// so many `look_ups` of descents.
+    pub fn expect_descents(&mut self, look_ups: u64, room: u64) {
+        let saved = look_ups as f64 * self.index.stored().reading_cost(0);
+        let most = room.min(2 * table_allowance(self.index.entries()));
+        let bytes = most.min((saved / MOVE_TABLE_BYTE) as u64);
+        if bytes <= 2 * self.allowed || self.move_tables().is_some_and(|known| known.is_complete) {
+            return;
+        }
+        self.allowed = bytes;
+        if let Some(tables) = MoveTables::new(&self.index, bytes) {
+            self.move_tables = Some(tables.into());
+            // A walk may come to any of a goal's entries.
+            let goals = self.space().goals.iter().flat_map(|goal| self.index.entries_of(goal));
+            self.goals = goals.collect();
+            self.goals.sort_unstable();
+        }
     }
 
     /// The entries that the header lists for the deepest levels, each after its depth.

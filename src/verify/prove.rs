@@ -1,5 +1,5 @@
-//! Proving that a table's entries are true distances, one state at a time. This shares the index
-//! with the generator, and nothing of its word-parallel step.
+//! Proving that a table's entries are true distances, one state at a time on plain permutations. This
+//! serves for samples, and for tables that have no move tables of a sensible size.
 //!
 //! The distance is the only function that is 0 on the goals and elsewhere one more than its least
 //! value on a neighbour. So each entry is given the depth that the table claims for it, and that
@@ -10,16 +10,13 @@ use std::sync::atomic::{AtomicU16, Ordering};
 use rayon::prelude::*;
 
 use super::recount::sum;
+use super::second_search::compare_counts;
 use crate::group::Perm;
 use crate::index::Entry;
 use crate::progress::Progress;
 use crate::table::{Depth, Field, Result, Table, TableError};
 use crate::table::{Encoding, LINE_ENTRIES};
-use crate::text::count;
 
-/// Larger tables are sampled, unless the caller insists.
-const MAX_EXHAUSTIVE: u64 = 1 << 28;
-const USUAL_SAMPLE: u64 = 20_000;
 /// About how many look-ups the descents from an entry and its neighbours take.
 const LOOK_UPS: u64 = 500;
 /// How many entries one thread checks at a time.
@@ -29,8 +26,6 @@ const BATCH: u64 = 4096;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Coverage {
-    /// All of them, or a sample if there are more than 2^28.
-    Usual,
     /// All of them, however many there are.
     All,
     /// This many, drawn at random.
@@ -63,7 +58,6 @@ impl Coverage {
     /// How many of so many `entries` are drawn, unless all are proven.
     pub(super) fn sample(self, entries: u64) -> Option<u64> {
         match self {
-            Self::Usual if entries > MAX_EXHAUSTIVE => Some(USUAL_SAMPLE),
             Self::Sample(size) if size < entries => Some(size),
             _ => None,
         }
@@ -71,19 +65,29 @@ impl Coverage {
 }
 
 /// Proves that entries are true distances, or true bounds. `seed` draws any sample.
-pub fn prove(table: &Table, coverage: Coverage, seed: u64, to: &dyn Progress) -> Result<Proof> {
-    Prover { table: table.clone() }.prove(coverage, seed, to)
+pub fn prove(
+    table: &Table,
+    sample: Option<u64>,
+    memory: u64,
+    seed: u64,
+    to: &dyn Progress,
+) -> Result<()> {
+    Prover { table: table.clone(), memory }.prove(sample, seed, to)
 }
 
 struct Prover {
     table: Table,
+    memory: u64,
 }
 
 impl Prover {
-    fn prove(&mut self, coverage: Coverage, seed: u64, to: &dyn Progress) -> Result<Proof> {
+    fn prove(&mut self, sample: Option<u64>, seed: u64, to: &dyn Progress) -> Result<()> {
         let entries = self.table.index().entries();
-        let sample = coverage.sample(entries);
-        self.table.expect(sample.unwrap_or(entries).saturating_mul(LOOK_UPS), u64::MAX, to)?;
+        if self.table.header().sections.payload > self.memory / 2 {
+            self.table.hold_at_most(self.memory / 2);
+        }
+        let look_ups = sample.unwrap_or(entries).saturating_mul(LOOK_UPS);
+        self.table.expect(look_ups, self.memory / 2, to)?;
         let claims = self.claims(sample.is_none(), to)?;
         to.begin("proving", sample.unwrap_or(entries), "entries");
         match sample {
@@ -99,7 +103,7 @@ impl Prover {
                 }
             }
         }
-        Ok(Proof { entries: sample.unwrap_or(entries), sampled: sample.is_some() })
+        Ok(())
     }
 
     fn claims(&self, whole: bool, progress: &dyn Progress) -> Result<Claims> {
@@ -107,7 +111,7 @@ impl Prover {
         Ok(match self.table.encoding() {
             Encoding::Nibble | Encoding::Byte => Claims::Stored,
             Encoding::TwoBit => {
-                let room = whole && entries < crate::sys::memory::available() / 3;
+                let room = whole && entries < self.memory / 4;
                 let known = (0..if room { entries } else { 0 }).map(|_| AtomicU16::new(0));
                 Claims::Descents(known.collect())
             }
@@ -133,15 +137,9 @@ impl Prover {
             Ok(tally)
         });
         let found = tallies.try_reduce(Vec::new, |a, b| Ok(sum(a, b)))?;
-        match (0..counts.len()).find(|&depth| found[depth] != counts[depth] * index.state_weight())
-        {
-            None => Ok(()),
-            Some(depth) => Err(self.table.wrong(format!(
-                "{} states are at depth {depth}, and its header says {}",
-                count(found[depth] / index.state_weight()),
-                count(counts[depth])
-            ))),
-        }
+        // Rounding up keeps a sum that is no whole number of states from passing.
+        let states = found.iter().map(|weight| weight.div_ceil(index.state_weight()));
+        compare_counts(&self.table, &Vec::from_iter(states))
     }
 
     /// Random entries are nearly all deep, so each comes with a random walk from a goal.

@@ -41,7 +41,7 @@ fn forged(file: &[u8], codes: &[(Entry, u8)]) -> Table {
 }
 
 #[test]
-fn a_proof_finds_swapped_entries_that_keep_every_count() {
+fn a_proof_finds_one_wrong_entry_and_swapped_entries_that_keep_every_count() {
     let mut rng = Rng::with_seed(1);
     for encoding in
         [Encoding::TwoBit, Encoding::Nibble, Encoding::Byte, Encoding::Bound { base: 3 }]
@@ -49,21 +49,43 @@ fn a_proof_finds_swapped_entries_that_keep_every_count() {
         for symmetry in [Symmetry::None, Symmetry::Full] {
             let file = made("DF,DB,UF", encoding, symmetry);
             let sound = forged(&file, &[]);
-            assert!(!prove(&sound, Coverage::Usual, 0, &Silent).unwrap().sampled);
-            assert!(prove(&sound, Coverage::Sample(300), 0, &Silent).unwrap().sampled);
+            assert!(second_search::prove(&sound, None, 0, &Silent).unwrap());
+            prove::prove(&sound, None, 1 << 30, 0, &Silent).unwrap();
+            assert!(prove(&sound, Coverage::Sample(300), None, 0, &Silent).unwrap().sampled);
             for _ in 0..25 {
                 let [a, b] = [(); 2].map(|()| Entry(rng.u64(..sound.index().entries())));
                 let [own, other] = [a, b].map(|entry| sound.code(entry).unwrap());
-                if own != other {
-                    assert!(recount(&forged(&file, &[(a, other)]), &Silent).is_err());
-                    let fault =
-                        prove(&forged(&file, &[(a, other), (b, own)]), Coverage::All, 0, &Silent)
-                            .unwrap_err();
+                if own == other {
+                    continue;
+                }
+                let one = forged(&file, &[(a, other)]);
+                assert!(recount(&one, &Silent).is_err());
+                let fault = prove(&one, Coverage::All, None, 0, &Silent).unwrap_err();
+                assert!(fault.to_string().contains(&format!("is wrong: entry {a} ")), "{fault}");
+                let swapped = forged(&file, &[(a, other), (b, own)]);
+                for fault in [
+                    second_search::prove(&swapped, None, 0, &Silent).unwrap_err(),
+                    prove::prove(&swapped, None, 1 << 30, 0, &Silent).unwrap_err(),
+                ] {
                     assert!(fault.to_string().contains("is wrong"), "{fault}");
                 }
             }
         }
     }
+}
+
+#[test]
+fn a_proof_finds_counts_that_are_wrong_by_three_levels() {
+    let file = redescribed(&made("DF,DB,UF", Encoding::TwoBit, Symmetry::None), |description| {
+        for (depth, change) in [(1, 1), (4, -1)] {
+            let count = &mut description["depths"][depth];
+            *count = (count.as_i64().unwrap() + change).into();
+        }
+    });
+    let table = TableFile::from_bytes(file).unwrap();
+    recount(&table, &Silent).unwrap();
+    let fault = prove(&table, Coverage::All, None, 0, &Silent).unwrap_err();
+    assert!(fault.to_string().contains("are at depth 1, and its header says"), "{fault}");
 }
 
 /// Residues that count from another state agree with all their neighbours.
@@ -83,7 +105,7 @@ fn residues_that_lead_elsewhere_fail_the_proof_and_the_descent() {
         wrong.descend(&elsewhere.goals[0]).unwrap_err().to_string().contains("reaches no goal")
     );
     for coverage in [Coverage::All, Coverage::Sample(200)] {
-        assert!(prove(&wrong, coverage, 0, &Silent).is_err());
+        assert!(prove(&wrong, coverage, None, 0, &Silent).is_err());
     }
 }
 
@@ -187,7 +209,10 @@ fn fuzzed_headers_with_valid_checksums_never_panic() {
                 task.write_state(&state),
                 table.descend(&state).map(|moves| task.scramble(&state, &moves)),
             );
-            let _ = prove(&table, Coverage::Sample(5), seed, &Silent);
+            let _ = prove(&table, Coverage::Sample(5), None, seed, &Silent);
+            if table.index().entries() < 100_000 {
+                let _ = second_search::prove(&table, None, seed, &Silent);
+            }
         }
     }
     assert!(opened > 100 && refused > 100, "{opened} {refused}");

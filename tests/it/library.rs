@@ -20,8 +20,8 @@ fn a_table_is_generated_packed_and_used_from_bytes() {
     let table =
         puzzle.generate(sandbox.path("t"), &Settings::default().encoding(Encoding::Byte)).unwrap();
     table.pack(sandbox.path("t.zst")).unwrap();
-    let mut packed = Table::from_bytes(sandbox.read("t.zst")).unwrap();
-    packed.prove().unwrap();
+    let packed = Table::from_bytes(sandbox.read("t.zst")).unwrap();
+    assert!(!packed.prove_entries(twistbase::Coverage::All, 0).unwrap().sampled);
     let (ranking, mut counts) = (puzzle.ranking().unwrap(), vec![0; table.counts().len()]);
     for rank in 0..ranking.states() {
         let state = ranking.unrank(rank).unwrap();
@@ -171,7 +171,7 @@ fn one_token_cancels_anything() {
         cube.describe(&at("counting")).err(),
         "bicube".parse::<twistbase::Shape>().unwrap().explore(&at("")).err(),
         watched("checking").verify().err(),
-        watched("proving").prove().err(),
+        watched("proving").prove_entries(twistbase::Coverage::All, 0).err(),
         watched("packing").pack(sandbox.path("u")).err(),
     ];
     assert!(
