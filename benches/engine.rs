@@ -65,7 +65,7 @@ fn main() {
     );
 
     let whole = |name: &str, seconds: f64| println!("{name:24}{:9.1} ms", seconds * 1e3);
-    whole("pack", time(5, || table.pack(&packed).unwrap()));
+    whole("pack", time(5, || table.pack(&packed, Table::USUAL_LEVEL).unwrap()));
     whole("unpack", time(5, || Table::open(&packed).unwrap().unpack(&path).unwrap()));
     let baseline = time(1, || assert_eq!(plain_search(&puzzle), table.counts()));
     whole("plain search", baseline);

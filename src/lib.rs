@@ -35,7 +35,7 @@
 //! | Explore a bandaged cube | [`Shape`] |
 //! | Bound, watch and stop any of that | [`Settings`], [`Progress`] and [`Cancel`] |
 //!
-//! The command line is built from these alone. The default feature `cli` has its dependencies, and
+//! The command line is built from these and from [`frontend`]. The default feature `cli` has its dependencies, and
 //! a library needs none of them.
 
 #![warn(missing_docs)]
@@ -100,19 +100,27 @@ mod testing;
 
 pub use api::{
     Answer, Case, Cases, Census, Cluster, Count, Description, Encoding, Entry, Error, ErrorKind,
-    Export, Folder, Format, Generation, Histogram, Labelling, Model, Painting, Piece, PieceSet,
-    Position, Puzzle, Query, Ranking, Record, Records, Report, Sample, Sampler, Scrambler,
-    Settings, Shape, ShapeAnalysis, ShapeGraph, Solution, Solver, Spec, State, States, Step, Table,
-    TableInfo, Tally, files,
+    Export, Folder, Format, Generation, Histogram, Labelling, Model, Piece, PieceSet, Position,
+    Puzzle, Query, Ranking, Report, Sample, Sampler, Scrambler, Settings, Shape, ShapeAnalysis,
+    ShapeGraph, Solution, Solver, Spec, State, States, Step, Table, TableInfo, Tally,
 };
-pub use catalog::MinxFace;
-pub use index::{StepMethod, Symmetry};
+pub use index::Symmetry;
 pub use kernel::Choice as Kernel;
 pub use progress::{Cancel, Progress};
-pub use puzzle::{Metric, OptionName, Patch as Sticker};
+pub use puzzle::Metric;
 pub use random::Seed;
 pub use scramble::{Event, Scramble};
 pub use solve::{Heuristic, Search};
-pub use store::{Phase, Plan};
+pub use store::Plan;
 pub use table::Depth;
 pub use verify::{Coverage, Proof};
+
+/// What only the command line and the Python and JavaScript packages need. **None of this is
+/// promised**: any release may change it.
+pub mod frontend {
+    pub use crate::api::{Painting, Record, Records, files};
+    pub use crate::catalog::MinxFace;
+    pub use crate::index::StepMethod;
+    pub use crate::puzzle::{Flag, OptionName, Patch as Sticker};
+    pub use crate::store::Phase;
+}

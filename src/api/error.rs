@@ -31,6 +31,8 @@ pub enum ErrorKind {
     Stopped,
     /// A file that cannot be read or written.
     Io,
+    /// One of twistbase's checks of its own work has failed. Please report that.
+    Bug,
 }
 
 /// Why something failed. It displays as a sentence that names the cause.
@@ -126,7 +128,7 @@ impl Cause for PuzzleError {
     fn kind(&self) -> ErrorKind {
         match self {
             Self::Impossible(_) | Self::Unreachable => ErrorKind::Unreachable,
-            Self::WrongSolution(_) => ErrorKind::BadTable,
+            Self::WrongSolution(_) => ErrorKind::Bug,
             _ => ErrorKind::Input,
         }
     }
@@ -153,7 +155,9 @@ impl Cause for IndexError {
     fn kind(&self) -> ErrorKind {
         match self {
             Self::TooLarge | Self::TooComplex(_) => ErrorKind::TooLarge,
-            _ => ErrorKind::Input,
+            Self::UnreachableGoal(_) | Self::GoalsOutside => ErrorKind::Input,
+            Self::Malformed(_) => ErrorKind::BadTable,
+            Self::Unsuitable(_) | Self::Inconsistent => ErrorKind::Bug,
         }
     }
 }
@@ -184,6 +188,8 @@ impl Cause for StoreError {
                 | BfsError::NoAddresses { .. },
             ) => ErrorKind::TooLarge,
             Self::Search(BfsError::Cancelled) => ErrorKind::Stopped,
+            Self::Search(BfsError::Goals(error)) => error.kind(),
+            Self::Search(BfsError::Incomplete) => ErrorKind::Bug,
             _ => ErrorKind::Input,
         }
     }
@@ -196,7 +202,12 @@ impl Cause for SolveError {
             Self::Chain(ChainError::NoChain(_) | ChainError::NoMemory { .. }) => {
                 ErrorKind::TooLarge
             }
-            Self::CannotFactorise(_) => ErrorKind::TooLarge,
+            Self::CannotFactorise(_) | Self::OpenListFull { .. } | Self::TooLong(_) => {
+                ErrorKind::TooLarge
+            }
+            Self::ForeignDatabase { .. } => ErrorKind::BadTable,
+            // A plan goes on to another method after these.
+            Self::Unsuited | Self::TooSlow => ErrorKind::Bug,
             Self::Unreachable => ErrorKind::Unreachable,
             Self::Cancelled => ErrorKind::Stopped,
             _ => ErrorKind::Input,

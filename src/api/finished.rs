@@ -55,8 +55,11 @@ fn decode(bytes: &[u8]) -> Option<BTreeMap<usize, Answer>> {
 impl Finished {
     /// What an earlier run of the same `question` has left in the folder. A damaged file is ignored.
     pub fn load(puzzle: &Puzzle, question: &str, settings: &Settings) -> Self {
-        let path =
-            settings.config.folder.as_ref().map(|f| f.checkpoint_of_cases(&puzzle.0, question));
+        let path = settings
+            .config
+            .folder
+            .as_ref()
+            .map(|f| f.checkpoint_of_cases(&puzzle.subject, question));
         let answers = path.as_ref().and_then(|path| decode(&files::read(path).ok()?));
         let gap = settings.config.generation.checkpoint.unwrap_or(USUAL_GAP);
         Self { answers: answers.unwrap_or_default(), path, gap, last_save: Instant::now() }

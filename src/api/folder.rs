@@ -64,7 +64,8 @@ impl Folder {
 
     /// Checks every byte of `table`, and stores it unpacked where solvers will find it.
     pub fn add(&self, table: &Table) -> Result<Entry, Error> {
-        let path = table.finish(self.0.add(&table.puzzle().0, &table.file, &*table.progress))?;
+        let path =
+            table.finish(self.0.add(&table.puzzle().subject, &table.file, &*table.progress))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         Ok(Entry::new(Listed { name, path, unfinished: false }))
     }

@@ -42,7 +42,7 @@ impl Puzzle {
         Generation {
             inner: inner.map_err(Cause::public)?,
             settings: settings.clone(),
-            inputs: self.2.clone(),
+            inputs: self.files.clone(),
         }
         .to_file(&path)?;
         Table::open(path)
@@ -80,7 +80,7 @@ impl Generation {
             planned => planned.map_err(Cause::public)?,
         };
         settings.watcher().end();
-        Ok(Self { inner, settings: settings.clone(), inputs: puzzle.2.clone() })
+        Ok(Self { inner, settings: settings.clone(), inputs: puzzle.files.clone() })
     }
 
     pub(super) fn shared(self, cluster: &Cluster) -> Result<Self, Error> {

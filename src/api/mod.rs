@@ -1,4 +1,4 @@
-//! The public interface: a few types over the private modules. Whatever is here stays for good.
+//! The public interface: a few types over the private modules.
 
 // A module imports only from those that are declared before it.
 mod error;

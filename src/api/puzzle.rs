@@ -13,15 +13,15 @@ use crate::store::{Subject, in_words};
 
 /// A puzzle with its moves, tracked pieces and goals. It is cheap to clone.
 #[derive(Clone)]
-pub struct Puzzle(
-    pub(super) Arc<Subject>,
+pub struct Puzzle {
+    pub(super) subject: Arc<Subject>,
     /// The text of the user's own steps.
-    pub(super) Arc<str>,
+    pub(super) own_steps: Arc<str>,
     /// The files that it was read from, which no table of it may replace.
-    pub(super) Arc<[PathBuf]>,
+    pub(super) files: Arc<[PathBuf]>,
     /// Whether it was read from a table's header.
-    pub(super) bool,
-);
+    pub(super) is_stored: bool,
+}
 
 /// A position of a puzzle, as it is held. It displays as text that [`Puzzle::read`] reads.
 #[derive(Clone)]
@@ -44,12 +44,12 @@ pub struct Ranking {
 
 impl Puzzle {
     pub(super) fn task(&self) -> &Task {
-        &self.0.task
+        &self.subject.task
     }
 
     /// What its complete table is of.
     pub(super) fn subject(&self) -> Subject {
-        Subject { label: String::new(), ..Subject::clone(&self.0) }
+        Subject { label: String::new(), ..Subject::clone(&self.subject) }
     }
 
     /// The same, unless no one table can hold its goals.
@@ -58,7 +58,11 @@ impl Puzzle {
     }
 
     pub(super) fn named_steps(&self) -> Result<Steps, Error> {
-        self.0.recipe.puzzle.steps(self.task().puzzle(), &self.1).map_err(Cause::public)
+        self.subject
+            .recipe
+            .puzzle
+            .steps(self.task().puzzle(), &self.own_steps)
+            .map_err(Cause::public)
     }
 
     /// This puzzle with steps of one's own, as [`Spec::steps`](crate::Spec::steps) adds them. That is
@@ -72,7 +76,7 @@ impl Puzzle {
 
     /// The whole puzzle, for turning and drawing.
     pub fn model(&self) -> Model {
-        Model(Owner::Task(self.0.task.clone()))
+        Model(Owner::Task(self.subject.task.clone()))
     }
 
     /// What a user should be told once about the puzzle and its options.
@@ -83,7 +87,7 @@ impl Puzzle {
     /// Its definition or name and its options, as the JSON that a table's header has for them.
     /// `docs/table-format.md` describes it.
     pub fn recipe(&self) -> String {
-        serde_json::to_string(&*self.0.recipe).expect("a recipe is plain data")
+        serde_json::to_string(&*self.subject.recipe).expect("a recipe is plain data")
     }
 
     /// What counts as one move.
@@ -122,10 +126,10 @@ impl Puzzle {
 
     /// The permutation of `state`, if it is one of this puzzle's.
     pub(super) fn own<'a>(&self, state: &'a State) -> Result<&'a Perm, Error> {
-        let is_own = Arc::ptr_eq(&self.0, &state.puzzle.0)
+        let is_own = Arc::ptr_eq(&self.subject, &state.puzzle.subject)
             || self.task().space() == state.puzzle.task().space();
         is_own.then_some(&state.perm).ok_or_else(|| {
-            let [found, own] = [&state.puzzle, self].map(|puzzle| in_words(&puzzle.0.recipe));
+            let [found, own] = [&state.puzzle, self].map(|puzzle| in_words(&puzzle.subject.recipe));
             Error::new(ErrorKind::Input, format!("the state is one of {found}, not of {own}"))
         })
     }
@@ -202,7 +206,7 @@ impl Ranking {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.recipe.fmt(f)
+        self.subject.recipe.fmt(f)
     }
 }
 

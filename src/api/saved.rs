@@ -24,9 +24,9 @@ impl Puzzle {
     /// so its file need not be there then.
     pub fn to_json(&self) -> String {
         let saved = Saved {
-            recipe: Cow::Borrowed(&self.0.recipe),
-            own_steps: Cow::Borrowed(&self.1),
-            space: self.3.then(|| Cow::Borrowed(self.task().space())),
+            recipe: Cow::Borrowed(&self.subject.recipe),
+            own_steps: Cow::Borrowed(&self.own_steps),
+            space: self.is_stored.then(|| Cow::Borrowed(self.task().space())),
         };
         serde_json::to_string(&saved).expect("a recipe and a space are plain data")
     }
@@ -45,6 +45,7 @@ impl Puzzle {
             recipe: saved.recipe.into_owned().into(),
             label: String::new(),
         };
-        Ok(Self(subject.into(), saved.own_steps.into(), [].into(), saved.space.is_some()))
+        let (own_steps, is_stored) = (saved.own_steps.into(), saved.space.is_some());
+        Ok(Self { subject: subject.into(), own_steps, files: [].into(), is_stored })
     }
 }

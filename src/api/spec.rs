@@ -2,12 +2,12 @@
 
 use std::path::PathBuf;
 
-use super::error::{Cause, Error};
+use super::error::{Cause, Error, ErrorKind};
 use super::model::{Model, Owner};
 use super::puzzle::Puzzle;
 use crate::catalog::{Recipe, Source};
 use crate::index::{self, Count};
-use crate::puzzle::{Metric, OptionName, Options, Task};
+use crate::puzzle::{Flags, Metric, OptionName, Options, Task};
 use crate::store::Subject;
 use crate::sys::identity;
 
@@ -26,23 +26,14 @@ enum Origin {
 #[must_use]
 pub struct Spec {
     origin: Origin,
-    options: Options,
-    metric: Option<Metric>,
-    step: Option<String>,
+    flags: Flags,
     own_steps: String,
     sources: Vec<PathBuf>,
 }
 
 impl Spec {
     fn new(origin: Origin) -> Self {
-        Self {
-            origin,
-            options: Options::default(),
-            metric: None,
-            step: None,
-            own_steps: String::new(),
-            sources: Vec::new(),
-        }
+        Self { origin, flags: Flags::default(), own_steps: String::new(), sources: Vec::new() }
     }
 
     /// A built-in puzzle, such as `dino`, `3x3x3` or `minx2`.
@@ -64,8 +55,8 @@ impl Spec {
     /// The puzzle of `other`, without its options.
     pub fn like(other: &Puzzle) -> Self {
         Self {
-            sources: other.2.to_vec(),
-            ..Self::new(Origin::Given(other.0.recipe.puzzle.clone()))
+            sources: other.files.to_vec(),
+            ..Self::new(Origin::Given(other.subject.recipe.puzzle.clone()))
         }
     }
 
@@ -81,26 +72,26 @@ impl Spec {
 
     /// Only these moves and their powers, such as `U,R2,F2`.
     pub fn moves(mut self, list: &str) -> Self {
-        self.options.moves = Some(list.into());
+        self.flags.options.moves = Some(list.into());
         self
     }
 
     /// What counts as one move. Without it, that is [`Metric::Qtm`] for a GAP file, and otherwise
     /// [`Metric::Htm`].
     pub fn metric(mut self, metric: Metric) -> Self {
-        self.metric = Some(metric);
+        self.flags.metric = Some(metric);
         self
     }
 
     /// Only these pieces matter, such as `DF,DR,DB,DL`; or the text of a pattern.
     pub fn track(mut self, list: &str) -> Self {
-        self.options.track = Some(list.into());
+        self.flags.options.track = Some(list.into());
         self
     }
 
     /// Adds a scramble or a state that counts as solved, in place of the solved puzzle.
     pub fn goal(mut self, position: &str) -> Self {
-        self.options.goals.push(position.into());
+        self.flags.options.goals.push(position.into());
         self
     }
 
@@ -108,34 +99,34 @@ impl Spec {
     /// brackets, `(R U R')`, is a sequence. States that differ only by such moves, made before
     /// the scramble, are one.
     pub fn goal_moves(mut self, list: &str) -> Self {
-        self.options.goal_moves = Some(list.into());
+        self.flags.options.goal_moves = Some(list.into());
         self
     }
 
     /// The tracked pieces are solved if they are so with the puzzle held any way.
     pub fn anywhere(mut self) -> Self {
-        self.options.anywhere = true;
+        self.flags.options.anywhere = true;
         self
     }
 
     /// Any rotation of the step counts, such as the best of six crosses. The states are those of
     /// all pieces that one of the rotations tracks.
     pub fn any_colour(mut self) -> Self {
-        self.options.any_colour = true;
+        self.flags.options.any_colour = true;
         self
     }
 
-    /// Sets the two options that only a step gives, to make a puzzle again from its
-    /// [`Puzzle::recipe`], where they are `centred` and `moves_turn`.
-    pub fn as_in_recipe(mut self, centred: bool, moves_turn: bool) -> Self {
-        self.options.centred = centred;
-        self.options.moves_turn = moves_turn;
-        self
+    /// Takes one of the [flags](crate::frontend::Flag) by its name. A switch ignores `value`.
+    #[doc(hidden)]
+    pub fn flag(mut self, name: &str, value: &str) -> Result<Self, Error> {
+        let refusal = |why| Error::new(ErrorKind::Input, format!("{name}: {why}"));
+        self.flags.set(name, value).map_err(refusal)?;
+        Ok(self)
     }
 
     /// The options of a named step, such as `cross`. [`Puzzle::steps`] lists them.
     pub fn step(mut self, name: &str) -> Self {
-        self.step = Some(name.into());
+        self.flags.step = Some(name.into());
         self
     }
 
@@ -147,12 +138,14 @@ impl Spec {
 
     /// Says that the text of an option was read from `path`. Like a definition's file, that is then
     /// never replaced by a table of the puzzle.
+    #[doc(hidden)]
     pub fn read_from(mut self, path: impl Into<PathBuf>) -> Self {
         self.sources.push(path.into());
         self
     }
 
     /// The files that the puzzle and its options come from.
+    #[doc(hidden)]
     pub fn files(&self) -> Vec<PathBuf> {
         let definition = match &self.origin {
             Origin::File(path) => Some(path.clone()),
@@ -162,8 +155,8 @@ impl Spec {
         definition.into_iter().chain(self.sources.iter().cloned()).collect()
     }
 
-    fn recipe(self) -> Result<Recipe, Error> {
-        let puzzle = match self.origin {
+    fn source(origin: Origin) -> Result<Source, Error> {
+        let source = match origin {
             Origin::Given(source) => Ok(source),
             Origin::Named(name) => Ok(Source::Builtin { name }),
             Origin::NameOrPath(name, shape) => {
@@ -172,34 +165,33 @@ impl Spec {
             Origin::File(path) => Source::file(&path),
             Origin::Bandaged(shape) => Source::bandaged(&shape),
         };
-        Ok(Recipe { puzzle: puzzle.map_err(Cause::public)?, options: self.options })
+        source.map_err(Cause::public)
     }
 
     /// Reads the puzzle, and checks the options against it.
-    pub fn build(mut self) -> Result<Puzzle, Error> {
+    pub fn build(self) -> Result<Puzzle, Error> {
         let files = self.files().iter().map(|path| identity::absolute(path)).collect();
-        let (step, own_steps) = (self.step.take(), std::mem::take(&mut self.own_steps));
-        let metric = self.metric;
-        let Recipe { puzzle: source, mut options } = self.recipe()?;
-        options.metric = metric.unwrap_or_else(|| source.usual_metric());
+        let Self { origin, flags, own_steps, .. } = self;
+        let source = Self::source(origin)?;
+        let options = flags.options(source.usual_metric());
         let puzzle = source.puzzle().map_err(Cause::public)?;
         // The recipe has no names of steps, so that its table needs no file of them.
         let mut steps = source.steps(&puzzle, &own_steps).map_err(Cause::public)?;
-        if metric.is_some() {
+        if flags.metric.is_some() {
             steps.drop_metrics();
         }
         let (options, task) =
-            steps.task(puzzle.into(), step.as_deref(), options).map_err(Cause::public)?;
+            steps.task(puzzle.into(), flags.step.as_deref(), options).map_err(Cause::public)?;
         refuse_lost_states(&source, &task)?;
         let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
         let subject = Subject { recipe, task, label: String::new() };
-        Ok(Puzzle(subject.into(), own_steps.into(), files, false))
+        Ok(Puzzle { subject: subject.into(), own_steps: own_steps.into(), files, is_stored: false })
     }
 
     /// Reads the puzzle alone, without the options. That is enough to turn and draw it.
     pub fn model(self) -> Result<Model, Error> {
-        Ok(Model(Owner::Own(self.recipe()?.puzzle.puzzle().map_err(Cause::public)?.into())))
+        Ok(Model(Owner::Own(Self::source(self.origin)?.puzzle().map_err(Cause::public)?.into())))
     }
 }
 

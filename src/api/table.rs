@@ -38,7 +38,7 @@ pub struct Table {
 }
 
 impl Table {
-    /// The zstd level of [`Table::pack`]. Higher ones take far longer, and gain next to nothing.
+    /// The usual zstd level for [`Table::pack`]. Higher ones take far longer, and gain next to nothing.
     pub const USUAL_LEVEL: i32 = table::USUAL_LEVEL;
 
     pub(super) fn new(file: TableFile) -> Result<Self, Error> {
@@ -50,7 +50,8 @@ impl Table {
         let label = file.header().contents.label.clone();
         let subject = Subject { recipe: recipe.into(), task: task.into(), label };
         let files = [identity::absolute(file.path())].into();
-        let puzzle = Puzzle(subject.into(), "".into(), files, true);
+        let puzzle =
+            Puzzle { subject: subject.into(), own_steps: "".into(), files, is_stored: true };
         let info = TableInfo::new(file.header().clone(), file.path())?;
         Ok(Self { file, indexed, progress: Arc::new(Silent), memory: None, puzzle, info })
     }
@@ -189,20 +190,15 @@ impl Table {
         self.file.to_bytes().map_err(Cause::public)
     }
 
-    /// Writes it to `path`, packed with zstd.
-    pub fn pack(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        self.pack_at_level(path, Self::USUAL_LEVEL)
-    }
-
-    /// The same, at one of zstd's levels from 1 to 22.
-    pub fn pack_at_level(&self, path: impl AsRef<Path>, level: i32) -> Result<(), Error> {
-        check_outputs(&[&path], &self.puzzle.2)?;
+    /// Writes it to `path`, packed with zstd at a `level` from 1 to 22, such as [`Table::USUAL_LEVEL`].
+    pub fn pack(&self, path: impl AsRef<Path>, level: i32) -> Result<(), Error> {
+        check_outputs(&[&path], &self.puzzle.files)?;
         self.finish(self.file.pack(path.as_ref(), level, &*self.progress))
     }
 
     /// Writes it to `path` as a plain table.
     pub fn unpack(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        check_outputs(&[&path], &self.puzzle.2)?;
+        check_outputs(&[&path], &self.puzzle.files)?;
         self.finish(self.file.unpack(path.as_ref(), &*self.progress))
     }
 }

@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::bandaged::{self, Shape, ShapeError};
 use super::builtin::{SizeError, builtin};
 use crate::formats::{self, FormatError};
+use crate::notation::Kind;
 use crate::notation::{self, excerpt};
 use crate::puzzle::{Dialect, Metric, OptionName, Options, Puzzle, PuzzleError, Steps, Task};
 use crate::space::Space;
@@ -163,17 +164,15 @@ impl Recipe {
         };
         let current = self.puzzle.puzzle().and_then(|puzzle| {
             let mut options = self.options.clone();
-            puzzle.settle_goals(&mut options.goals, Dialect::SecondRelease);
+            puzzle.settle_goals(&mut options.goals, Kind::List);
             Ok(Task::new(puzzle, options)?)
         });
         if current.as_ref().is_ok_and(fits) {
             return current;
         }
-        let earlier = [Dialect::SecondRelease, Dialect::FirstRelease].into_iter();
-        let mut tasks = earlier.filter_map(|dialect| {
-            Task::new(self.puzzle.puzzle_in(dialect).ok()?, self.options.clone()).ok()
-        });
-        tasks.find(fits).map_or(current, Ok)
+        let puzzle = self.puzzle.puzzle_in(Dialect::FirstRelease).ok();
+        let earlier = puzzle.and_then(|puzzle| Task::new(puzzle, self.options.clone()).ok());
+        earlier.filter(fits).map_or(current, Ok)
     }
 
     /// A few words for a file's name. They need not tell tables apart.

@@ -3,7 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use twistbase::{Metric, Model, Puzzle, Shape, Spec, Table, files};
+use clap::{Arg, ArgAction, ArgMatches};
+use twistbase::frontend::{Flag, files};
+use twistbase::{Model, Puzzle, Shape, Spec, Table};
 
 use super::failure::{Failure, Result};
 use super::ui::Ui;
@@ -28,33 +30,57 @@ pub struct PuzzleArgs {
 pub struct TableArgs {
     #[command(flatten)]
     pub puzzle: PuzzleArgs,
-    /// Only these moves and their powers, such as U,R2,F2
-    #[arg(long, value_name = "LIST")]
-    moves: Option<String>,
-    /// What counts as one move: htm, qtm, stm, qstm or listed [default: htm; for GAP, qtm]
-    #[arg(long)]
-    metric: Option<Metric>,
-    /// Only these pieces matter, such as DF,DR or edges:orientation; or a pattern file
-    #[arg(long, value_name = "LIST")]
-    track: Vec<String>,
-    /// A scramble, state or pattern file that counts as solved; repeat it for several
-    #[arg(long, value_name = "SCRAMBLE")]
-    goal: Vec<String>,
-    /// Whatever these moves reach from the goal is solved, such as U,D,R2 or U,(R U R')
-    #[arg(long, value_name = "LIST")]
-    goal_moves: Option<String>,
-    /// The tracked pieces are solved if they are so with the puzzle held any way
-    #[arg(long)]
-    anywhere: bool,
-    /// Any rotation of the step counts, such as the best of six crosses
-    #[arg(long, alias = "any-color")]
-    any_colour: bool,
-    /// A named set of these flags, such as cross or dr. `describe` lists them
-    #[arg(long, value_name = "NAME")]
-    step: Option<String>,
+    #[command(flatten)]
+    flags: FlagArgs,
     /// A file of your own steps, with lines such as: pair --track cross,DFR,FR
     #[arg(long, value_name = "FILE")]
     steps: Vec<PathBuf>,
+}
+
+/// The flags of a table that are given, each with one of its values.
+struct FlagArgs(Vec<(Flag, String)>);
+
+impl clap::Args for FlagArgs {
+    fn augment_args(command: clap::Command) -> clap::Command {
+        command.args(Flag::ALL.map(|flag| {
+            let argument = Arg::new(flag.name).long(flag.name).aliases(flag.alias).help(flag.help);
+            match flag.value {
+                None => argument.action(ArgAction::SetTrue),
+                Some(value) if flag.repeats => argument.value_name(value).action(ArgAction::Append),
+                // Trying the value at once makes a wrong one a fault of usage.
+                Some(value) => argument.value_name(value).value_parser(move |text: &str| {
+                    Spec::builtin("").flag(flag.name, text).map(|_| text.to_owned())
+                }),
+            }
+        }))
+    }
+
+    fn augment_args_for_update(command: clap::Command) -> clap::Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for FlagArgs {
+    fn from_arg_matches(matches: &ArgMatches) -> std::result::Result<Self, clap::Error> {
+        let mut given = Vec::new();
+        for flag in Flag::ALL {
+            if flag.value.is_some() {
+                let values = matches.get_many::<String>(flag.name).into_iter().flatten();
+                given.extend(values.map(|value| (flag, value.clone())));
+            } else if matches.get_flag(flag.name) {
+                given.push((flag, String::new()));
+            }
+        }
+        Ok(Self(given))
+    }
+
+    fn update_from_arg_matches(
+        &mut self,
+        matches: &ArgMatches,
+    ) -> std::result::Result<(), clap::Error> {
+        *self = Self::from_arg_matches(matches)?;
+        Ok(())
+    }
 }
 
 /// One position, or a file of them.
@@ -129,10 +155,7 @@ impl PuzzleArgs {
 impl TableArgs {
     /// Whether any flag says which table is meant.
     pub fn has_flags(&self) -> bool {
-        let has_lists = !self.track.is_empty() || !self.goal.is_empty();
-        let texts = [&self.moves, &self.goal_moves, &self.step, &self.puzzle.shape];
-        let has_switches = self.anywhere || self.any_colour || self.metric.is_some();
-        has_lists || has_switches || texts.iter().any(|text| text.is_some())
+        !self.flags.0.is_empty() || self.puzzle.shape.is_some()
     }
 
     /// The puzzle with its options, and the table that stands in its place if one does.
@@ -157,24 +180,12 @@ impl TableArgs {
                 .spec(state, ui)?,
             None => self.puzzle.spec(state, ui)?,
         };
-        if let Some(moves) = &self.moves {
-            spec = spec.moves(moves);
-        }
-        if !self.track.is_empty() {
-            spec = spec.track(&pieces(&self.track)?);
-        }
-        for goal in &self.goal {
-            spec = spec.goal(&text_or_file(goal)?);
+        for (flag, value) in &self.flags.0 {
+            let value = if flag.repeats { text_or_file(value)? } else { value.clone() };
+            spec = spec.flag(flag.name, &value)?;
         }
         for path in &self.steps {
             spec = spec.steps(&files::read_text(path)?);
-        }
-        spec = self.goal_moves.as_deref().into_iter().fold(spec, Spec::goal_moves);
-        spec = self.step.as_deref().into_iter().fold(spec, Spec::step);
-        spec = if self.anywhere { spec.anywhere() } else { spec };
-        spec = if self.any_colour { spec.any_colour() } else { spec };
-        if let Some(metric) = self.metric {
-            spec = spec.metric(metric);
         }
         let puzzle = spec.build()?;
         puzzle.notes().iter().for_each(|note| ui.note(note));

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::json;
-use twistbase::{Answer, Case, Cases, ErrorKind, Metric, Settings, Solver, files};
+use twistbase::frontend::files;
+use twistbase::{Answer, Case, Cases, ErrorKind, Metric, Settings, Solver};
 
 use super::arguments::{TableArgs, pieces, seconds, size};
 use super::failure::{Failure, Result};

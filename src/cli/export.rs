@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use twistbase::{Table, files};
+use twistbase::Table;
+use twistbase::frontend::files;
 
 use super::arguments::TableArgs;
 use super::failure::{Failure, Result};

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use twistbase::OptionName;
+use twistbase::frontend::OptionName;
 
 pub type Result<T = ()> = std::result::Result<T, Failure>;
 

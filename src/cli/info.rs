@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use twistbase::{Table, files};
+use twistbase::Table;
+use twistbase::frontend::files;
 
 use super::failure::{Failure, Result};
 use super::report;

@@ -10,7 +10,8 @@ use std::path::Path;
 
 use rayon::prelude::*;
 use serde_json::json;
-use twistbase::{Error, Model, Record};
+use twistbase::frontend::Record;
+use twistbase::{Error, Model};
 
 use super::failure::{Failure, Result};
 use super::ui::Ui;

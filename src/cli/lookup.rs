@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 use serde_json::json;
-use twistbase::{Depth, Error, Record, State, Table};
+use twistbase::frontend::Record;
+use twistbase::{Depth, Error, State, Table};
 
 use super::arguments::PositionArgs;
 use super::failure::{Failure, Result};

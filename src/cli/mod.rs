@@ -154,5 +154,5 @@ pub fn main() -> ! {
         }
     };
     // A table that a solver has given up waiting for may still be half written.
-    twistbase::files::exit(status)
+    twistbase::frontend::files::exit(status)
 }

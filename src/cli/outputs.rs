@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use clap::ArgMatches;
-use twistbase::{Spec, files};
+use twistbase::Spec;
+use twistbase::frontend::files;
 
 use super::failure::Result;
 

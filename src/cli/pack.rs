@@ -51,7 +51,7 @@ pub fn pack(PackArgs { files, level }: PackArgs, ui: &Ui) -> Result {
             .collect::<std::ffi::OsString>()
             .into(),
     };
-    table.pack_at_level(&output, level)?;
+    table.pack(&output, level)?;
     report(&table, &output, ui)
 }
 

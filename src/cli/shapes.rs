@@ -5,7 +5,8 @@ use std::time::Instant;
 
 use serde_json::json;
 
-use twistbase::{Shape, ShapeAnalysis, files};
+use twistbase::frontend::files;
+use twistbase::{Shape, ShapeAnalysis};
 
 use super::failure::Result;
 use super::report::number;

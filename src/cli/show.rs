@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::{Map, json};
-use twistbase::{Error, Position, files};
+use twistbase::frontend::files;
+use twistbase::{Error, Position};
 
 use super::arguments::{PositionArgs, PuzzleArgs};
 use super::failure::Result;

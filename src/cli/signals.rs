@@ -4,7 +4,8 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use twistbase::{Cancel, files};
+use twistbase::Cancel;
+use twistbase::frontend::files;
 
 /// What shells report for a process that Ctrl-C has ended.
 pub const INTERRUPTED: i32 = 130;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rayon::prelude::*;
+use twistbase::frontend::{Record, files};
 use twistbase::{
-    Answer, Error, ErrorKind, Heuristic, Query, Record, Search, Settings, Solver, State, Table,
-    files,
+    Answer, Error, ErrorKind, Heuristic, Query, Search, Settings, Solver, State, Table,
 };
 
 use super::arguments::{PositionArgs, TableArgs, seconds, size};

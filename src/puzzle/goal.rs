@@ -6,7 +6,10 @@ use super::move_set::MoveSet;
 use super::moves::Move;
 use super::options::Dialect;
 use super::position::{Held, Position};
+use super::reading::Names;
+use super::turn::Turn;
 use crate::group::Perm;
+use crate::notation::Kind;
 use crate::notation::excerpt;
 
 /// A position that counts as solved.
@@ -25,27 +28,31 @@ pub(super) struct Goal {
 }
 
 impl Puzzle {
-    /// The scramble `text` as plain turns.
-    fn spell_out(&self, dialect: Dialect, text: &str) -> Result<String, PuzzleError> {
+    /// The scramble or list of moves `text` as plain turns.
+    fn spell_out(&self, text: &str, kind: Kind) -> Result<String, PuzzleError> {
         let mut turns = Vec::new();
-        self.walk_in(dialect, text, |turn, steps, _| {
+        let add = |turn: &Turn, steps, _: &_| {
             let (turn, steps) = (turn.clone().into(), turn.reduce(steps));
             turns.extend((steps != 0).then(|| Move { turn, steps }.spell(self)));
             Ok(())
-        })?;
+        };
+        match kind {
+            Kind::Scramble => self.walk_scramble(text, add)?,
+            Kind::List => self.walk_with(text, kind, Names::AsWritten, add)?,
+        }
         Ok(turns.join(" "))
     }
 
-    /// Spells out each of `goals` that releases read differently, such as `R U R', D`, as it is
-    /// `meant`. A table's header must not hold such a text: its space does not show the goal.
-    pub fn settle_goals(&self, goals: &mut [String], meant: Dialect) {
+    /// A table's header holds a goal as a list of moves, where a comma only parts two of them. This
+    /// spells out each of `goals` that means something else as a scramble, such as `R U R', D`. It is
+    /// `meant` as a scramble if a user has typed it, and as a list if it is from a header.
+    pub fn settle_goals(&self, goals: &mut [String], meant: Kind) {
         for goal in goals.iter_mut().filter(|goal| self.try_state(goal).is_none()) {
-            let readings =
-                [Dialect::Current, Dialect::SecondRelease].map(|d| self.spell_out(d, goal));
-            if let [Ok(current), Ok(earlier)] = readings
-                && current != earlier
-            {
-                *goal = if meant == Dialect::Current { current } else { earlier };
+            let scramble = self.spell_out(goal, Kind::Scramble).ok();
+            let list = self.spell_out(goal, Kind::List).ok();
+            if list.is_some() && scramble != list {
+                let spelled = if meant == Kind::Scramble { scramble } else { list };
+                *goal = spelled.unwrap_or_else(|| goal.clone());
             }
         }
     }
@@ -57,7 +64,7 @@ impl Goal {
         let MoveSet { puzzle, restrictions, frames, .. } = move_set;
         let (held, scramble) = match puzzle.try_state(text) {
             Some(state) => (Held::from(state?), None),
-            None => (move_set.read_scramble(text)?, Some(puzzle.spell_out(puzzle.dialect, text)?)),
+            None => (move_set.read_scramble(text)?, Some(puzzle.spell_out(text, Kind::Scramble)?)),
         };
         let (frame, perm) = move_set.normalise(&held)?;
         let position = Position::from_perm(&perm);

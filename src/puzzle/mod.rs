@@ -83,6 +83,8 @@ mod neutral_space;
 
 mod build;
 
+mod flags;
+
 mod steps;
 
 mod request;
@@ -97,6 +99,7 @@ pub use data::Puzzle;
 pub use ease::Weights;
 pub use error::{OptionName, PuzzleError};
 pub use filling::Filling;
+pub use flags::{Flag, Flags};
 pub use given::{Classes, Given, Selected};
 pub use labels::{Labels, MAX_LABELS};
 pub use listing::{Lister, Style};

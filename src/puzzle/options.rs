@@ -118,9 +118,6 @@ impl Options {
 pub enum Dialect {
     #[default]
     Current,
-    /// Those of the release that wrote table format 2. A comma outside square brackets only parted
-    /// moves, and no name's meaning depended on the other names.
-    SecondRelease,
     /// Those of release 0.1.0, which took some texts that are now refused or read otherwise. Its
     /// tables hold such texts, and must still open as the same puzzle.
     FirstRelease,

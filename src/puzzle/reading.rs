@@ -101,6 +101,13 @@ impl MoveNames for NameReader<'_> {
     }
 }
 
+/// Whether a name's meaning may depend on the other names of its text, as that of `r` does on `Rw`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Names {
+    InContext,
+    AsWritten,
+}
+
 /// What one name of a scramble stands for.
 struct Known<'a> {
     /// The stickers that it shifts.
@@ -117,21 +124,11 @@ impl Puzzle {
         text: &str,
         visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
     ) -> Result<(), Fault> {
-        self.walk_in(self.dialect, text, visit)
-    }
-
-    /// Like [`Puzzle::walk_scramble`], by the rules of `dialect`.
-    pub(super) fn walk_in(
-        &self,
-        dialect: Dialect,
-        text: &str,
-        visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
-    ) -> Result<(), Fault> {
-        if dialect != Dialect::Current {
-            return self.walk_with(dialect, text, Kind::List, visit);
+        if self.dialect == Dialect::FirstRelease {
+            return self.walk(text, visit);
         }
         let Some(translated) = self.model.translate(&notation::plain_moves(text)) else {
-            return self.walk_with(dialect, text, Kind::Scramble, visit);
+            return self.walk_with(text, Kind::Scramble, Names::InContext, visit);
         };
         let translated = translated.map_err(|message| Fault::at(text, 0, message))?;
         self.walk(&translated, visit).map_err(|fault| {
@@ -146,19 +143,21 @@ impl Puzzle {
         text: &str,
         visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
     ) -> Result<(), Fault> {
-        self.walk_with(self.dialect, text, Kind::List, visit)
+        let names =
+            if self.dialect == Dialect::Current { Names::InContext } else { Names::AsWritten };
+        self.walk_with(text, Kind::List, names, visit)
     }
 
-    fn walk_with(
+    pub(super) fn walk_with(
         &self,
-        dialect: Dialect,
         text: &str,
         kind: Kind,
+        meaning: Names,
         mut visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
     ) -> Result<(), Fault> {
         let mut names = NameReader::new(self);
         let steps = notation::parse(text, &names, kind)?;
-        if dialect == Dialect::Current {
+        if meaning == Names::InContext {
             let moves = Vec::from_iter(steps.iter().map(|step| (step.name(text), step.amount)));
             names.renaming = self.model.renaming(&moves).map_err(|why| Fault::at(text, 0, why))?;
         }

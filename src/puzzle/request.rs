@@ -10,10 +10,10 @@ use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
 use super::frames::Framing;
 use super::moves::{self, Move};
-use super::options::{Dialect, Options};
+use super::options::Options;
 use super::steps::Steps;
 use super::task::Task;
-use crate::notation::excerpt;
+use crate::notation::{Kind, excerpt};
 
 impl Steps {
     /// The options that `step` and `asked` come to, which name no steps, and their task.
@@ -24,8 +24,7 @@ impl Steps {
         asked: Options,
     ) -> Result<(Options, Task), PuzzleError> {
         let mut options = self.resolve(&puzzle, step, asked.clone())?;
-        puzzle.settle_goals(&mut options.goals, Dialect::Current);
-        puzzle.settle_goals(&mut options.goals, Dialect::Current);
+        puzzle.settle_goals(&mut options.goals, Kind::Scramble);
         let mut is_implied =
             step.and_then(|name| self.find(name)).is_some_and(|s| s.options.anywhere);
         if let Some(touching) = self.touching(&puzzle, step, asked.track.as_deref())

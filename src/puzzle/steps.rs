@@ -11,6 +11,7 @@ use std::collections::BTreeSet;
 
 use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
+use super::flags::{Flag, Flags};
 use super::mask;
 use super::options::{Metric, Options};
 use crate::notation::{self, excerpt, is_blank};
@@ -31,11 +32,11 @@ pub struct Step {
 
 /// The steps of one puzzle.
 #[derive(Clone, Debug)]
-pub struct Steps(
-    Vec<Step>,
+pub struct Steps {
+    steps: Vec<Step>,
     /// The puzzle's usual metric, which a step has unless it names another.
-    Metric,
-);
+    usual_metric: Metric,
+}
 
 /// Whether `pattern` stands for the puzzle `name`. `*` is any puzzle, `cuboid` any cuboid, and
 /// `4x4x4+` or `minx4+` that one and the larger ones.
@@ -58,63 +59,40 @@ fn matches(pattern: &str, name: &str) -> bool {
     }
 }
 
-/// The flags of one line.
-#[derive(Default)]
-struct Flags {
-    options: Options,
-    step: Option<String>,
-    centres: Option<String>,
-}
-
-/// Reads flags such as `--moves U,R --anywhere`.
-fn read_flags(flags: &str, usual_metric: Metric) -> Result<Flags, String> {
-    let Flags { mut options, mut step, mut centres } = Flags::default();
-    options.metric = usual_metric;
-    let mut seen = Vec::new();
-    let flags = format!(" {}", flags.replace(is_blank, " "));
-    let mut flags = flags.split(" --");
-    if let Some(stray) = flags.next().filter(|stray| !stray.trim().is_empty()) {
-        return Err(format!(
-            "expected a flag such as --track, and found {}",
-            excerpt(stray.trim())
-        ));
+/// Reads flags such as `--moves U,R --anywhere`, and the value of `--centres` if that is among them.
+fn read_flags(text: &str) -> Result<(Flags, Option<String>), String> {
+    let (mut flags, mut centres, mut seen) = (Flags::default(), None, Vec::new());
+    let text = format!(" {}", text.replace(is_blank, " "));
+    let mut items = text.split(" --");
+    if let Some(stray) = items.next().filter(|stray| !stray.trim().is_empty()) {
+        let stray = excerpt(stray.trim());
+        return Err(format!("expected a flag such as --track, and found {stray}"));
     }
-    for flag in flags {
-        let (flag, value) = flag.split_once([' ', '=']).unwrap_or((flag, ""));
-        let (is_bare, value) = (value.trim().is_empty(), value.trim().trim_matches('"').to_owned());
-        if seen.contains(&flag) && !["track", "goal"].contains(&flag) {
-            return Err(format!("--{flag} is given twice"));
+    for item in items {
+        let (name, value) = item.split_once([' ', '=']).unwrap_or((item, ""));
+        let flag =
+            if ["centres", "centers"].contains(&name) { None } else { Some(Flag::named(name)?) };
+        let is_switch = flag.is_some_and(|flag| flag.value.is_none());
+        if seen.contains(&name) && !flag.is_some_and(|flag| flag.repeats) {
+            return Err(format!("--{name} is given twice"));
+        } else if is_switch && !value.trim().is_empty() {
+            return Err(format!("--{name} takes no value"));
+        } else if !is_switch && value.trim().is_empty() {
+            return Err(format!("--{name} needs a value"));
         }
-        seen.push(flag);
+        seen.push(name);
+        let value = value.trim().trim_matches('"');
         match flag {
-            "anywhere" if is_bare => options.anywhere = true,
-            "any-colour" | "any-color" if is_bare => options.any_colour = true,
-            "anywhere" | "any-colour" | "any-color" => {
-                return Err(format!("--{flag} takes no value"));
-            }
-            "step" | "moves" | "metric" | "track" | "goal" | "goal-moves" | "centres"
-                if is_bare =>
-            {
-                return Err(format!("--{flag} needs a value"));
-            }
-            "step" => step = Some(value),
-            "centres" | "centers" => centres = Some(value),
-            "moves" => options.moves = Some(value),
-            "metric" => options.metric = value.parse()?,
-            "track" => {
-                options.track = Some(options.track.map_or(value.clone(), |t| t + "," + &value))
-            }
-            "goal" => options.goals.push(value),
-            "goal-moves" => options.goal_moves = Some(value),
-            _ => return Err(format!("{} is no flag of a table", excerpt(&format!("--{flag}")))),
+            Some(flag) => flags.set(flag.name, value)?,
+            None => centres = Some(value.to_owned()),
         }
     }
-    Ok(Flags { options, step, centres })
+    Ok((flags, centres))
 }
 
 impl Steps {
     pub fn new(usual_metric: Metric) -> Self {
-        Self(Vec::new(), usual_metric)
+        Self { steps: Vec::new(), usual_metric }
     }
 
     /// Adds the steps that `text` has for `puzzle`. One with a known name takes that step's place.
@@ -142,10 +120,11 @@ impl Steps {
             return Err(format!("{} is no name: use letters, digits, - and _", excerpt(name)));
         } else if flags.is_empty() {
             return Err(format!("the step {} has no flags", excerpt(name)));
-        } else if self.0.len() == MAX_STEPS {
+        } else if self.steps.len() == MAX_STEPS {
             return Err(format!("a puzzle can have at most {MAX_STEPS} steps"));
         }
-        let Flags { options, step, centres } = read_flags(flags, self.1)?;
+        let (flags, centres) = read_flags(flags)?;
+        let (options, step) = (flags.options(self.usual_metric), flags.step);
         let inherited = self.touching(puzzle, step.as_deref(), options.track.as_deref());
         let options = self.resolve(puzzle, step.as_deref(), options).map_err(|e| e.to_string())?;
         if let Some(list) = &centres {
@@ -155,22 +134,22 @@ impl Steps {
         let own = options.track.clone().filter(|_| !options.anywhere);
         let touching = mask::with_commas(&centres.or(inherited).or(own).unwrap_or_default());
         let touching = touching.split(',').map(String::from).collect();
-        self.0.retain(|step| !step.name.eq_ignore_ascii_case(name));
-        self.0.push(Step { name: name.into(), options, about: about.into(), touching });
+        self.steps.retain(|step| !step.name.eq_ignore_ascii_case(name));
+        self.steps.push(Step { name: name.into(), options, about: about.into(), touching });
         Ok(())
     }
 
     /// Takes their own metrics from the steps, since one has been asked for.
     pub fn drop_metrics(&mut self) {
-        self.0.iter_mut().for_each(|step| step.options.metric = self.1);
+        self.steps.iter_mut().for_each(|step| step.options.metric = self.usual_metric);
     }
 
     pub fn all(&self) -> &[Step] {
-        &self.0
+        &self.steps
     }
 
     pub(super) fn find(&self, name: &str) -> Option<&Step> {
-        self.0.iter().find(|step| step.name.eq_ignore_ascii_case(name.trim()))
+        self.steps.iter().find(|step| step.name.eq_ignore_ascii_case(name.trim()))
     }
 
     /// The step that an item of a list of pieces names. The name of a piece comes first.
@@ -227,7 +206,7 @@ impl Steps {
         Ok(Options {
             moves_turn: any_colour && own.moves.is_some(),
             moves: options.moves.or(own.moves.clone()),
-            metric: if options.metric == self.1 { own.metric } else { options.metric },
+            metric: if options.metric == self.usual_metric { own.metric } else { options.metric },
             track: options.track.or(own.track.clone()),
             goal_moves: options.goal_moves.or(own.goal_moves.clone()),
             anywhere: options.anywhere || own.anywhere,
@@ -237,7 +216,7 @@ impl Steps {
     }
 
     fn unknown(&self, name: &str) -> String {
-        let known = Vec::from_iter(self.0.iter().map(|step| &*step.name)).join(", ");
+        let known = Vec::from_iter(self.steps.iter().map(|step| &*step.name)).join(", ");
         match known.is_empty() {
             true => format!(
                 "{} is unknown: this puzzle has no steps until the option steps adds some",
@@ -275,7 +254,7 @@ impl Steps {
             else {
                 return Err(more_than_pieces(step));
             };
-            if !goals.is_empty() || step.options.metric != self.1 {
+            if !goals.is_empty() || step.options.metric != self.usual_metric {
                 return Err(more_than_pieces(step));
             }
             (has_steps, bytes) = (true, bytes + pieces.len());

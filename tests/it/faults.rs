@@ -205,7 +205,7 @@ fn the_library_replaces_no_file_that_it_has_read() {
         puzzle.generate(&definition, &settings).err(),
         puzzle.generate(&packed, &settings).err(),
         Spec::like(table.puzzle()).build().unwrap().generate(&plain, &settings).err(),
-        table.pack(&plain).err(),
+        table.pack(&plain, Table::USUAL_LEVEL).err(),
         Table::open(&packed).unwrap().unpack(&packed).err(),
     ] {
         assert!(error.unwrap().to_string().contains("the same file as the input"));

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use rayon::prelude::*;
+use twistbase::frontend::OptionName;
 use twistbase::{
-    Cancel, Depth, Encoding, ErrorKind, Format, Generation, Metric, OptionName, Progress, Query,
-    Scrambler, Settings, Solver, Spec, Table,
+    Cancel, Depth, Encoding, ErrorKind, Format, Generation, Metric, Progress, Query, Scrambler,
+    Settings, Solver, Spec, Table,
 };
 
 use crate::support::Sandbox;
@@ -19,7 +20,7 @@ fn a_table_is_generated_packed_and_used_from_bytes() {
         Spec::builtin("3x3x3").moves("U,R").track("corners").metric(Metric::Qtm).build().unwrap();
     let table =
         puzzle.generate(sandbox.path("t"), &Settings::default().encoding(Encoding::Byte)).unwrap();
-    table.pack(sandbox.path("t.zst")).unwrap();
+    table.pack(sandbox.path("t.zst"), Table::USUAL_LEVEL).unwrap();
     let packed = Table::from_bytes(sandbox.read("t.zst")).unwrap();
     assert!(!packed.prove_entries(twistbase::Coverage::All, 0).unwrap().sampled);
     let (ranking, mut counts) = (puzzle.ranking().unwrap(), vec![0; table.counts().len()]);
@@ -172,7 +173,7 @@ fn one_token_cancels_anything() {
         "bicube".parse::<twistbase::Shape>().unwrap().explore(&at("")).err(),
         watched("checking").verify().err(),
         watched("proving").prove_entries(twistbase::Coverage::All, 0).err(),
-        watched("packing").pack(sandbox.path("u")).err(),
+        watched("packing").pack(sandbox.path("u"), Table::USUAL_LEVEL).err(),
     ];
     assert!(
         errors.iter().all(|e| e.as_ref().is_some_and(|e| e.kind() == ErrorKind::Stopped)),

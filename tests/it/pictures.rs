@@ -1,6 +1,7 @@
 //! The models of the built-in puzzles, and what `show` makes of them.
 
-use twistbase::{Metric, Painting, Spec};
+use twistbase::frontend::Painting;
+use twistbase::{Metric, Spec};
 
 use crate::support::{Sandbox, cases, text, words};
 

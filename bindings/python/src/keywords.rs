@@ -35,7 +35,7 @@ impl Origin {
 pub struct Keywords<'py> {
     left: Vec<(String, Object<'py>)>,
     /// All that has been asked for.
-    known: Vec<&'static str>,
+    known: Vec<String>,
 }
 
 impl<'py> Keywords<'py> {
@@ -50,13 +50,13 @@ impl<'py> Keywords<'py> {
     }
 
     /// The value of `name`, unless that is missing or `None`.
-    pub fn object(&mut self, name: &'static str) -> Option<Object<'py>> {
-        self.known.push(name);
+    pub fn object(&mut self, name: &str) -> Option<Object<'py>> {
+        self.known.push(name.into());
         let place = self.left.iter().position(|(given, _)| given == name)?;
         Some(self.left.remove(place).1).filter(|value| !value.is_none())
     }
 
-    pub fn get<T: Argument>(&mut self, name: &'static str) -> Result<Option<T>> {
+    pub fn get<T: Argument>(&mut self, name: &str) -> Result<Option<T>> {
         read_some(name, self.object(name).as_ref())
     }
 
@@ -66,11 +66,11 @@ impl<'py> Keywords<'py> {
     }
 
     /// Whether `name` is given and true.
-    pub fn flag(&mut self, name: &'static str) -> Result<bool> {
+    pub fn flag(&mut self, name: &str) -> Result<bool> {
         Ok(self.get(name)?.unwrap_or(false))
     }
 
-    pub fn choice<T: Copy>(&mut self, name: &'static str, all: &[(&str, T)]) -> Result<Option<T>> {
+    pub fn choice<T: Copy>(&mut self, name: &str, all: &[(&str, T)]) -> Result<Option<T>> {
         self.object(name).map(|value| choose(name, &value, all)).transpose()
     }
 

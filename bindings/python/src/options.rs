@@ -6,7 +6,9 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
-use twistbase::{Encoding, Heuristic, Query, Search, Settings, Spec, Symmetry, files};
+use twistbase::frontend::Flag;
+use twistbase::frontend::files;
+use twistbase::{Encoding, Heuristic, Query, Search, Settings, Spec, Symmetry};
 
 use crate::keywords::Keywords;
 use crate::values::{Argument, Failure, Object, Result, expected, read};
@@ -45,7 +47,7 @@ impl Argument for Texts {
 }
 
 /// Items with commas between them, as one string or as several.
-pub fn list(keywords: &mut Keywords, name: &'static str) -> Result<Option<String>> {
+pub fn list(keywords: &mut Keywords, name: &str) -> Result<Option<String>> {
     Ok(keywords.get::<Texts>(name)?.map(|items| items.0.join(",")))
 }
 
@@ -75,15 +77,19 @@ pub fn spec(mut spec: Spec, keywords: &mut Keywords) -> Result<Spec> {
             spec = spec.read_from(value.extract::<PathBuf>()?);
         }
     }
-    spec = with(spec, list(keywords, "moves")?.as_deref(), Spec::moves);
-    spec = with(spec, parsed(keywords, "metric")?, Spec::metric);
-    spec = with(spec, list(keywords, "track")?.as_deref(), Spec::track);
-    let goals = keywords.get::<Texts>("goal")?.map_or(Vec::new(), |goals| goals.0);
-    spec = goals.iter().fold(spec, |spec, goal| spec.goal(goal));
-    spec = with(spec, list(keywords, "goal_moves")?.as_deref(), Spec::goal_moves);
-    spec = when(spec, keywords.flag("anywhere")?, Spec::anywhere);
-    spec = when(spec, keywords.flag("any_colour")?, Spec::any_colour);
-    spec = with(spec, keywords.get::<String>("step")?.as_deref(), Spec::step);
+    for flag in Flag::ALL {
+        let keyword = flag.name.replace('-', "_");
+        let values = match flag.value {
+            None => Vec::from_iter(keywords.flag(&keyword)?.then(String::new)),
+            Some(_) if flag.repeats => {
+                keywords.get::<Texts>(&keyword)?.map_or(Vec::new(), |all| all.0)
+            }
+            Some(_) => Vec::from_iter(list(keywords, &keyword)?),
+        };
+        for value in values {
+            spec = spec.flag(flag.name, &value)?;
+        }
+    }
     Ok(with(spec, lines(keywords, "steps")?.as_deref(), Spec::steps))
 }
 

@@ -43,7 +43,9 @@ impl Position {
 
     /// Each sticker's outline and colour, for drawing it in another way.
     fn stickers<'py>(&self, py: Python<'py>) -> Result<Vec<Object<'py>>> {
-        let sticker = |twistbase::Sticker { outline, face, home, colour, block, .. }| {
+        let sticker = |twistbase::frontend::Sticker {
+                           outline, face, home, colour, block, ..
+                       }| {
             let outline = Vec::from_iter(outline.into_iter().map(<(f64, f64)>::from));
             let colour = <(u8, u8, u8)>::from(colour);
             Ok(record!(

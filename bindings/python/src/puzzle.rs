@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use std::sync::{Arc, OnceLock};
 
 use pyo3::prelude::*;
-use twistbase::{Format, Generation, Model, Settings, Spec, files};
+use twistbase::frontend::files;
+use twistbase::{Format, Generation, Model, Settings, Spec};
 
 use crate::call::{Call, log};
 use crate::keywords::{Given, Keywords, Origin};
@@ -214,7 +215,7 @@ impl Puzzle {
     /// The scrambles and typed states in a list, or in a timer's CSV or JSON export.
     fn read_file(&self, path: &Object) -> Result<Vec<String>> {
         let content = Cursor::new(files::read(read::<PathBuf>("path", path)?)?);
-        let text = |record: std::io::Result<twistbase::Record>| {
+        let text = |record: std::io::Result<twistbase::frontend::Record>| {
             let record = record.map_err(|error| Failure::Input(error.to_string()))?;
             record.text.map_err(|error| Failure::Library(format!("line {}: ", record.line), error))
         };

@@ -238,7 +238,7 @@ impl Table {
                 .ok_or_else(|| expected("level", "1 to 22", given))?,
         };
         let (call, path) = (Call::plain(path.py(), options)?, read::<PathBuf>("path", path)?);
-        self.run(call, |table| table.pack_at_level(path, level))
+        self.run(call, |table| table.pack(path, level))
     }
 
     /// Writes it to `path` as a plain table.

@@ -55,6 +55,7 @@ impl From<Failure> for PyErr {
                     ErrorKind::TooLarge => "too_large",
                     ErrorKind::Stopped => "stopped",
                     ErrorKind::Io => "io",
+                    ErrorKind::Bug => "bug",
                     _ => "input",
                 };
                 // The message starts with the option's name, which here is a keyword.

@@ -13,6 +13,7 @@ export type ErrorKind =
   | "unreachable"
   /** A table that is damaged, wrong, from a newer release, or of another puzzle. */
   | "bad-table"
+  | "bug"
   /** Work that needs more memory than there is, or more states than a table can hold. */
   | "too-large"
   /** Work that was cancelled. */

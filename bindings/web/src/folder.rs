@@ -4,7 +4,8 @@ use std::path::PathBuf;
 use std::time::UNIX_EPOCH;
 
 use serde_json::json;
-use twistbase::{Entry, Folder, files};
+use twistbase::frontend::files;
+use twistbase::{Entry, Folder};
 use wasm_bindgen::prelude::*;
 
 use crate::results;

@@ -39,6 +39,6 @@ fn start() {
 /// before it starts. It is 2 GiB at first, and cannot be more.
 #[wasm_bindgen(js_name = limitMemory)]
 pub fn limit_memory(bytes: f64) -> values::Result<()> {
-    twistbase::files::limit_memory(values::whole("bytes", bytes)?);
+    twistbase::frontend::files::limit_memory(values::whole("bytes", bytes)?);
     Ok(())
 }

@@ -1,14 +1,20 @@
 //! The objects of options, and what each means to the library.
 
+use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::str::FromStr;
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde_json::Value;
+use twistbase::frontend::Flag;
 use twistbase::{Encoding, Query, Scrambler, Seed, Settings, Spec, Symmetry};
 
 use crate::values::{self, Result, Thrown};
 use crate::work;
+
+/// The switches that only a step sets, and that come back in a puzzle's recipe.
+const RECIPE_SWITCHES: [&str; 2] = ["centred", "moves-turn"];
 
 /// The most scrambles of one call, which are all in memory at once.
 const MAX_SCRAMBLES: u64 = 100_000;
@@ -35,21 +41,15 @@ fn with<T, O>(value: T, option: Option<O>, set: impl FnOnce(T, O) -> T) -> T {
 #[serde(deny_unknown_fields)]
 pub struct Nothing {}
 
+/// The options that say which table of a puzzle is meant.
 #[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "camelCase")]
+#[serde(default)]
 pub struct Table {
     shape: Option<String>,
-    step: Option<String>,
     steps: Option<String>,
-    moves: Option<String>,
-    metric: Option<String>,
-    track: Option<String>,
-    goals: Vec<String>,
-    goal_moves: Option<String>,
-    anywhere: bool,
-    any_colour: bool,
-    centred: bool,
-    moves_turn: bool,
+    /// The library's flags, in camel case.
+    #[serde(flatten)]
+    flags: BTreeMap<String, Value>,
 }
 
 /// A puzzle and its options.
@@ -74,17 +74,36 @@ impl Recipe {
 
 impl Table {
     fn apply(&self, spec: Spec) -> Result<Spec> {
-        let metric = self.metric.as_deref().map(|text| parse("metric", text)).transpose()?;
-        let spec = with(spec, metric, Spec::metric);
-        let spec = with(spec, self.moves.as_deref(), Spec::moves);
-        let spec = with(spec, self.track.as_deref(), Spec::track);
-        let spec = with(spec, self.step.as_deref(), Spec::step);
-        let spec = with(spec, self.steps.as_deref(), Spec::steps);
-        let spec = with(spec, self.goal_moves.as_deref(), Spec::goal_moves);
-        let spec = if self.anywhere { spec.anywhere() } else { spec };
-        let spec = if self.any_colour { spec.any_colour() } else { spec };
-        let spec = spec.as_in_recipe(self.centred, self.moves_turn);
-        Ok(self.goals.iter().fold(spec, |spec, goal| spec.goal(goal)))
+        let mut spec = with(spec, self.steps.as_deref(), Spec::steps);
+        for (key, value) in &self.flags {
+            let dashed = |c: char| {
+                c.is_ascii_uppercase().then_some('-').into_iter().chain([c.to_ascii_lowercase()])
+            };
+            let name = if key == "goals" {
+                "goal".into()
+            } else {
+                String::from_iter(key.chars().flat_map(dashed))
+            };
+            let is_switch = match Flag::ALL.iter().find(|flag| flag.name == name) {
+                Some(flag) => flag.value.is_none(),
+                None if RECIPE_SWITCHES.contains(&&*name) => true,
+                None => return Err(Thrown::input(format!("options: unknown field `{key}`"))),
+            };
+            let texts = match value {
+                Value::Null => Some(Vec::new()),
+                Value::Bool(is_on) if is_switch => Some(Vec::from_iter(is_on.then_some(""))),
+                Value::String(text) if !is_switch => Some(vec![&**text]),
+                Value::Array(items) if key == "goals" => items.iter().map(Value::as_str).collect(),
+                _ => None,
+            };
+            let wanted = if is_switch { "a boolean" } else { "a string" };
+            let wrong =
+                || Thrown::input(format!("options: invalid type of {key}, expected {wanted}"));
+            for text in texts.ok_or_else(wrong)? {
+                spec = spec.flag(&name, text)?;
+            }
+        }
+        Ok(spec)
     }
 }
 

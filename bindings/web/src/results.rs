@@ -1,10 +1,8 @@
 //! What the library returns, as the plain objects that `lib/types.ts` describes.
 
 use serde_json::{Value, json};
-use twistbase::{
-    Answer, Census, Description, Painting, Plan, Position, Scramble, States, Step, Sticker,
-    TableInfo,
-};
+use twistbase::frontend::{Painting, Sticker};
+use twistbase::{Answer, Census, Description, Plan, Position, Scramble, States, Step, TableInfo};
 
 use crate::values::count;
 

@@ -38,6 +38,7 @@ impl From<twistbase::Error> for Thrown {
             ErrorKind::TooLarge => "too-large",
             ErrorKind::Stopped => "stopped",
             ErrorKind::Io => "io",
+            ErrorKind::Bug => "bug",
             _ => "input",
         };
         let option = error.option().map(|option| option.to_string());

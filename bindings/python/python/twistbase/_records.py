@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Literal
 if TYPE_CHECKING:
     from ._native import Solution
 
-ErrorKind = Literal["input", "unreachable", "bad_table", "too_large", "stopped", "io"]
+ErrorKind = Literal["input", "unreachable", "bad_table", "too_large", "stopped", "io", "bug"]
 
 
 class Error(Exception):
