@@ -45,9 +45,19 @@ fn assert_no_circle(folder: &str, [user, used]: [&str; 2]) {
     let mut imports = BTreeMap::<PathBuf, BTreeSet<PathBuf>>::new();
     for (path, code) in sources(&root) {
         let module = path.with_extension("");
-        let top = root.join(module.strip_prefix(&root).unwrap().components().next().unwrap());
-        let others = named_after(&code, "crate::").map(|name| root.join(name));
-        imports.entry(top.clone()).or_default().extend(others.filter(|other| *other != top));
+        // A path from the crate's root leads down to a folder that holds the module. The import is
+        // one between two children of that folder.
+        let (mut parent, mut prefix) = (root.clone(), String::from("crate::"));
+        for name in module.strip_prefix(&root).unwrap() {
+            let child = parent.join(name);
+            for other in named_after(&code, &prefix).map(|name| parent.join(name)) {
+                let is_module = other.is_dir() || other.with_extension("rs").exists();
+                // What a folder's own file passes on is from a module that this test could not tell.
+                assert!(is_module || parent == root, "{path:?} imports {other:?} from its parent");
+                imports.entry(child.clone()).or_default().extend((other != child).then_some(other));
+            }
+            (parent, prefix) = (child, format!("{prefix}{}::", name.to_str().unwrap()));
+        }
         let siblings = named_after(&code, "super::").map(|name| module.with_file_name(name));
         imports
             .entry(module.clone())
