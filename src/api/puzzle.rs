@@ -69,7 +69,7 @@ impl Puzzle {
     /// for the puzzle of a table, which holds none.
     pub fn with_steps(&self, text: &str) -> Result<Self, Error> {
         let mut puzzle = self.clone();
-        puzzle.1 = format!("{}{text}\n[*]\n", self.1).into();
+        puzzle.own_steps = format!("{}{text}\n[*]\n", self.own_steps).into();
         puzzle.named_steps()?;
         Ok(puzzle)
     }

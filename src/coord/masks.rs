@@ -10,9 +10,9 @@
 //!   move's image, then one for the state itself in each clique, says that it is the one more.
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
 use super::product::Product;
+use super::spec::MaskForm;
 use crate::group::Perm;
 use crate::progress::Progress;
 
@@ -21,31 +21,6 @@ const PACKED_BYTES: usize = 3;
 
 /// The bits of a plain entry's second word that the depth leaves free.
 const MAX_PLAIN_MOVES: usize = 56;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum MaskForm {
-    None,
-    Packed,
-    Plain,
-}
-
-impl MaskForm {
-    /// The bytes of an entry.
-    #[inline(always)]
-    pub fn bytes(self) -> usize {
-        match self {
-            Self::None => 1,
-            Self::Packed => 4,
-            Self::Plain => 16,
-        }
-    }
-
-    /// The greatest depth that an entry holds. A greater one is held as this, which is a bound too.
-    pub fn deepest(self) -> u8 {
-        if self == Self::Packed { 15 } else { u8::MAX }
-    }
-}
 
 /// Writes and reads the masks of one table.
 pub struct Masks {

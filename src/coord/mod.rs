@@ -19,10 +19,10 @@ mod values;
 pub use coordinate::{Coordinate, MAX_VALUES};
 pub use fold::split;
 pub use listing::bytes_per_value;
-pub use masks::{MaskForm, Masks};
+pub use masks::Masks;
 pub use pairing::Pairing;
 pub use product::{MAX_COORDINATES, Product};
-pub use spec::{Description, MAX_MOVES, MAX_POINTS, PhaseMoves, Spec, StickerSet};
+pub use spec::{Description, MAX_MOVES, MAX_POINTS, MaskForm, PhaseMoves, Spec, StickerSet};
 pub use subset::Subset;
 
 /// Why a coordinate or a product cannot be made. Each reads on from "a table has".

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::masks::MaskForm;
 use crate::group::{Perm, Point};
 use crate::space::Space;
 
@@ -90,6 +89,32 @@ impl Spec {
             Self::Coset => true,
             Self::Shape { colours } => colours.len() == space.degree(),
         }
+    }
+}
+
+/// Which [masks](super::masks) a table has beside its depths.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum MaskForm {
+    None,
+    Packed,
+    Plain,
+}
+
+impl MaskForm {
+    /// The bytes of an entry.
+    #[inline(always)]
+    pub fn bytes(self) -> usize {
+        match self {
+            Self::None => 1,
+            Self::Packed => 4,
+            Self::Plain => 16,
+        }
+    }
+
+    /// The greatest depth that an entry holds. A greater one is held as this, which is a bound too.
+    pub fn deepest(self) -> u8 {
+        if self == Self::Packed { 15 } else { u8::MAX }
     }
 }
 

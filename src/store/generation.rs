@@ -3,9 +3,9 @@
 use std::path::Path;
 use std::time::Duration;
 
+use super::destination::Destination;
 use super::error::{Result, StoreError};
 use super::names;
-use super::provider::Destination;
 use super::subject::Subject;
 use crate::bfs::{self, BfsError, DISK_SPEED, Depths, Detail};
 use crate::cluster::{Cluster, SharedFile};

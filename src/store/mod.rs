@@ -2,6 +2,7 @@
 
 mod alignment;
 mod census;
+mod destination;
 mod error;
 mod folder;
 mod generation;
@@ -15,11 +16,12 @@ mod tests;
 
 pub use alignment::Alignment;
 pub use census::{Census, count_all, count_to};
+pub use destination::Destination;
 pub use error::{Result, StoreError};
 pub use folder::{Folder, Listed};
 pub use generation::{Generated, Generation, Options, Phase, Plan, search_again};
 pub use names::file_name;
 pub use phase_table::PhaseSubject;
-pub use provider::{Destination, keep, obtain, stored};
+pub use provider::{keep, obtain, stored};
 pub use recipe::{align, in_words, recipe_of, task_of};
 pub use subject::Subject;

@@ -2,9 +2,9 @@
 
 use rayon::prelude::*;
 
+use super::destination::{Destination, note_unsaved};
 use super::error::Result;
 use super::names::{self, Named};
-use super::provider::{Destination, note_unsaved};
 use super::subject::Subject;
 use crate::bfs;
 use crate::catalog::Recipe;

@@ -1,27 +1,14 @@
 //! The one place that tables come from: the folder if it has them, and otherwise a generation.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::destination::{Destination, note_unsaved};
 use super::error::{Result, StoreError};
 use super::folder::Folder;
 use super::names::Named;
 use crate::progress::Progress;
 use crate::sys::files;
-use crate::sys::replace::Replacement;
 use crate::table::{self, TableError, TableFile};
-
-/// The file that a generated table is to become, and the sole right to write it.
-pub struct Destination<'a> {
-    pub path: &'a Path,
-    pub replacement: Replacement,
-}
-
-/// Tells the user that a table is made for this run alone, because of `error`.
-pub(super) fn note_unsaved(error: &StoreError, progress: &dyn Progress) {
-    progress.note(&format!(
-        "The table will not be kept: {error}. Set TWISTBASE_TABLES to a writable folder with room."
-    ));
-}
 
 /// Passes the folder's table `name` to `load`. `None` if it is missing, or either finds it damaged.
 pub fn stored<T>(

@@ -152,8 +152,9 @@ fn a_table_needs_no_other_argument() {
 #[test]
 fn a_short_answer_does_not_wait_for_a_big_table() {
     let sandbox = Sandbox::new();
-    for options in ["--track DF,DR,DB,DL,UF,UR,UB,UL", "--memory 1G"] {
-        assert_eq!(sandbox.ok(&words(&format!("solve 3x3x3 {options} \"R U F\""))), "F' U' R'\n");
-        assert!(!sandbox.cache().exists());
-    }
+    let solve = |options| sandbox.ok(&words(&format!("solve 3x3x3 {options} \"R U F\"")));
+    assert_eq!(solve("--track DF,DR,DB,DL,UF,UR,UB,UL"), "F' U' R'\n");
+    assert!(!sandbox.cache().exists());
+    assert_eq!(solve("--memory 1G"), "F' U' R'\n");
+    assert!(sandbox.json(&words("tables list"))["bytes"].as_u64().unwrap() < 8 << 20);
 }

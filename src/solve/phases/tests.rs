@@ -200,7 +200,7 @@ fn tables_of_products_and_their_masks_agree_with_a_plain_search() {
 #[test]
 fn a_proof_takes_each_table_of_a_product_and_finds_any_one_wrong_byte() {
     let mut rng = Rng::with_seed(2);
-    let prove = |file: &TableFile| verify::prove(file, Coverage::All, 0, &Silent);
+    let prove = |file: &TableFile| verify::prove(file, Coverage::All, None, 0, &Silent);
     for (example, is_folded, form) in products().into_iter().take(6) {
         let product = example.product(is_folded);
         let masks = Masks::new(form, &product, example.phase.moves()).unwrap();
