@@ -279,6 +279,6 @@ export interface StoredTable {
   bytes: number;
   /** A number that changes whenever the table is written anew. */
   version: number;
-  /** `null` for a chain's table, or if its header is damaged. */
+  /** `null` if its header is damaged. */
   info: TableInfo | null;
 }

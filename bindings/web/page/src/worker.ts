@@ -22,7 +22,7 @@ async function restore(kept: Kept[], memory: number) {
     room -= file.size;
     wanted.set(name, file);
   }
-  for (const name of shared.keys()) {
+  for (const { name } of library.storedTables()) {
     if (!wanted.delete(name)) library.removeTable(name);
   }
   for (const [name, file] of wanted) {
@@ -35,10 +35,12 @@ async function restore(kept: Kept[], memory: number) {
 }
 
 function handOver(family: string) {
-  for (const { name, version, info, ofChain } of library.storedTables()) {
-    if (!(info || ofChain) || shared.get(name) === version) continue;
+  for (const { name, version, info: header, ofChain } of library.storedTables()) {
+    if (!(header || ofChain) || shared.get(name) === version) continue;
     shared.set(name, version);
     const file = new Blob([library.saveTable(name)]);
+    // A chain's tables are kept as one, whatever their headers say.
+    const info = ofChain ? null : header;
     const named = info ? byStep(info.recipe) : undefined;
     send({ type: "table", kept: { name, family: family || (info?.recipe.name ?? ""), info, named, file } });
   }
