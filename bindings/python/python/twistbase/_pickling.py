@@ -1,4 +1,4 @@
-"""The functions that make objects again from their pickles. `src/pickling.rs` gives the arguments."""
+"""What makes objects again from their pickles. `src/pickling.rs` gives the arguments."""
 
 from functools import lru_cache
 from typing import Any
@@ -30,7 +30,7 @@ def case(scramble: str, start: State, states: int, answer_json: str) -> Case:
     return Case._from_parts(scramble, start, states, answer_json)
 
 
-def made_by(owner: object, method: str, keywords: dict[str, Any]) -> Any:
+def made_by(owner: object, method: str, keywords: dict[str, Any]) -> object:
     return getattr(owner, method)(**keywords)
 
 
