@@ -242,9 +242,11 @@ fn choices(builtin: &Builtin, number: usize, method: Method) -> Vec<Choice> {
     let has_many_steps = ["3x3x3", "bandaged"].contains(&builtin.name);
     if std::env::var_os("TWISTBASE_CROSS").is_some() {
         kinds.concat()
-    } else if builtin.is_large() && method != Method::Table {
+    } else if builtin.is_large() && method != Method::Table
+        || has_many_steps && method == Method::Fast
+    {
         Vec::from_iter(in_turn(&kinds.concat()))
-    } else if has_many_steps && method != Method::Table {
+    } else if has_many_steps && method == Method::Search {
         kinds.iter().filter_map(in_turn).collect()
     } else {
         kinds.concat()
