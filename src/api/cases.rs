@@ -119,12 +119,14 @@ impl Cases {
             );
             Error::about(OptionName::Given, why)
         })?;
-        let ways = given::algorithms(&puzzle.subject(), &given, Some(&all), &settings.config())
-            .map_err(Cause::public)?;
+        let algorithms =
+            given::algorithms(&puzzle.subject(), &given, Some(&all), &settings.config())
+                .map_err(Cause::public)?;
         let Classes { cases, numbers } = given.classes(task, all, &free).map_err(Cause::public)?;
         let states = Vec::from_iter(cases.iter().map(|(selected, _)| &selected.state));
-        let solutions =
-            ways.solve(&states, states.len() > MANY_CASES, progress).map_err(Cause::public)?;
+        let solutions = algorithms
+            .solve(&states, states.len() > MANY_CASES, progress)
+            .map_err(Cause::public)?;
         let case = |((selected, states), way): (&(Selected, u64), Vec<usize>)| {
             let scramble = match selected.scramble(task, &way) {
                 Err(PuzzleError::Unwritable(_)) => task.write_held(&selected.held(task)),

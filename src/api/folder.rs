@@ -26,17 +26,18 @@ pub struct Entry {
     /// When it was last written, if that is known. WebAssembly counts each write as a second.
     pub modified: Option<SystemTime>,
     /// What the table says about itself, or why it cannot be read. `None` for a partial table or a
-    /// checkpoint, which belongs to a run that is at work or was killed.
+    /// checkpoint, which belongs to a run that is at work or was killed, and for a file of sequences.
     pub info: Option<Result<TableInfo, Error>>,
-    /// Whether it is a table of one phase of a chain, which only a fast solver reads.
+    /// Whether only a fast solver reads it: a table of one phase of a chain, or a file of the
+    /// sequences that solve a puzzle piece by piece.
     pub of_chain: bool,
 }
 
 impl Entry {
-    fn new(Listed { name, path, unfinished }: Listed) -> Self {
+    fn new(Listed { name, path, unfinished, of_words }: Listed) -> Self {
         let (bytes, modified) = (files::size(&path).unwrap_or(0), files::modified(&path));
-        let info = (!unfinished).then(|| TableInfo::read(&path));
-        let of_chain = info.iter().flatten().any(TableInfo::is_of_chain);
+        let info = (!unfinished && !of_words).then(|| TableInfo::read(&path));
+        let of_chain = of_words || info.iter().flatten().any(TableInfo::is_of_chain);
         Self { name, bytes, modified, info, path, of_chain }
     }
 }
@@ -67,7 +68,7 @@ impl Folder {
         let path =
             table.finish(self.0.add(&table.puzzle().subject, &table.file, &*table.progress))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
-        Ok(Entry::new(Listed { name, path, unfinished: false }))
+        Ok(Entry::new(Listed { name, path, unfinished: false, of_words: false }))
     }
 
     /// Removes the tables of this name, with or without its hash, and their unfinished files.

@@ -28,7 +28,7 @@ enum Action {
     Remove { name: String },
 }
 
-fn list(Entry { name, path, bytes, info, .. }: &Entry, ui: &Ui) -> Result {
+fn list(Entry { name, path, bytes, info, of_chain, .. }: &Entry, ui: &Ui) -> Result {
     let (size, path) = (text::bytes(*bytes), path.to_string_lossy());
     let (mut object, about) = match info {
         Some(Ok(info)) => {
@@ -39,6 +39,10 @@ fn list(Entry { name, path, bytes, info, .. }: &Entry, ui: &Ui) -> Result {
         Some(Err(error)) => {
             (json!({ "path": path, "error": error.to_string() }), error.to_string())
         }
+        None if *of_chain => (
+            json!({ "path": path, "bytes": bytes, "sequences": true }),
+            format!("{size:>9}  sequences for solving piece by piece"),
+        ),
         None => (
             json!({ "path": path, "bytes": bytes, "unfinished": true }),
             format!("{size:>9}  unfinished: {path}"),
@@ -68,7 +72,8 @@ pub fn run(args: Args, ui: &Ui) -> Result {
     match args.action {
         Action::List => {
             let entries = folder.list()?;
-            let tables = entries.iter().filter(|entry| entry.info.is_some()).count();
+            let tables =
+                entries.iter().filter(|entry| entry.info.is_some() || entry.of_chain).count();
             ui.note(format!("Tables in {}: {tables}.", folder.path().display()));
             entries.iter().try_for_each(|entry| list(entry, ui))
         }

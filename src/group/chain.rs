@@ -119,6 +119,25 @@ impl Chain {
         (reached == *order).then_some(chain)
     }
 
+    /// The first of `candidates` that are needed to generate what all of them do, which is a group
+    /// of this `order`. Unlike [`generating_subset`](super::generating_subset) it builds one chain
+    /// only, and keeps some that could be left out.
+    pub fn generators_among<T>(
+        degree: usize,
+        order: &BigUint,
+        mut candidates: impl Iterator<Item = T>,
+        perm: impl Fn(&T) -> &Perm,
+    ) -> Vec<T> {
+        let (mut chain, mut chosen) = (Self::trivial(Perm::identity(degree)), Vec::new());
+        while chain.order() < *order {
+            let Some(new) = candidates.find(|g| chain.insert(perm(g).clone(), usize::MAX)) else {
+                break;
+            };
+            chosen.push(new);
+        }
+        chosen
+    }
+
     fn trivial(base: Perm) -> Self {
         Self {
             inward: base.inverse(),

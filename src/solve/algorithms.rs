@@ -2,7 +2,7 @@
 //! first goal, they leave those pieces solved. They need not be shortest.
 //!
 //! Where the states are few enough to list, each is made of short sequences that keep those pieces
-//! solved: a few algorithms, one after another. Any other is a product of loops, which is far longer.
+//! solved: a few algorithms, one after another. Any other comes from the factoriser, and is longer.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -12,14 +12,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::error::{Result, SolveError};
-use super::factor::loops::Factoriser;
+use super::factor::{Effort, Factoriser};
 use super::halves::Halves;
 use super::method::Config;
 use super::setup::ToFirstGoal;
-use super::shapes::Shapes;
 use crate::canonical::{Canonical, Pair};
 use crate::group::{Perm, generating_subset};
 use crate::progress::{Progress, Silent, Until};
+use crate::prune::Resources;
 use crate::space::{Pieces, Space};
 use crate::sys::threads::lock;
 
@@ -34,9 +34,14 @@ const LAYERS: [usize; 4] = [usize::MAX, 3, 2, 4];
 const PRODUCTS: usize = 1 << 20;
 const MAX_STATES: usize = 1 << 21;
 
-/// A space whose pieces can be put together in no more than 2^32 ways is searched, and needs no loops.
+/// A space whose pieces can be put together in no more than 2^32 ways is searched, and not factorised.
 const SMALL_SPACE_BITS: u64 = 32;
 
+/// The factoriser's effort for each state, and the same where there are many.
+const EFFORT: usize = 96;
+const EFFORT_FOR_MANY: usize = 24;
+
+/// Solves the states of one space, where it can by a product of short algorithms.
 pub struct Algorithms {
     /// The space, and the same with its first goal alone and no cosets.
     asked: Space,
@@ -50,7 +55,7 @@ pub struct Algorithms {
     numbers: FxHashMap<Vec<u32>, usize>,
     /// The state before, and the sequence that leads on from that. The first is the goal.
     steps: Vec<(usize, usize)>,
-    loops: OnceLock<Option<(Shapes, Factoriser)>>,
+    factoriser: OnceLock<Option<Factoriser>>,
     search: OnceLock<ToFirstGoal>,
 }
 
@@ -69,12 +74,12 @@ impl Algorithms {
             sequences: Vec::new(),
             numbers: FxHashMap::default(),
             steps: vec![(0, 0)],
-            loops: OnceLock::new(),
+            factoriser: OnceLock::new(),
             search: OnceLock::new(),
         }
     }
 
-    /// Prepares short ways for `states`, which are all that keep the colouring of `given`. `rules`
+    /// Prepares short solutions of `states`, which are all that keep the colouring of `given`. `rules`
     /// are those of the real puzzle.
     pub fn prepare(
         &mut self,
@@ -205,34 +210,38 @@ impl Algorithms {
         Some(solution)
     }
 
-    /// A solution of each state, on all threads. If it `is_hasty`, products of loops stay as long
-    /// as they come.
+    /// The factoriser, unless the space is small enough to search, or past the factoriser's limits.
+    fn factoriser(&self) -> Option<&Factoriser> {
+        let make = || {
+            if Pieces::new(&self.space).assemblies().bits() <= SMALL_SPACE_BITS {
+                return None;
+            }
+            let Resources { folder, budget, .. } = self.config.resources();
+            Factoriser::new(&self.space, budget.free(), folder.as_ref(), "cases", &Silent).ok()
+        };
+        self.factoriser.get_or_init(make).as_ref()
+    }
+
+    /// A solution of each state, on all threads. If they `are_many`, less time goes into each.
     pub fn solve(
         &self,
         states: &[&Perm],
-        is_hasty: bool,
+        are_many: bool,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<usize>>> {
-        let (space, canonical) = (&*self.space, &self.canonical);
-        let known: Vec<_> = states.par_iter().map(|state| self.by_sequences(state)).collect();
-        let make = || {
-            (Pieces::new(space).assemblies().bits() > SMALL_SPACE_BITS).then_some(())?;
-            let shapes = Shapes::of_any(self.space.clone())?;
-            let factoriser = Factoriser::new((space, canonical, &shapes));
-            Some((shapes, factoriser))
-        };
-        let loops = known.contains(&None).then(|| self.loops.get_or_init(make).as_ref()).flatten();
-        let shortening = Until { progress, stop: || is_hasty };
-        let solve = |(known, state): (Option<Vec<usize>>, &&Perm)| match (known, loops) {
-            _ if progress.cancelled() => Err(SolveError::Cancelled),
-            (None, Some((shapes, loops))) => {
-                loops.solve((space, canonical, shapes), state, &shortening)
+        let effort = Effort::Units(if are_many { EFFORT_FOR_MANY } else { EFFORT });
+        let quickly = |state: &&Perm| {
+            SolveError::unless_cancelled(progress)?;
+            if let Some(solution) = self.by_sequences(state) {
+                return Ok(Some(solution));
             }
-            (known, _) => Ok(known),
+            self.factoriser()
+                .map_or(Ok(None), |factoriser| factoriser.solve(state, effort, progress))
         };
-        let known: Vec<_> = known.into_par_iter().zip(states).map(solve).collect::<Result<_>>()?;
+        let known: Vec<_> = states.par_iter().map(quickly).collect::<Result<_>>()?;
         let search = |state: &Perm| {
-            self.search.get_or_init(|| ToFirstGoal::new(space, &self.config)).solve(state, progress)
+            let search = self.search.get_or_init(|| ToFirstGoal::new(&self.space, &self.config));
+            search.solve(state, progress)
         };
         known
             .into_iter()

@@ -57,6 +57,8 @@ pub enum SolveError {
 }
 
 impl SolveError {
+    pub(super) const NO_ROOM: Self = Self::CannotFactorise("it needs more memory than is allowed");
+
     pub fn unless_cancelled(progress: &dyn Progress) -> Result<()> {
         if progress.cancelled() { Err(Self::Cancelled) } else { Ok(()) }
     }

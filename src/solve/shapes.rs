@@ -23,11 +23,7 @@ pub struct Shapes {
 impl Shapes {
     /// `None` if no move is ever blocked, or if there are too many shapes to list.
     pub fn new(space: Arc<Space>) -> Option<Self> {
-        space.blocking.is_some().then(|| Self::of_any(space))?
-    }
-
-    /// The same for any space whose moves have inverses. Without blocked moves it has one shape.
-    pub fn of_any(space: Arc<Space>) -> Option<Self> {
+        space.blocking.as_ref()?;
         let inverses = space.inverses()?;
         let graph = space.shapes(MAX_CELLS / (space.slot_ranges().len() + space.moves.len()))?;
         let mut distances = vec![u32::MAX; graph.shapes().len()];

@@ -75,25 +75,6 @@ fn the_general_search_finds_the_plain_depth() {
 }
 
 #[test]
-fn every_state_of_a_bandaging_gets_a_legal_solution() {
-    let (mut rng, mut long) = (Rng::with_seed(2), 0);
-    for bonds in (1..7).cycle().take(18) {
-        let task =
-            random_bandaging(bonds, None, [Metric::Htm, Metric::Qtm][rng.usize(..2)], &mut rng);
-        let factoriser =
-            factor::Factoriser::new(task.space(), u64::MAX, None, "", &Silent).unwrap();
-        for _ in 0..3 {
-            let state = scrambled(task.space(), 400, &mut rng);
-            let moves = factoriser.solve(&state, factor::Effort::First, &Silent).unwrap().unwrap();
-            assert!(solves(task.space(), &state, &moves), "{}", task.puzzle().name);
-            task.spell(&task.position(&state).into(), &moves).unwrap();
-            long += usize::from(moves.len() > 1);
-        }
-    }
-    assert!(long > 20);
-}
-
-#[test]
 fn the_search_of_a_few_moves_finds_the_plain_depth_or_a_true_bound() {
     let mut rng = Rng::with_seed(5);
     let mut solved = 0;

@@ -25,6 +25,8 @@ pub struct Listed {
     pub path: PathBuf,
     /// Whether it is a partial table or a checkpoint.
     pub unfinished: bool,
+    /// Whether it has a factoriser's words, and is no table.
+    pub of_words: bool,
 }
 
 fn is_from_newer_release(path: &Path) -> bool {
@@ -123,8 +125,13 @@ impl Folder {
     pub fn list(&self) -> Result<Vec<Listed>> {
         let listed = |file: String| {
             let unfinished = names::unfinished(&file);
-            let name = unfinished.or(file.strip_suffix(EXTENSION))?.into();
-            Some(Listed { name, path: self.path.join(&file), unfinished: unfinished.is_some() })
+            let words = file.strip_suffix(names::WORDS_EXTENSION);
+            Some(Listed {
+                name: unfinished.or(file.strip_suffix(EXTENSION)).or(words)?.into(),
+                path: self.path.join(&file),
+                unfinished: unfinished.is_some(),
+                of_words: words.is_some(),
+            })
         };
         let files = files::names_in(&self.path).map_err(TableError::io("read", &self.path))?;
         let mut files = Vec::from_iter(files.into_iter().filter_map(listed));

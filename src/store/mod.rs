@@ -13,6 +13,7 @@ mod recipe;
 mod subject;
 #[cfg(test)]
 mod tests;
+mod words_file;
 
 pub use alignment::Alignment;
 pub use census::{Census, count_all, count_to};
@@ -25,3 +26,4 @@ pub use phase_table::PhaseSubject;
 pub use provider::{keep, obtain, stored};
 pub use recipe::{align, in_words, recipe_of, task_of};
 pub use subject::Subject;
+pub use words_file::WordsFile;

@@ -14,6 +14,9 @@ use crate::table::EXTENSION;
 /// The last part of a checkpoint's name.
 pub const CHECKPOINT: &str = "checkpoint";
 
+/// The extension of a file of a factoriser's words.
+pub const WORDS_EXTENSION: &str = ".words";
+
 const HASH_LEN: usize = 16;
 const MAX_WORDS_LEN: usize = 60;
 
@@ -85,6 +88,11 @@ pub fn remove_phase_files(folder: &Path) {
     }
 }
 
+/// The file of a factoriser's words. `identity` is a hash of all that decides them.
+pub fn of_words(puzzle: &str, identity: &blake3::Hash) -> String {
+    format!("{}words-{}{WORDS_EXTENSION}", plain(puzzle), &identity.to_hex()[..HASH_LEN])
+}
+
 /// The name that a count's checkpoint is called after. No file has it.
 pub fn of_count(subject: &Subject) -> String {
     format!("{}count-{}", subject.words(), subject.ending())
@@ -106,7 +114,7 @@ pub fn unhashed(name: &str) -> &str {
 /// The table's name, if `file` is one of the hidden files that are written on the way to a table.
 pub fn unfinished(file: &str) -> Option<&str> {
     let file = file.strip_prefix('.')?.trim_start_matches('.');
-    let (name, rest) = file.rsplit_once(EXTENSION)?;
+    let (name, rest) = file.rsplit_once(EXTENSION).or(file.rsplit_once(WORDS_EXTENSION))?;
     let last = rest.rsplit_once('.')?.1;
     [PARTIAL, CHECKPOINT, REPLACED].contains(&last).then_some(name)
 }
