@@ -39,7 +39,7 @@ const SMALL_SPACE_BITS: u64 = 32;
 
 /// The factoriser's effort for each state, and the same where there are many.
 const EFFORT: usize = 96;
-const EFFORT_FOR_MANY: usize = 24;
+const EFFORT_FOR_MANY: usize = 64;
 
 /// Solves the states of one space, where it can by a product of short algorithms.
 pub struct Algorithms {

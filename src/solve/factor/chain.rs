@@ -25,6 +25,9 @@ const POOL: (usize, usize) = (200, 3000);
 /// The stickers of all the pools together, which bound the work for a deep chain.
 const POOL_WORK: usize = 3 << 20;
 
+/// Up to so many stickers, each level passes on two sets of generators.
+const SPARE_SET_POINTS: usize = 128;
+
 /// How many of the later levels count in rating a word.
 const LOOKAHEAD: usize = 28;
 
@@ -104,12 +107,20 @@ impl WordChain {
             });
             let kept = pool.iter().chain(&extra).map(|g| [way_to(point), g, way_to(point)]);
             let mut candidates = Vec::from_iter(kept.chain(schreier));
-            candidates
-                .sort_by_cached_key(|parts| parts.iter().map(|g| g.word.len()).sum::<usize>());
-            let candidates = candidates.into_iter().map(|[out, g, back]| {
+            candidates.sort_by_cached_key(|[out, g, back]| {
+                alphabet.join([&out.word, &g.word, &alphabet.inverse(&back.word)]).len()
+            });
+            let mut candidates = candidates.into_iter().map(|[out, g, back]| {
                 product(alphabet, &product(alphabet, out, g), &inverse(alphabet, back))
             });
-            generators = Chain::generators_among(degree, &order, candidates, |g| &g.state);
+            let mut choose =
+                || Chain::generators_among(degree, &order, &mut candidates, |g| &g.state);
+            let mut chosen = choose();
+            // A second set costs little here, and may stay shorter than the first on later levels.
+            if degree <= SPARE_SET_POINTS {
+                chosen.extend(choose());
+            }
+            generators = chosen;
             let home = |bucket: &Vec<Element>| {
                 bucket.iter().take(CHOICES).map(|g| inverse(alphabet, g)).collect()
             };
