@@ -193,19 +193,25 @@ impl<'a> Cells<'a> {
     #[inline(never)]
     fn trade_colours(&self, cosets: &Cosets, state: &mut [u16]) {
         let Pieces { colours, ranges, .. } = self.pieces;
-        let shown = |point: usize, label: u16| colours[self.labels.sticker(point, label.into())];
+        let sample =
+            |sides: &Range<usize>, label: u16| self.labels.sample(sides.start, label.into());
         let of_block = |block: usize| usize::from(cosets.blocks[block][0]);
         // The first point that shows each colour.
         let mut firsts = vec![0; colours.len()];
         for (sides, &label) in ranges.iter().zip(&*state).rev() {
-            sides.clone().rev().for_each(|point| firsts[shown(point, label)] = point as Point);
+            let mut sticker = sample(sides, label);
+            let home = self.labels.sides(sticker);
+            for point in sides.clone().rev() {
+                sticker = if sticker == home.start { home.end - 1 } else { sticker - 1 };
+                firsts[colours[sticker]] = point as Point;
+            }
         }
         let mut traded = vec![None; colours.len()];
         for (new, old) in cosets.order(|block| firsts[colours[of_block(block)]]).enumerate() {
             traded[colours[of_block(old)]] = Some(self.labels.of_sticker[of_block(new)]);
         }
         for (sides, label) in ranges.iter().zip(state) {
-            *label = traded[shown(sides.start, *label)].unwrap_or(*label);
+            *label = traded[colours[sample(sides, *label)]].unwrap_or(*label);
         }
     }
 

@@ -53,10 +53,15 @@ impl SlotLabels {
         &self.sides[point]
     }
 
-    /// A sticker of the colour that `point` shows if its slot has `label`.
+    /// A sticker that gives `label` to the slot of `point`.
     #[inline]
+    pub fn sample(&self, point: usize, label: usize) -> usize {
+        self.samples[self.orbits[point]][label]
+    }
+
+    /// A sticker of the colour that `point` shows if its slot has `label`.
     pub fn sticker(&self, point: usize, label: usize) -> usize {
-        let first = self.samples[self.orbits[point]][label];
+        let first = self.sample(point, label);
         let home = &self.sides[first];
         home.start + (first - home.start + point - self.sides[point].start) % home.len()
     }
