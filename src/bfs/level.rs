@@ -17,6 +17,8 @@ pub struct Level<'a> {
     pub unvisited: u64,
     pub frontier: u64,
     pub before: u64,
+    /// Whether the plane that it is added to has visited states too, which must stay as they are.
+    pub keeps_visited: bool,
     pub progress: &'a dyn Progress,
     entries: AtomicU64,
     weight: AtomicU64,
@@ -36,6 +38,7 @@ impl<'a> Level<'a> {
             unvisited,
             frontier,
             before,
+            keeps_visited: false,
             progress,
             entries: AtomicU64::new(0),
             weight: AtomicU64::new(0),

@@ -14,7 +14,7 @@ const MERGED: u64 = 1 << 14;
 /// The move tables of some digits.
 enum Part {
     Table(Stage),
-    WorkedOut(WorkedOut),
+    WorkedOut(Box<WorkedOut>),
 }
 
 /// The move tables of the leading digits of an index, or of all.
@@ -54,7 +54,7 @@ impl Digits {
         let mut parts =
             Vec::from_iter(stages.map(|stage| (stage.radix as u64, Part::Table(stage))));
         if let Some(subset) = transducer.worked_out {
-            parts[1].1 = Part::WorkedOut(subset);
+            parts[1].1 = Part::WorkedOut(subset.into());
         }
         Self { parts }
     }
@@ -120,7 +120,7 @@ impl MoveTables {
         }
         let mut last = None;
         if stored.columns(transducer.cut) > 1 {
-            let columns = Part::WorkedOut(transducer.worked_out_columns(stored)?);
+            let columns = Part::WorkedOut(transducer.worked_out_columns(stored)?.into());
             last = Some((stored.columns(transducer.cut), columns));
         }
         let (folds, bytes) = (std::mem::take(&mut transducer.folds), bytes - transducer.room());

@@ -160,8 +160,9 @@ impl Search<'_> {
             self.planes.count_up((depth + 1) / 3).map_err(BfsError::Planes)?;
         }
         let Tallies { visited, frontier, before, .. } = self.tallies;
-        let level =
+        let mut level =
             Level::new(depth, [self.graph.entries() - visited, frontier, before], self.progress);
+        level.keeps_visited = matches!(self.detail, Detail::Window { base, .. } if depth >= base.into());
         match self.step_listed() {
             Some((mut frontier, found)) => {
                 frontier.retain(|&entry| self.planes.owns(entry));

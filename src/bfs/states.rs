@@ -93,6 +93,10 @@ impl<'a> StateStepper<'a> {
     /// Whether pushing `level` tries fewer moves than pulling it would. A push tries every move from
     /// the frontier. A pull tries them all from a state that stays unvisited, and a few from the rest.
     fn pushes(&self, level: &Level) -> bool {
+        // A push marks visited states too, and clears them afterwards.
+        if level.keeps_visited {
+            return false;
+        }
         let [unvisited, frontier, before] =
             [level.unvisited, level.frontier, level.before].map(|n| n as f64);
         // A level leaves a share `exp(-rate)` of the unvisited states. The rate grows smoothly.
@@ -439,7 +443,7 @@ impl Stepper for StateStepper<'_> {
                     let bytes = row * stride + part.start..row * stride + part.end;
                     let own = bytes.start - start..bytes.end - start;
                     let (next, stepped) = (&mut next[own.clone()], &mut stepped[own]);
-                    let new = settle([&older[bytes.clone()], &frontier[bytes]], next, stepped);
+                    let new = settle([&older[bytes.clone()], &frontier[bytes]], next, stepped, level);
                     let entry = row as u64 * self.layout.bits as u64 + 8 * part.start as u64;
                     let bytes = next.iter().zip(&*stepped).zip((0..).step_by(8));
                     tally.add(new, self.index.weight(Entry(entry)), entry, || {
@@ -465,11 +469,12 @@ impl Stepper for StateStepper<'_> {
 
 /// Adds the frontier to `stepped`, and takes out of `next` what was visited in the other planes.
 /// Returns how many states of `next` are new.
-fn settle([older, frontier]: [&[u8]; 2], next: &mut [u8], stepped: &mut [u8]) -> u64 {
+fn settle([older, frontier]: [&[u8]; 2], next: &mut [u8], stepped: &mut [u8], level: &Level) -> u64 {
+    let kept = if level.keeps_visited { u8::MAX } else { 0 };
     let visited = older.iter().zip(frontier);
     let bytes = next.iter_mut().zip(stepped.iter_mut()).zip(visited);
     bytes.for_each(|((next, stepped), (older, frontier))| {
-        (*next, *stepped) = (*next & !(older | frontier), *stepped | frontier);
+        (*next, *stepped) = (*next & (kept | !(older | frontier)), *stepped | frontier);
     });
     let ((next, next_end), (stepped, stepped_end)) = (next.as_chunks(), stepped.as_chunks());
     let words =

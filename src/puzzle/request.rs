@@ -71,14 +71,18 @@ impl Steps {
     /// `list` with the pieces of each step in place of its name, and with the centres that the step
     /// is solved against if the moves of `task` shift those.
     pub fn pieces_in(&self, task: &Task, list: &str) -> Result<String, String> {
-        let puzzle = task.puzzle();
-        let pieces = self.pieces(puzzle, list)?;
-        let touching =
-            self.touching(puzzle, None, Some(list)).filter(|_| task.move_set.moves_anchor());
-        Ok(match touching.and_then(|touching| Centres::touched_by(puzzle, &touching)) {
-            Some(centres) => format!("{pieces},{}", centres.list),
+        let pieces = self.pieces(task.puzzle(), list)?;
+        Ok(match self.centres_in(task, None, Some(list)) {
+            Some(centres) => format!("{pieces},{centres}"),
             None => pieces,
         })
+    }
+
+    /// The centres that `step` and the steps in `list` are solved against, if the moves of `task`
+    /// shift those.
+    pub fn centres_in(&self, task: &Task, step: Option<&str>, list: Option<&str>) -> Option<String> {
+        let touching = self.touching(task.puzzle(), step, list).filter(|_| task.move_set.moves_anchor())?;
+        Some(Centres::touched_by(task.puzzle(), &touching)?.list)
     }
 }
 

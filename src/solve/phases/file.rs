@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::puzzle::{Options, Puzzle, Steps};
+use crate::puzzle::{Options, Steps, Task};
 use crate::solve::chain_error::{ChainError, PhaseFault};
 
 /// The tuned chains, by the names of their puzzles.
@@ -81,18 +81,22 @@ impl ChainFile {
     }
 
     /// The same chain with what its named `steps` stand for.
-    pub fn without_steps(mut self, steps: &Steps, puzzle: &Puzzle) -> Result<Self, ChainError> {
+    pub fn without_steps(mut self, steps: &Steps, task: &Task) -> Result<Self, ChainError> {
         for number in 0..self.phases.len() {
             let PhaseText { moves, track, goal_moves, step, .. } = self.phases[number].clone();
             let refusal = |why: String| self.fault(number, PhaseFault::Field(why));
+            let centres = steps.centres_in(task, step.as_deref(), track.as_deref());
             let options = Options { moves, track, goal_moves, ..Options::default() };
-            let options = steps.resolve(puzzle, step.as_deref(), options);
-            let Options { moves, track, goal_moves, goals, any_colour, .. } =
+            let options = steps.resolve(task.puzzle(), step.as_deref(), options);
+            let Options { moves, mut track, goal_moves, goals, any_colour, .. } =
                 options.map_err(|error| refusal(error.to_string()))?;
             if any_colour || !goals.is_empty() {
                 return Err(refusal(
                     "step: a phase takes only moves, track and goal-moves from it".into(),
                 ));
+            }
+            if let (Some(track), Some(centres)) = (&mut track, centres) {
+                *track = format!("{track},{centres}");
             }
             let phase = &mut self.phases[number];
             (phase.moves, phase.track, phase.goal_moves) = (moves, track, goal_moves);
