@@ -26,7 +26,7 @@ pub fn earliest_place<T>(word: &[T], mut commutes_with: impl FnMut(&T) -> bool) 
     word.iter().rposition(|earlier| !commutes_with(earlier)).map_or(0, |place| place + 1)
 }
 
-/// What one move followed by another amounts to.
+/// The effect of one move followed by another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pair {
     Cancels,
@@ -166,7 +166,7 @@ impl Canonical {
         if may_swap && commute(a, moved, b) { Pair::Commutes } else { Pair::Unrelated }
     }
 
-    /// What move number `first` followed by `second` amounts to.
+    /// The effect of move number `first` followed by `second`.
     #[inline]
     pub fn pair(&self, first: usize, second: usize) -> Pair {
         self.row(first).pairs[second]

@@ -123,4 +123,12 @@ pub mod frontend {
     pub use crate::index::StepMethod;
     pub use crate::puzzle::{Flag, OptionName, Patch as Sticker};
     pub use crate::store::Phase;
+
+    /// The builder `value` after `set`, if the `option` for that is given.
+    pub fn with<T, O>(value: T, option: Option<O>, set: impl FnOnce(T, O) -> T) -> T {
+        match option {
+            Some(option) => set(value, option),
+            None => value,
+        }
+    }
 }

@@ -44,7 +44,9 @@ pub fn plain_search(space: &Space, limit: usize) -> Option<Vec<(Perm, usize)>> {
                 visit(&mut states, before, depth + 1);
             }
         }
-        (states.len() <= limit).then_some(())?;
+        if states.len() > limit {
+            return None;
+        }
         next += 1;
     }
     Some(states)

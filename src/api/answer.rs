@@ -1,4 +1,4 @@
-//! What a solver says about a state.
+//! A solver's answer about a state.
 
 use std::fmt;
 
@@ -34,7 +34,7 @@ pub struct Solution {
 pub struct Answer {
     /// One solution, or the list that was asked for. Empty if the search was stopped before any.
     pub solutions: Vec<Solution>,
-    /// It is proven that no solution has fewer moves than this.
+    /// A proven lower bound on the moves of any solution.
     pub lower_bound: usize,
     /// Whether the solutions are all that was asked for, and the shortest is optimal. It also holds if
     /// it is proven that there is none within [`Query::max_length`](crate::Query::max_length).

@@ -190,7 +190,7 @@ impl Cases {
         self.solve_in_order(solver, query, |_, _| ControlFlow::Continue(()))
     }
 
-    /// The same, and gives `each` the number and the answer of each case as soon as all before it
+    /// Solves all cases, and gives `each` the number and the answer of each case as soon as all before it
     /// are finished too. If `each` breaks off, that cancels the work.
     pub fn solve_in_order(
         &self,

@@ -58,7 +58,7 @@ impl Puzzle {
         planned.and_then(|plan| plan.shared(cluster)).map_err(Cause::public)
     }
 
-    /// What [`Puzzle::count`] will take. This does none of it, and writes nothing.
+    /// The time, memory and disk that [`Puzzle::count`] will take. This does none of it, and writes nothing.
     pub fn plan_count(&self, settings: &Settings) -> Result<Plan, Error> {
         Ok(self.planned_count(settings, &Cluster::default())?.count_summary())
     }

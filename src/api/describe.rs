@@ -1,4 +1,4 @@
-//! What can be said about a puzzle without any search, and its definition for other programs.
+//! The facts about a puzzle that need no search, and its definition for other programs.
 
 use super::count::Count;
 use super::error::{Cause, Error};
@@ -57,7 +57,7 @@ pub struct Step {
     pub name: String,
     /// Its options, as a file of steps has them: `--track DF,DR,DB,DL`.
     pub options: String,
-    /// What it is, in a few words. This may be empty.
+    /// A few words about the step. This may be empty.
     pub about: String,
 }
 
@@ -77,7 +77,7 @@ pub enum Format {
 pub struct Export {
     /// The content of the file.
     pub text: String,
-    /// What the format, or the programs that read it, cannot take.
+    /// Notes on anything that the format, or the programs that read it, cannot take.
     pub notes: Vec<String>,
 }
 

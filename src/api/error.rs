@@ -15,7 +15,7 @@ use crate::solve::{ChainError, SolveError};
 use crate::store::StoreError;
 use crate::table::TableError;
 
-/// What sort of thing went wrong.
+/// The kind of an error.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ErrorKind {
@@ -60,12 +60,12 @@ impl Error {
         Self { option: Some(option), ..Self::new(ErrorKind::Input, format!("{option}: {message}")) }
     }
 
-    /// The same, where it would come again for every state.
+    /// This error, marked as one that would come again for every state.
     pub(super) fn ending_batch(self) -> Self {
         Self { ends_batch: true, ..self }
     }
 
-    /// What sort of thing went wrong.
+    /// The kind of an error.
     pub fn kind(&self) -> ErrorKind {
         self.kind
     }

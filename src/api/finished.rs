@@ -47,13 +47,15 @@ fn restored((solutions, lower_bound, complete, too_many, nodes): StoredAnswer) -
 /// The answers in a file, which has their digest and then their JSON.
 fn decode(bytes: &[u8]) -> Option<BTreeMap<usize, Answer>> {
     let (digest, json) = bytes.split_first_chunk::<32>()?;
-    (blake3::hash(json) == *digest).then_some(())?;
+    if blake3::hash(json) != *digest {
+        return None;
+    }
     let answers: Vec<(usize, StoredAnswer)> = serde_json::from_slice(json).ok()?;
     Some(answers.into_iter().map(|(number, answer)| (number, restored(answer))).collect())
 }
 
 impl Finished {
-    /// What an earlier run of the same `question` has left in the folder. A damaged file is ignored.
+    /// The cases that an earlier run of the same `question` has left in the folder. A damaged file is ignored.
     pub fn load(puzzle: &Puzzle, question: &str, settings: &Settings) -> Self {
         let path = settings
             .config

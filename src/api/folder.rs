@@ -25,7 +25,7 @@ pub struct Entry {
     pub bytes: u64,
     /// When it was last written, if that is known. WebAssembly counts each write as a second.
     pub modified: Option<SystemTime>,
-    /// What the table says about itself, or why it cannot be read. `None` for a partial table or a
+    /// The table's header, or why that cannot be read. `None` for a partial table or a
     /// checkpoint, which belongs to a run that is at work or was killed, and for a file of sequences.
     pub info: Option<Result<TableInfo, Error>>,
     /// Whether only a fast solver reads it: a table of one phase of a chain, or a file of the

@@ -27,7 +27,7 @@ pub struct Generation {
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct Report {
-    /// What the table says about itself, and where it is.
+    /// The table's header and its path.
     pub info: TableInfo,
     /// The parts of the work, in order.
     pub phases: Vec<Phase>,
@@ -87,7 +87,7 @@ impl Generation {
         Ok(Self { inner: self.inner.shared(cluster).map_err(Cause::public)?, ..self })
     }
 
-    /// What the work will take. This does none of it, and writes nothing.
+    /// The time, memory and disk that the work will take. This does none of it, and writes nothing.
     pub fn summary(&self) -> Result<Plan, Error> {
         self.inner.summary().map_err(Cause::public)
     }

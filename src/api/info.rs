@@ -1,4 +1,4 @@
-//! What a table's header says.
+//! A table's header, as the library shows it.
 
 use std::fmt;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::puzzle::Metric;
 use crate::store;
 use crate::table::Header;
 
-/// What a table says about itself. It can be had without opening the table.
+/// The facts in a table's header. They can be had without opening the table.
 #[derive(Clone)]
 pub struct TableInfo {
     header: Arc<Header>,
@@ -78,7 +78,7 @@ impl TableInfo {
         &self.header.contents.depths
     }
 
-    /// The same, for drawing.
+    /// The states at each depth, for drawing.
     pub fn histogram(&self) -> Histogram {
         Histogram { counts: self.counts().into(), total: self.states(), unit: "states" }
     }
@@ -88,7 +88,7 @@ impl TableInfo {
         self.header.mean_depth()
     }
 
-    /// What is stored for each entry: `2bit`, `nibble`, `byte`, or `bound` in a pattern database.
+    /// The encoding of its entries: `2bit`, `nibble`, `byte`, or `bound` in a pattern database.
     pub fn encoding(&self) -> &'static str {
         self.header.contents.encoding.name()
     }

@@ -26,7 +26,7 @@ pub struct Position {
     pub(super) stickers: puzzle::Position,
 }
 
-/// What lies in one slot of a position.
+/// The piece in one slot of a position.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Piece {
@@ -110,7 +110,7 @@ impl Model {
         &self.puzzle().name
     }
 
-    /// What a user should know about how its definition was read.
+    /// Notes about how its definition was read.
     pub fn notes(&self) -> &[String] {
         &self.puzzle().notes
     }

@@ -47,12 +47,12 @@ impl Puzzle {
         &self.subject.task
     }
 
-    /// What its complete table is of.
+    /// The subject of its complete table.
     pub(super) fn subject(&self) -> Subject {
         Subject { label: String::new(), ..Subject::clone(&self.subject) }
     }
 
-    /// The same, unless no one table can hold its goals.
+    /// The subject of its complete table, or an error if no one table can hold its goals.
     pub(super) fn tabulated(&self) -> Result<Subject, Error> {
         self.task().check_space().map(|()| self.subject()).map_err(Cause::public)
     }
@@ -79,7 +79,7 @@ impl Puzzle {
         Model(Owner::Task(self.subject.task.clone()))
     }
 
-    /// What a user should be told once about the puzzle and its options.
+    /// Notes about the puzzle and its options, which a user should see once.
     pub fn notes(&self) -> &[String] {
         self.task().notes()
     }
@@ -146,7 +146,7 @@ impl State {
         Position { model: self.puzzle.model(), stickers: (*self.held).clone() }
     }
 
-    /// What a user may not expect of the scramble that made it.
+    /// A note, if the scramble that made it may not do as a user expects.
     pub fn note(&self) -> Option<&'static str> {
         self.puzzle.task().note(&self.held)
     }
@@ -156,7 +156,7 @@ impl State {
         self.puzzle.state(self.puzzle.task().apply(&self.held, moves))
     }
 
-    /// It as text with only what the puzzle tracks, and held as its tables hold it.
+    /// The state as text, with only what the puzzle tracks, and held as its tables hold it.
     pub fn to_table_text(&self) -> String {
         self.puzzle.task().write_state(&self.perm)
     }

@@ -50,7 +50,7 @@ pub struct Sampler {
     table: Table,
     /// A puzzle whose stickers have no labels can still be asked for the depths of its states.
     labelling: Result<Labelling, Error>,
-    /// What draws the states of each range of depths that has been asked for.
+    /// A source of random states for each range of depths that has been asked for.
     drawers: Mutex<Vec<(RangeInclusive<usize>, Arc<RandomStates>)>>,
 }
 

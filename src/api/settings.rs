@@ -151,7 +151,7 @@ impl Settings {
     }
 }
 
-/// What one call asks of a [`Solver`](crate::Solver). The default is one shortest solution.
+/// One call's question to a [`Solver`](crate::Solver). The default is one shortest solution.
 #[derive(Clone, Debug, Default)]
 #[must_use]
 pub struct Query {

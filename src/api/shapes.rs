@@ -20,7 +20,7 @@ pub struct Shape(bandaged::Shape);
 /// The shapes that quarter turns make of one shape.
 pub struct ShapeGraph(Arc<Graph>);
 
-/// What takes longer to find out about a graph of shapes.
+/// The facts about a graph of shapes that take longer to find out.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct ShapeAnalysis {

@@ -17,7 +17,7 @@ use crate::solve::{self, Batch, Question, cube3};
 
 /// Finds shortest solutions of one puzzle's states. It owns its tables, and threads can share it.
 ///
-/// It descends through the complete table if that is in the folder or quick to generate, and
+/// A solver descends through the complete table if that is in the folder or quick to generate, and
 /// searches otherwise. Tables are loaded or built on first use, on threads of their own. A call that
 /// runs out of time leaves that work running for the next call, and dropping the solver ends it.
 ///
@@ -101,7 +101,7 @@ impl Solver {
         self.inner.prepare(false, &*self.settings.watcher()).map_err(Cause::public)
     }
 
-    /// The same for the tables that [`Query::fast`] needs.
+    /// Loads or builds the tables that [`Query::fast`] needs.
     pub fn prepare_fast(&self) -> Result<(), Error> {
         self.inner.prepare(true, &*self.settings.watcher()).map_err(Cause::public)
     }
@@ -112,7 +112,7 @@ impl Solver {
         self.answer(state, &Query::new())
     }
 
-    /// The same for each state, on all threads. One that fails does not affect the others.
+    /// A shortest solution of each state, on all threads. One that fails does not affect the others.
     pub fn solve_each(&self, states: &[State]) -> Vec<Result<Answer, Error>> {
         self.answers(states, &Query::new()).flatten().collect()
     }

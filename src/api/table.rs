@@ -29,7 +29,7 @@ const PART: usize = 256;
 #[derive(Clone)]
 pub struct Table {
     pub(super) file: TableFile,
-    /// The same file with its index. The table of a chain's phase has none.
+    /// The file with its index, and the finder of many depths. The table of a chain's phase has none.
     indexed: Option<(table::Table, Arc<DepthFinder>)>,
     pub(super) progress: Arc<dyn Progress + Send>,
     memory: Option<u64>,
@@ -98,7 +98,7 @@ impl Table {
         &self.puzzle
     }
 
-    /// What its header says.
+    /// The facts in its header.
     pub fn info(&self) -> &TableInfo {
         &self.info
     }

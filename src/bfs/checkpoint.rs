@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::BfsError;
-use super::search::{Search, Tallies};
+use super::search::{Bfs, Tallies};
 use crate::cluster::SharedFile;
 use crate::sys::bulk::Blocks;
 use crate::sys::map::Map;
@@ -64,7 +64,7 @@ fn seal(blocks: &[Vec<u8>], summary: &[u8]) -> blake3::Hash {
     hasher.update(summary).finalize()
 }
 
-impl Search<'_> {
+impl Bfs<'_> {
     /// A hash of all that decides what the planes mean.
     fn identity(&self) -> io::Result<String> {
         let bits = self.planes.layout.bits;

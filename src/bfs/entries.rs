@@ -31,7 +31,7 @@ pub struct EntryStepper<'a> {
     reached: Pages,
     /// The last level, without the older states of its residue.
     frontier: Pages,
-    /// It keeps no bit for each row, so all rows may have some of the frontier.
+    /// This stepper keeps no bit for each row, so all rows may have some of the frontier.
     all_rows: Vec<u8>,
 }
 

@@ -1,4 +1,4 @@
-//! What one level adds to a search.
+//! The tallies of one level of a search.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
@@ -91,7 +91,7 @@ impl<'a> Level<'a> {
     }
 }
 
-/// What one task finds. It is added to its level in one step when it is dropped.
+/// The tally of one task. It is added to its level in one step when it is dropped.
 pub struct Tally<'a> {
     level: &'a Level<'a>,
     entries: u64,
@@ -136,7 +136,7 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = u64> {
     })
 }
 
-/// The same for `bytes`, whose number is a multiple of 8.
+/// The places of the set bits of `bytes`, whose number is a multiple of 8.
 pub fn set_bits_of(bytes: &[u8]) -> impl Iterator<Item = u64> {
     let words = bytes.as_chunks().0.iter().zip((0..).step_by(64));
     words.flat_map(|(&word, at)| set_bits(u64::from_le_bytes(word)).map(move |bit| at + bit))

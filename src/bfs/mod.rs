@@ -40,7 +40,7 @@ pub use move_tables::{EntryWalks, MoveTables, PermWalks, Trial, Walks};
 pub use plan::{DISK_SPEED, Detail, Needs, Plan, memory_limit};
 use planes::{Files, Planes};
 pub use products::{product_memory, run_product};
-use search::Search;
+use search::Bfs;
 pub use second::run_second;
 use shares::Shares;
 use states::StateStepper;
@@ -151,7 +151,7 @@ impl Plan {
         };
         let kinds = (options.detail.residues(), self.method() == StepMethod::States);
         let planes = Planes::new(self.layout, shares, kinds, files);
-        let mut search = Search {
+        let mut search = Bfs {
             graph: Graph::Index(index.stored()),
             progress,
             detail: options.detail,
@@ -197,7 +197,7 @@ impl Plan {
     }
 
     /// Finds the remaining levels. Returns the seconds that went into checkpoints.
-    fn explore(&self, search: &mut Search, options: &Options) -> Result<f64, BfsError> {
+    fn explore(&self, search: &mut Bfs, options: &Options) -> Result<f64, BfsError> {
         let (mut saved, mut saving) = (Instant::now(), 0.0);
         while !search.is_done() {
             if matches!(options.detail, Detail::Whole { limit, .. } if limit == search.depth()) {
@@ -222,7 +222,7 @@ impl Plan {
 }
 
 /// Takes up a saved search, if there is a usable one.
-fn resume(search: &mut Search, options: &Options) -> Result<bool, BfsError> {
+fn resume(search: &mut Bfs, options: &Options) -> Result<bool, BfsError> {
     let Some(Checkpoint { path, .. }) = &options.checkpoint else {
         return Ok(false);
     };

@@ -84,7 +84,7 @@ impl Digits {
     }
 }
 
-/// What each move makes of each entry of an index.
+/// The move tables that take any entry of an index to its neighbours.
 pub struct MoveTables {
     digits: Digits,
     images: MoveImages,

@@ -9,7 +9,7 @@ use crate::index::{Index, StepMethod, Stepping, table_allowance};
 use crate::kernel::{Kernel, TILE_ROWS};
 use crate::sys::memory;
 
-/// What the process takes however small its budget is: for its code, the index and writing. Planes
+/// The bytes that the process takes however small its budget is: for its code, the index and writing. Planes
 /// in files need about as much again, so planes of this size stay in memory under any budget.
 const RESERVE: u64 = 32 << 20;
 
@@ -52,7 +52,7 @@ impl Default for Detail {
     }
 }
 
-/// What a search takes. Sizes are in bytes.
+/// The memory, disk and time of a search. Sizes are in bytes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Needs {
     pub memory: u64,

@@ -206,7 +206,7 @@ impl Planes {
         self.release_except(bytes, &[], 0..0);
     }
 
-    /// The same, but the planes with the numbers `held` keep their `window`.
+    /// Releases `bytes` of the planes, but those with the numbers `held` keep their `window`.
     pub fn release_except(&self, bytes: Range<usize>, held: &[usize], window: Range<usize>) {
         let bytes = bytes.start.saturating_sub(FAULT_AROUND)..bytes.end;
         let others = (STEPPED..).zip([&self.stepped].into_iter().chain(&self.quotient));

@@ -4,7 +4,7 @@
 use super::entries::EntryStepper;
 use super::graph::Graph;
 use super::planes::{PlaneLayout, Planes};
-use super::search::{Search, Tallies};
+use super::search::{Bfs, Tallies};
 use super::shares::Shares;
 use super::stepper::Stepper;
 use super::tiles::{self, TileStepper};
@@ -62,7 +62,7 @@ pub fn run_product(
         Box::new(EntryStepper::new(product, layout).map_err(BfsError::Planes)?)
     };
     let shares = Shares::new(&Cluster::default(), layout.bytes() as usize, stepper.unit());
-    let mut search = Search {
+    let mut search = Bfs {
         graph: Graph::Product(product),
         progress,
         detail: Detail::default(),

@@ -20,7 +20,7 @@ use crate::sys::pages::Pages;
 /// How many goals are ranked before they are put into the planes.
 const GOALS_AT_ONCE: u64 = 1 << 18;
 
-/// What the levels so far came to.
+/// The counts of the levels so far.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Tallies {
     /// The states at each depth.
@@ -48,7 +48,7 @@ impl Tallies {
     }
 }
 
-pub struct Search<'a> {
+pub struct Bfs<'a> {
     pub graph: Graph<'a>,
     pub progress: &'a dyn Progress,
     pub detail: Detail,
@@ -65,7 +65,7 @@ pub struct Search<'a> {
     pub tallies: Tallies,
 }
 
-impl Search<'_> {
+impl Bfs<'_> {
     /// The depth of the last level.
     pub fn depth(&self) -> usize {
         self.tallies.counts.len() - 1
@@ -162,7 +162,8 @@ impl Search<'_> {
         let Tallies { visited, frontier, before, .. } = self.tallies;
         let mut level =
             Level::new(depth, [self.graph.entries() - visited, frontier, before], self.progress);
-        level.keeps_visited = matches!(self.detail, Detail::Window { base, .. } if depth >= base.into());
+        level.keeps_visited =
+            matches!(self.detail, Detail::Window { base, .. } if depth >= base.into());
         match self.step_listed() {
             Some((mut frontier, found)) => {
                 frontier.retain(|&entry| self.planes.owns(entry));

@@ -41,7 +41,7 @@ pub struct StateStepper<'a> {
     has_long_rows: bool,
 }
 
-/// What one move does to the row that is being stepped.
+/// The source and the carry of one move, for the row that is being stepped.
 #[derive(Default)]
 struct Link {
     source: usize,
@@ -443,7 +443,8 @@ impl Stepper for StateStepper<'_> {
                     let bytes = row * stride + part.start..row * stride + part.end;
                     let own = bytes.start - start..bytes.end - start;
                     let (next, stepped) = (&mut next[own.clone()], &mut stepped[own]);
-                    let new = settle([&older[bytes.clone()], &frontier[bytes]], next, stepped, level);
+                    let new =
+                        settle([&older[bytes.clone()], &frontier[bytes]], next, stepped, level);
                     let entry = row as u64 * self.layout.bits as u64 + 8 * part.start as u64;
                     let bytes = next.iter().zip(&*stepped).zip((0..).step_by(8));
                     tally.add(new, self.index.weight(Entry(entry)), entry, || {
@@ -469,7 +470,12 @@ impl Stepper for StateStepper<'_> {
 
 /// Adds the frontier to `stepped`, and takes out of `next` what was visited in the other planes.
 /// Returns how many states of `next` are new.
-fn settle([older, frontier]: [&[u8]; 2], next: &mut [u8], stepped: &mut [u8], level: &Level) -> u64 {
+fn settle(
+    [older, frontier]: [&[u8]; 2],
+    next: &mut [u8],
+    stepped: &mut [u8],
+    level: &Level,
+) -> u64 {
     let kept = if level.keeps_visited { u8::MAX } else { 0 };
     let visited = older.iter().zip(frontier);
     let bytes = next.iter_mut().zip(stepped.iter_mut()).zip(visited);

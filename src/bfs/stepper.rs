@@ -1,4 +1,4 @@
-//! What a search asks of each way to step.
+//! The interface of each way to step.
 
 use std::ops::Range;
 

@@ -18,13 +18,13 @@ use super::transducer::Transducer;
 use super::wiring::{Sources, Wanted, Wiring};
 use crate::coord::Product;
 use crate::index::{Entry, Index, tile_task_bytes};
-use crate::kernel::{Kernel, Source, TILE_ROWS, Tile, TileMaps};
+use crate::kernel::{Kernel, SourceRow, TILE_ROWS, Tile, TileMaps};
 use crate::sys::threads::own_first;
 
 /// Fewer rows than this are quicker to permute bit by bit than in a tile.
 const FEWEST_ROWS: usize = 6;
 
-/// What is known of a row.
+/// The flags of a row.
 #[derive(Clone, Copy, Default)]
 struct RowFlags {
     /// Whether the level under way has found a state in it.
@@ -112,7 +112,7 @@ struct Worker<'a> {
     tile: Tile<'a>,
     stride: usize,
     /// For each carry, the sources that wait for a tile; and the carries that have had any.
-    waiting: Vec<Vec<Source>>,
+    waiting: Vec<Vec<SourceRow>>,
     used: Vec<usize>,
     /// The carries that neighbouring rows share, each with where those rows' sources start.
     layers: Vec<(usize, [Option<usize>; TILE_ROWS])>,
@@ -124,7 +124,7 @@ struct Worker<'a> {
 impl Worker<'_> {
     /// Takes the sources of the [`TILE_ROWS`] rows from `first` on. A carry that half of those
     /// rows have is stepped at once, and the others wait.
-    fn take(&mut self, plane: &[u8], first: usize, sources: &[Source]) {
+    fn take(&mut self, plane: &[u8], first: usize, sources: &[SourceRow]) {
         let mut counts: Vec<(usize, usize)> = Vec::new();
         for source in sources {
             let (map, waiting) = (source.map as usize, &mut self.waiting[source.map as usize]);
@@ -132,7 +132,7 @@ impl Worker<'_> {
                 counts.push((map, waiting.len()));
                 self.used.extend(waiting.is_empty().then_some(map));
             }
-            waiting.push(Source { target: source.target + first as u32, ..*source });
+            waiting.push(SourceRow { target: source.target + first as u32, ..*source });
             self.touched[first + source.target as usize] = true;
         }
         self.layers.clear();
@@ -166,7 +166,7 @@ impl Worker<'_> {
     /// Steps all the sources that wait.
     fn flush(&mut self, plane: &[u8]) {
         let (padded, stride) = (self.maps.padded(), self.stride);
-        let starts = |sources: &[Source]| {
+        let starts = |sources: &[SourceRow]| {
             std::array::from_fn(|row| sources.get(row).map(|s| s.row * stride))
         };
         self.used.sort_unstable();

@@ -1,4 +1,4 @@
-//! What each move does to the number of a row, as move tables.
+//! Move tables for the number of a row.
 //!
 //! A move changes the first digit and leaves a carry (see [`Rows`]), which meets the next digit as
 //! the move met the first. So there is a table for each digit, with a line for each carry that can
@@ -21,7 +21,7 @@ pub const BLOCKED: u32 = u32::MAX;
 /// About how many outcomes one task works out.
 const TASK: usize = 4096;
 
-/// What a move makes of some digits: their new value, and the number of the carry after them.
+/// The value of some digits after a move, and the number of the carry after them.
 pub type Outcome = (u32, u32);
 
 /// A carry as a key: its symmetry's number, and then its images of the used points.

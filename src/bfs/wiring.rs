@@ -5,7 +5,7 @@ use std::ops::Range;
 use rayon::prelude::*;
 
 use super::transducer::{BLOCKED, Outcome, Stage, Transducer, WorkedOut};
-use crate::kernel::Source;
+use crate::kernel::SourceRow;
 
 /// The most sources that should be listed at once, so that the list stays in the second cache.
 const MAX_SOURCES: usize = 1 << 13;
@@ -25,7 +25,7 @@ pub struct Wanted<'a> {
 /// A thread's list of sources, and its room for making one.
 #[derive(Default)]
 pub struct Sources {
-    room: Vec<Source>,
+    room: Vec<SourceRow>,
     part: Stage,
 }
 
@@ -72,7 +72,7 @@ impl Wiring {
         open: impl Fn(usize) -> bool,
         wanted: &Wanted,
         Sources { room, part }: &'s mut Sources,
-    ) -> &'s [Source] {
+    ) -> &'s [SourceRow] {
         if !(0..rows.len()).any(&open) {
             return &[];
         }
@@ -85,7 +85,7 @@ impl Wiring {
         let (&(radix, last), leading) = stages.split_last().expect("there is a first stage");
         let (moves, all_rows) = (self.moves(), self.rows());
         let (mut count, mut row, mut reached) = (0, rows.start, Vec::with_capacity(moves));
-        room.resize(room.len().max(rows.len() * moves), Source::default());
+        room.resize(room.len().max(rows.len() * moves), SourceRow::default());
         while row < rows.end {
             // The leading digits are passed once for all values of the last one.
             reached.clear();
@@ -122,13 +122,13 @@ fn list(
     reached: &[(usize, u32)],
     wanted: &Wanted,
     target: u32,
-    out: &mut [Source],
+    out: &mut [SourceRow],
 ) -> usize {
     let (start, length, mut count) = (wanted.window.start, wanted.window.len(), 0);
     for &(base, carry) in reached {
         let (value, map) = outcomes[carry as usize * stride];
         let row = base + value as usize;
-        out[count] = Source { row, map, target };
+        out[count] = SourceRow { row, map, target };
         let has_frontier = wanted.has_frontier[row / 8] >> (row % 8) & 1 == 1;
         count += usize::from((map != BLOCKED) & (row.wrapping_sub(start) < length) & has_frontier);
     }

@@ -10,7 +10,7 @@ use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
 use super::laws;
 use super::layers;
 use super::orbit::Orbit;
-use super::outline::{Outline, shifted};
+use super::outline::{Polygon, shifted};
 use super::solid::{Face, Solid};
 use crate::notation::is_blank;
 use crate::puzzle::{Position, Renaming};
@@ -116,7 +116,7 @@ impl Family for Cube {
         Some(layered_states(&self.geometry, false))
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let (n, square) = (usize::from(self.n), vec![[0., 0.], [1., 0.], [1., 1.], [0., 1.]]);
         let cells = (0..n * n).map(|cell| shifted(&square, [(cell % n) as f64, (cell / n) as f64]));
         cubic::unfold(cells.collect(), n as f64)

@@ -1,7 +1,7 @@
-//! What the puzzles in the shape of a cube share: their faces, their net and their rotations.
+//! The faces, the net and the rotations of every puzzle in the shape of a cube.
 
 use super::geometry::{Axis, Geometry, LayerRange};
-use super::outline::{Outline, Vector, shifted};
+use super::outline::{Polygon, Vector, shifted};
 use super::solid::{Face, Faces, Solid, members};
 
 pub const U: Face = 0;
@@ -41,7 +41,7 @@ pub fn net_places(width: f64, height: f64, depth: f64) -> [Vector; 6] {
 }
 
 /// The outlines of all six faces on the cross net, given those of a face that is `size` wide.
-pub fn unfold(face: Vec<Outline>, size: f64) -> Vec<Outline> {
+pub fn unfold(face: Vec<Polygon>, size: f64) -> Vec<Polygon> {
     let placed = |place| face.iter().map(move |outline| shifted(outline, place));
     net_places(size, size, size).into_iter().flat_map(placed).collect()
 }

@@ -8,7 +8,7 @@ use super::family::{Family, NamedMove};
 use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
 use super::layers;
 use super::orbit::Orbit;
-use super::outline::{Outline, shifted};
+use super::outline::{Polygon, shifted};
 use super::solid::{Face, Faces, Solid};
 use crate::puzzle::Renaming;
 
@@ -158,7 +158,7 @@ impl Family for Cuboid {
         self.anchor.iter().map(String::as_str).collect()
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let [height, width, depth] = self.sides.map(f64::from);
         let square = &vec![[0., 0.], [1., 0.], [1., 1.], [0., 1.]];
         let face = |(face, [x, y]): (Face, [f64; 2])| {

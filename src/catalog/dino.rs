@@ -5,7 +5,7 @@ use super::cubic::{self, CORNERS, neighbours};
 use super::family::{Family, NamedMove};
 use super::geometry::{Depths, Geometry, LayerRange, Sticker};
 use super::orbit::Orbit;
-use super::outline::Outline;
+use super::outline::Polygon;
 use super::solid::{Face, Faces, Solid};
 use crate::notation::{excerpt, is_blank};
 
@@ -25,7 +25,7 @@ pub enum Variant {
     Either,
     /// One colouring, held one way.
     Fixed,
-    /// The same, without the two corners that move edge DL.
+    /// A fixed frame, without the two corners that move edge DL.
     Pinned,
 }
 
@@ -121,7 +121,7 @@ impl Family for Dino {
         Vec::from_iter((self.variant == Variant::Either).then(|| MIRRORED.into()))
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let corners = [[0., 0.], [2., 0.], [2., 2.], [0., 2.]];
         let triangles = (0..4).map(|side| vec![corners[side], corners[(side + 1) % 4], [1., 1.]]);
         cubic::unfold(triangles.collect(), 2.)

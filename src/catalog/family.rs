@@ -1,4 +1,4 @@
-//! What a family of built-in puzzles supplies, and the [`Puzzle`] that follows from it.
+//! The parts that a family of built-in puzzles supplies, and the [`Puzzle`] that follows from it.
 
 use std::borrow::Cow;
 use std::sync::OnceLock;
@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::geometry::{Geometry, LayerRange, Slot};
 use super::orbit::Orbit;
-use super::outline::{self, Outline, Vector};
+use super::outline::{self, Polygon, Vector};
 use super::rotations::{Products, meeting_faces};
 use super::solid::Face;
 use super::{facelets, layers, misfits, schemes};
@@ -99,7 +99,7 @@ pub trait Family: Send + Sync {
     }
 
     /// The outline of each facelet on the net.
-    fn outlines(&self) -> Vec<Outline>;
+    fn outlines(&self) -> Vec<Polygon>;
 
     /// Where each facelet's letter lies in a net of text, if not in the middle of its outline.
     fn letter_places(&self) -> Option<Vec<Vector>> {

@@ -11,7 +11,7 @@ use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
 use super::laws::twist_and_parity;
 use super::layers::{self, Prefix};
 use super::orbit::Orbit;
-use super::outline::Outline;
+use super::outline::Polygon;
 use super::solid::{Face, Faces, Solid};
 use crate::group::closure;
 use crate::puzzle::Position;
@@ -208,7 +208,7 @@ impl Family for Fto {
     }
 
     /// Two squares: the puzzle from the front, and from behind.
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let outline = |face: Face, triangle: [Place; 3]| {
             let [first, second, front] = SIGNS[face].map(f64::from);
             let on_net = |[a, b, _]: Place| {

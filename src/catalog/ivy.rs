@@ -8,7 +8,7 @@ use super::family::{Family, NamedMove};
 use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
 use super::layers;
 use super::orbit::Orbit;
-use super::outline::{Outline, Vector, shifted};
+use super::outline::{Polygon, Vector, shifted};
 use super::solid::{Face, Faces, Solid};
 
 /// The corners that turn, and the letter of each.
@@ -52,7 +52,7 @@ impl Ivy {
     }
 
     /// Lays shapes that are given for a face that [`falls`], and is `size` wide, on every face.
-    fn on_each_face(&self, shapes: &[Outline], size: f64) -> Vec<Outline> {
+    fn on_each_face(&self, shapes: &[Polygon], size: f64) -> Vec<Polygon> {
         let on_face = |(face, place): (Face, Vector)| {
             let falls = falls(&self.0.solid, face);
             let mirrored = move |&[x, y]: &Vector| [if falls { x } else { size - x }, y];
@@ -128,11 +128,11 @@ impl Family for Ivy {
         false
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         // A cut is a quarter circle about the corner that it turns.
         let angles = (0..=ARC).map(|step| FRAC_PI_2 * f64::from(step) / f64::from(ARC));
-        let lower = Outline::from_iter(angles.map(|angle| [angle.cos(), angle.sin()]));
-        let upper = Outline::from_iter(lower.iter().map(|[x, y]| [1. - x, 1. - y]));
+        let lower = Polygon::from_iter(angles.map(|angle| [angle.cos(), angle.sin()]));
+        let upper = Polygon::from_iter(lower.iter().map(|[x, y]| [1. - x, 1. - y]));
         let shapes = [[&upper[..], &[[0., 0.]]], [&upper, &lower[1..]], [&lower, &[[1., 1.]]]];
         self.on_each_face(&shapes.map(|parts| parts.concat()), 1.)
     }

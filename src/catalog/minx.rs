@@ -10,7 +10,7 @@ use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
 use super::laws;
 use super::layers::{self, Prefix};
 use super::orbit::Orbit;
-use super::outline::Outline;
+use super::outline::Polygon;
 use super::pentagon::{self, cells};
 use super::solid::{Face, Solid};
 use crate::puzzle::{Position, Renaming};
@@ -240,7 +240,7 @@ impl Family for Minx {
         Some(layered_states(&self.geometry, true))
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         pentagon::unfold(&self.geometry.solid, self.n)
     }
 }

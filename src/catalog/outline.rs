@@ -8,7 +8,7 @@ use crate::puzzle::{Facelet, Net, Patch};
 pub type Vector = [f64; 2];
 
 /// The corners of a polygon, in order.
-pub type Outline = Vec<Vector>;
+pub type Polygon = Vec<Vector>;
 
 pub const WHITE: [u8; 3] = [255, 255, 255];
 pub const RED: [u8; 3] = [220, 40, 40];
@@ -53,7 +53,7 @@ fn palette(faces: usize) -> Vec<[u8; 3]> {
     }
 }
 
-pub fn shifted(outline: &Outline, [dx, dy]: Vector) -> Outline {
+pub fn shifted(outline: &Polygon, [dx, dy]: Vector) -> Polygon {
     outline.iter().map(|[x, y]| [x + dx, y + dy]).collect()
 }
 
@@ -98,10 +98,10 @@ fn cells(geometry: &Geometry, middles: &[Vector], width: usize) -> Vec<(usize, u
 }
 
 /// `letters` are the places of the facelets in a net of text, if those are not their middles.
-pub fn net(geometry: &Geometry, outlines: Vec<Outline>, letters: Option<Vec<Vector>>) -> Net {
+pub fn net(geometry: &Geometry, outlines: Vec<Polygon>, letters: Option<Vec<Vector>>) -> Net {
     let names = geometry.solid.names;
     let corner = least(outlines.iter().flatten().copied()).map(|x| -x);
-    let outlines: Vec<Outline> = outlines.iter().map(|outline| shifted(outline, corner)).collect();
+    let outlines: Vec<Polygon> = outlines.iter().map(|outline| shifted(outline, corner)).collect();
     let letters = letters.unwrap_or_else(|| outlines.iter().map(|o| middle(o)).collect());
     let cells = cells(geometry, &letters, names.iter().map(|name| name.len()).max().unwrap_or(1));
     let spots = geometry.facelets.iter().zip(outlines).zip(cells);

@@ -2,7 +2,7 @@
 
 use std::f64::consts::{PI, TAU};
 
-use super::outline::{Outline, Vector, blend};
+use super::outline::{Polygon, Vector, blend};
 use super::solid::{Face, Solid};
 
 /// The middle of each half of the net: the face, where it lies, and which way its first edge looks.
@@ -38,7 +38,7 @@ fn dot([a, b]: Vector, [x, y]: Vector) -> f64 {
 }
 
 /// The part of `outline` in which `height` is not negative.
-fn clip(outline: &Outline, height: impl Fn(Vector) -> f64) -> Outline {
+fn clip(outline: &Polygon, height: impl Fn(Vector) -> f64) -> Polygon {
     let mut kept = Vec::new();
     for (&a, &b) in outline.iter().zip(outline.iter().cycle().skip(1)) {
         let (here, there) = (height(a), height(b));
@@ -51,11 +51,11 @@ fn clip(outline: &Outline, height: impl Fn(Vector) -> f64) -> Outline {
 }
 
 /// The outline of `cell` on a face whose edges lie 1 from its middle, the first towards `angle`.
-fn outline(n: u8, cell: Cell, angle: f64) -> Outline {
+fn outline(n: u8, cell: Cell, angle: f64) -> Polygon {
     let towards = |edge: f64| [(angle + edge * TAU / 5.).cos(), (angle + edge * TAU / 5.).sin()];
     let half = n / 2;
     let layer = if n % 2 == 1 { 1. / (f64::from(half) + 1.) } else { 1. / f64::from(half) };
-    let mut shape: Outline =
+    let mut shape: Polygon =
         (0..5).map(|k| towards(f64::from(k) + 0.5).map(|x| x / (PI / 5.).cos())).collect();
     let mut depths = [half; 5];
     (depths[cell.corner], depths[(cell.corner + 1) % 5]) = (cell.before, cell.after);
@@ -82,7 +82,7 @@ fn outline(n: u8, cell: Cell, angle: f64) -> Outline {
 }
 
 /// The outline of each facelet of a minx of `n` layers.
-pub fn unfold(solid: &Solid, n: u8) -> Vec<Outline> {
+pub fn unfold(solid: &Solid, n: u8) -> Vec<Polygon> {
     let mut places = vec![([0.; 2], 0.); solid.names.len()];
     for (middle, [x, y], angle) in HALVES {
         places[middle] = ([x, y], angle);

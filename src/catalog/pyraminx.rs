@@ -4,7 +4,7 @@ use super::family::{Family, NamedMove};
 use super::geometry::{Axis, Depths, Geometry, LayerRange, Sticker};
 use super::layers;
 use super::orbit::Orbit;
-use super::outline::{Outline, Vector, blend};
+use super::outline::{Polygon, Vector, blend};
 use super::solid::Solid;
 
 const VERTICES: [&str; 4] = ["U", "L", "R", "B"];
@@ -117,7 +117,7 @@ impl Family for Pyraminx {
         vec!["B"]
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let height = 0.75f64.sqrt();
         let [u, l, r] = [[1., 0.], [0.5, height], [1.5, height]];
         let faces: [[Vector; 3]; 4] =

@@ -6,7 +6,7 @@ use super::dino::EDGES;
 use super::family::{Family, NamedMove};
 use super::geometry::{Depths, Geometry, LayerRange, Sticker};
 use super::orbit::Orbit;
-use super::outline::Outline;
+use super::outline::Polygon;
 use super::solid::{Face, Faces, Solid, members};
 use crate::puzzle::Renaming;
 
@@ -88,10 +88,10 @@ impl Family for Redi {
         &CORNERS
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let corner = |x: f64, y: f64| vec![[x, y], [x + 1., y], [x + 1., y + 1.], [x, y + 1.]];
         let top = vec![[1., 0.], [2., 0.], [2., 1.], [1.5, 1.5], [1., 1.]];
-        let turned = |edge: &Outline| Outline::from_iter(edge.iter().map(|&[x, y]| [3. - y, x]));
+        let turned = |edge: &Polygon| Polygon::from_iter(edge.iter().map(|&[x, y]| [3. - y, x]));
         let right = turned(&top);
         let bottom = turned(&right);
         let left = turned(&bottom);

@@ -5,7 +5,7 @@ use super::family::{Family, NamedMove};
 use super::geometry::{Depths, Geometry, LayerRange, Sticker};
 use super::layers;
 use super::orbit::Orbit;
-use super::outline::Outline;
+use super::outline::Polygon;
 use super::solid::{Faces, Solid};
 
 /// The move about each of [`CORNERS`].
@@ -93,7 +93,7 @@ impl Family for Skewb {
         vec!["UFR"]
     }
 
-    fn outlines(&self) -> Vec<Outline> {
+    fn outlines(&self) -> Vec<Polygon> {
         let corner = |x: f64, y: f64| vec![[x, y], [1., y], [x, 1.]];
         let middle = vec![[1., 0.], [2., 1.], [1., 2.], [0., 1.]];
         cubic::unfold(

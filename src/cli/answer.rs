@@ -1,4 +1,4 @@
-//! What `solve` prints about one position.
+//! The output of `solve` for one position.
 
 use std::fmt::Write;
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::json;
-use twistbase::frontend::files;
+use twistbase::frontend::{files, with};
 use twistbase::{Answer, Case, Cases, ErrorKind, Metric, Settings, Solver};
 
 use super::arguments::{TableArgs, pieces, seconds, size};
@@ -131,8 +131,8 @@ fn solve(cases: &Cases, solver: &Solver, args: &Args, ui: &Ui) -> Result<Vec<Ans
 
 pub fn run(args: Args, ui: &Ui) -> Result {
     args.csv.iter().chain(&args.html).try_for_each(|path| check_place(path))?;
-    let settings = args.memory.into_iter().fold(ui.settings(), Settings::memory);
-    let settings = args.time_limit.into_iter().fold(settings, Settings::time_limit);
+    let settings = with(ui.settings(), args.memory, Settings::memory);
+    let settings = with(settings, args.time_limit, Settings::time_limit);
     let (puzzle, table) = args.table.open(ui)?;
     let cases = puzzle.cases(&pieces(&args.given)?, args.solutions.adjust.as_deref(), &settings)?;
     let counts = [counted(cases.list().len() as u64, "case"), counted(cases.states(), "state")];

@@ -1,9 +1,10 @@
-//! What `generate` and `count` share: the flags of the search, and the report of its plan.
+//! The flags of the search and the report of its plan, for `generate` and `count`.
 
 use std::time::Duration;
 
 use indicatif::HumanDuration;
 use serde_json::{Value, json};
+use twistbase::frontend::with;
 use twistbase::{Cluster, Kernel, Plan, Settings, Symmetry};
 
 use super::arguments::{seconds, size};
@@ -47,8 +48,8 @@ impl EngineArgs {
     pub fn settings(&self, ui: &Ui) -> Settings {
         let symmetry = [Symmetry::Auto, Symmetry::Full, Symmetry::None][self.symmetry as usize];
         let settings = ui.settings().symmetry(symmetry).kernel(self.kernel);
-        let settings = self.checkpoint.into_iter().fold(settings, Settings::checkpoint);
-        self.memory.into_iter().fold(settings, Settings::memory)
+        let settings = with(settings, self.checkpoint, Settings::checkpoint);
+        with(settings, self.memory, Settings::memory)
     }
 
     /// Under `--mpi`, adds the work of `cluster` to a result's `object`. Returns that as a sentence.

@@ -5,6 +5,7 @@ use std::time::Instant;
 
 use indicatif::HumanCount;
 use serde_json::{Map, json};
+use twistbase::frontend::with;
 use twistbase::{Cluster, Encoding, Settings};
 
 use super::arguments::TableArgs;
@@ -41,7 +42,7 @@ pub struct Args {
 impl Args {
     fn settings(&self, ui: &Ui) -> Settings {
         let encoding = |width| [Encoding::TwoBit, Encoding::Nibble, Encoding::Byte][width as usize];
-        self.encoding.map(encoding).into_iter().fold(self.engine.settings(ui), Settings::encoding)
+        with(self.engine.settings(ui), self.encoding.map(encoding), Settings::encoding)
     }
 }
 

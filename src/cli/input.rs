@@ -19,7 +19,7 @@ use super::ui::Ui;
 /// The most bytes that are read at once. Larger batches leave threads idle less often.
 const BUFFER: usize = 4 << 20;
 
-/// What is remembered from one position to the next.
+/// The state of a command from one position to the next.
 pub struct Session<'a> {
     pub ui: &'a Ui,
     pub has_failed: bool,

@@ -3,13 +3,14 @@
 use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
+use twistbase::frontend::with;
 use twistbase::{Answer, Error, Query, Solver, State};
 
 use super::failure::{Failure, Result};
 use super::ui::Ui;
 use super::{answer, signals};
 
-/// What is said of a list that was ended because of its size.
+/// The message for a list that was ended because of its size.
 pub const TOO_MANY: &str = "The list is too long to hold, so it ends early. Ask for less with \
                             --slack, --max-length or --limit.";
 
@@ -52,11 +53,10 @@ impl ListArgs {
     }
 
     pub fn query(&self) -> Result<Query> {
-        let query =
-            self.slack.or(self.all.then_some(0)).into_iter().fold(Query::new(), Query::slack);
-        let query = self.limit.map(NonZeroUsize::get).into_iter().fold(query, Query::limit);
-        let query = self.max_length.into_iter().fold(query, Query::max_length);
-        let query = self.adjust.as_deref().into_iter().fold(query, Query::adjust);
+        let query = with(Query::new(), self.slack.or(self.all.then_some(0)), Query::slack);
+        let query = with(query, self.limit.map(NonZeroUsize::get), Query::limit);
+        let query = with(query, self.max_length, Query::max_length);
+        let query = with(query, self.adjust.as_deref(), Query::adjust);
         match (self.sort, &self.weights) {
             (Some(Order::Ease), weights) => Ok(query.by_ease(weights.as_deref().unwrap_or(""))),
             (_, Some(_)) => Err(Failure::usage("--weights changes nothing without --sort ease")),

@@ -32,18 +32,18 @@ struct Shared {
 
 #[derive(Default)]
 struct View {
-    stage: Option<Stage>,
+    stage: Option<Activity>,
     bar: Option<ProgressBar>,
 }
 
-struct Stage {
+struct Activity {
     name: String,
     total: u64,
     unit: String,
     start: Instant,
 }
 
-impl Stage {
+impl Activity {
     /// The share done, the rate and the time left, as far as they are known.
     fn status(&self, done: u64, seconds: f64) -> String {
         let time = |seconds: f64| HumanDuration(Duration::from_secs_f64(seconds.min(1e12)));
@@ -134,7 +134,7 @@ impl Progress for Meter {
         let mut view = self.shared.view();
         self.shared.done.store(0, Ordering::Relaxed);
         view.stage =
-            Some(Stage { name: stage.into(), total, unit: unit.into(), start: Instant::now() });
+            Some(Activity { name: stage.into(), total, unit: unit.into(), start: Instant::now() });
         self.drawer.call_once(|| {
             let shared = Arc::clone(&self.shared);
             // Work goes on without a display if the thread cannot be had.
@@ -165,7 +165,7 @@ mod tests {
 
     #[test]
     fn a_status_has_the_share_the_rate_and_the_time_left() {
-        let stage = |total| Stage {
+        let stage = |total| Activity {
             name: "level 7".into(),
             total,
             unit: "states".into(),

@@ -87,9 +87,13 @@ pub fn run(args: Args, ui: &Ui) -> Result {
     let scrambler =
         if args.given.is_empty() { scrambler } else { scrambler.given(&pieces(&args.given)?)? };
     let scrambler = if args.whole { scrambler.whole()? } else { scrambler };
-    let scrambler = if args.random_state { scrambler.random_state()? } else { scrambler };
-    let scrambler = args.min_depth.into_iter().try_fold(scrambler, Scrambler::min_depth)?;
-    let scrambler = args.max_depth.into_iter().try_fold(scrambler, Scrambler::max_depth)?;
+    let mut scrambler = if args.random_state { scrambler.random_state()? } else { scrambler };
+    if let Some(depth) = args.min_depth {
+        scrambler = scrambler.min_depth(depth)?;
+    }
+    if let Some(depth) = args.max_depth {
+        scrambler = scrambler.max_depth(depth)?;
+    }
     ui.note(match args.length {
         _ if scrambler.draws_states() => "These are random states, each as likely as any other.",
         Some(_) => "These are random moves, as --length asks.",

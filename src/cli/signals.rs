@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use twistbase::Cancel;
 use twistbase::frontend::files;
 
-/// What shells report for a process that Ctrl-C has ended.
+/// The status that shells report for a process that Ctrl-C has ended.
 pub const INTERRUPTED: i32 = 130;
 
 /// The token that the first Ctrl-C of a search cancels.

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rayon::prelude::*;
-use twistbase::frontend::{Record, files};
+use twistbase::frontend::{Record, files, with};
 use twistbase::{
     Answer, Error, ErrorKind, Heuristic, Query, Search, Settings, Solver, State, Table,
 };
@@ -86,8 +86,8 @@ impl Args {
             [Heuristic::Auto, Heuristic::Korf, Heuristic::Manhattan][self.heuristic as usize];
         let search = [Search::Ida, Search::Astar][self.search as usize];
         let settings = ui.settings().heuristic(heuristic).search(search);
-        let settings = self.memory.into_iter().fold(settings, Settings::memory);
-        self.time_limit.into_iter().fold(settings, Settings::time_limit)
+        let settings = with(settings, self.memory, Settings::memory);
+        with(settings, self.time_limit, Settings::time_limit)
     }
 
     fn solver(&self, state: Option<&str>, ui: &Ui) -> Result<Solver> {

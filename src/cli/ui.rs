@@ -27,7 +27,7 @@ impl Ui {
         Self { json, meter: Meter::new(quiet).into(), is_mute: false }
     }
 
-    /// What the ranks after the first have. That one speaks for all.
+    /// A silent interface, for the ranks after the first. That one speaks for all.
     pub fn mute() -> Self {
         Self { is_mute: true, ..Self::new(false, true) }
     }

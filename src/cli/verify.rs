@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use serde_json::json;
-use twistbase::{Coverage, Table};
+use twistbase::frontend::with;
+use twistbase::{Coverage, Settings, Table};
 
 use super::arguments::size;
 use super::failure::Result;
@@ -33,10 +34,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args, ui: &Ui) -> Result {
-    let mut settings = ui.settings();
-    if let Some(bytes) = args.memory {
-        settings = settings.memory(bytes);
-    }
+    let settings = with(ui.settings(), args.memory, Settings::memory);
     let table = Table::open(&args.file)?.watched_by(&settings);
     let entries = table.info().entries();
     let mut object = json!({

@@ -153,7 +153,7 @@ impl Cluster {
         }
     }
 
-    /// The same for lists of numbers.
+    /// Sends each rank its list of numbers, and receives one from each.
     pub fn swap_lists<T: bytemuck::Pod>(&self, lists: &[Vec<T>]) -> io::Result<Vec<Vec<T>>> {
         let messages = Vec::from_iter(lists.iter().map(|list| bytemuck::cast_slice(list)));
         let read = |bytes: Vec<u8>| {

@@ -35,7 +35,7 @@ impl Network for Channels {
     }
 }
 
-/// What `work` gives on each of so many `ranks`.
+/// The result of `work` on each of so many `ranks`.
 pub fn run<T: Send>(ranks: usize, work: impl Fn(Cluster) -> T + Sync) -> Vec<T> {
     let unconnected = |rank| Channels { rank, to: Vec::new(), from: Vec::new() };
     let mut all = Vec::from_iter((0..ranks).map(unconnected));

@@ -13,7 +13,7 @@ use super::pairing::Pairing;
 use super::spec::{PhaseMoves, Spec};
 use super::subset::Subset;
 use super::values::Values;
-use crate::group::{Chain, Point};
+use crate::group::{Point, StabiliserChain};
 use crate::space::Space;
 use crate::sys::pages::Pages;
 
@@ -72,7 +72,8 @@ fn keys_of(spec: &Spec, phase: &PhaseMoves) -> Result<Keys, CoordError> {
     let space = &phase.space;
     Ok(match spec {
         Spec::Coset => {
-            let group = Chain::within(space.degree(), &phase.goal_moves.concat(), 32 << 20);
+            let group =
+                StabiliserChain::within(space.degree(), &phase.goal_moves.concat(), 32 << 20);
             Keys::Coset(group.ok_or(CoordError::TooManyValues)?.into())
         }
         Spec::Shape { colours } => {

@@ -2,7 +2,7 @@
 //! for both. A hash table then gives that value.
 
 use super::spec::StickerSet;
-use crate::group::{Chain, Perm, Point};
+use crate::group::{Perm, Point, StabiliserChain};
 use crate::space::Space;
 
 /// The key of an odd permutation. That of an even one is 0.
@@ -25,7 +25,7 @@ pub enum Keys {
         together: usize,
         hashes: Vec<u64>,
     },
-    Coset(Box<Chain>),
+    Coset(Box<StabiliserChain>),
     /// The space whose colours and shapes are told apart.
     Shape(Box<Space>),
 }

@@ -87,7 +87,7 @@ impl Listing {
     /// Merges the values that the same sequences take to a goal. Those are the cosets of the goal:
     /// with the 96 goals of the half-turn group, the 40,320 orders of a cube's corners become 420.
     ///
-    /// It is E. F. Moore's way to minimise an automaton: start from the goals and the others, and
+    /// This is E. F. Moore's way to minimise an automaton: start from the goals and the others, and
     /// split a class for as long as a move takes its values to different classes.
     pub fn merge(&mut self) {
         let moves = self.steps.len() / self.size;

@@ -1,11 +1,11 @@
-//! What all formats come to: sets, a solved pattern and named moves.
+//! The content of a definition in any format: sets, a solved pattern and named moves.
 
 use super::names::Names;
 use crate::group::{MAX_POINTS, Perm, Point};
 use crate::notation::excerpt;
 use crate::puzzle::{Pattern, Piece, Set};
 
-/// What a named move is for.
+/// The role of a named move.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     Turn,

@@ -1,8 +1,8 @@
-//! What can be wrong with a definition, or with writing one.
+//! The errors of reading and writing definitions.
 
 use crate::notation::Fault;
 
-/// What is wrong with a definition.
+/// A fault in a definition.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum FormatError {
     #[error(transparent)]

@@ -107,7 +107,7 @@ fn code_of(text: &str) -> String {
     code
 }
 
-/// What the statements of a file define.
+/// The definitions in the statements of a file.
 #[derive(Default)]
 struct Statements<'a> {
     /// Names, each with its cycles or with a product of other names.

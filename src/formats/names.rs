@@ -101,7 +101,7 @@ impl Names {
         Ok(perm)
     }
 
-    /// What the scramble `text` does.
+    /// The permutation of the scramble `text`.
     pub fn play(&self, text: &str, degree: usize) -> Result<Perm, String> {
         self.product(&self.steps(text)?, degree, &mut 0)
     }

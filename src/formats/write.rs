@@ -142,7 +142,7 @@ pub fn tws(
     Ok(text)
 }
 
-/// The same as KPuzzle JSON.
+/// Writes a definition as KPuzzle JSON.
 pub fn kpuzzle(
     puzzle: &Puzzle,
     colours: &[u32],

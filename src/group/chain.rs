@@ -18,7 +18,7 @@ const ABSENT: u16 = u16::MAX;
 /// Inside, points are renumbered so that the base is 0, 1, 2, …, and an element that fixes the
 /// points before `i` is stored from `i` on.
 #[derive(Clone, Debug)]
-pub struct Chain {
+pub struct StabiliserChain {
     /// From outer to inner point numbers, and back.
     inward: Perm,
     outward: Perm,
@@ -87,9 +87,9 @@ impl BasicOrbit {
     }
 }
 
-impl Chain {
+impl StabiliserChain {
     /// The group that `generators` generate. Time and memory grow with the cube of the degree at
-    /// worst, so use [`Chain::within`] for more than a few hundred points.
+    /// worst, so use [`StabiliserChain::within`] for more than a few hundred points.
     pub fn new(degree: usize, generators: &[Perm]) -> Self {
         let mut chain = Self::trivial(Perm::identity(degree));
         chain.complete(generators, usize::MAX);
@@ -104,7 +104,7 @@ impl Chain {
     }
 
     /// The group of this `order` of which `sample` draws uniform elements. `base` lists all points,
-    /// in the order that [`Chain::least`] compares by. `None` if the samples do not bear it out.
+    /// in the order that [`StabiliserChain::least`] compares by. `None` if the samples do not bear it out.
     pub fn sampled(base: Perm, order: &BigUint, mut sample: impl FnMut() -> Perm) -> Option<Self> {
         let mut chain = Self::trivial(base);
         let mut misses = 0;
@@ -345,11 +345,12 @@ mod tests {
                 .map(|_| shuffled(degree, &mut rng).pow(rng.i64(1..4)))
                 .collect();
             let elements = closure(degree, &generators, 5040).unwrap();
-            let first = Chain::new(degree, &generators);
+            let first = StabiliserChain::new(degree, &generators);
             assert_eq!(first.order(), BigUint::from(elements.len()));
 
             let base = shuffled(degree, &mut rng);
-            let chain = Chain::sampled(base.clone(), &first.order(), || first.random(&mut rng));
+            let chain =
+                StabiliserChain::sampled(base.clone(), &first.order(), || first.random(&mut rng));
             let chain = chain.unwrap();
             let g = shuffled(degree, &mut rng);
             assert_eq!(chain.contains(&g), elements.contains(&g));
@@ -364,6 +365,6 @@ mod tests {
     fn a_chain_past_its_limit_is_given_up() {
         let mut rng = fastrand::Rng::with_seed(7);
         let generators = [shuffled(5000, &mut rng), shuffled(5000, &mut rng)];
-        assert!(Chain::within(5000, &generators, 1 << 20).is_none());
+        assert!(StabiliserChain::within(5000, &generators, 1 << 20).is_none());
     }
 }

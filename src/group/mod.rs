@@ -15,7 +15,7 @@ mod perm;
 mod subgroup;
 mod subset;
 
-pub use chain::Chain;
+pub use chain::StabiliserChain;
 pub use hash::mix;
 pub use perm::{MAX_POINTS, Perm, Point, closure, compose, orbit_ids};
 pub use subgroup::Subgroup;

@@ -6,7 +6,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Chain, Perm, Point, mix, orbit_ids};
+use super::{Perm, Point, StabiliserChain, mix, orbit_ids};
 
 /// The most bytes of a subgroup's stabiliser chain.
 const MAX_BYTES: usize = 32 << 20;
@@ -16,7 +16,7 @@ const MAX_BYTES: usize = 32 << 20;
 #[serde(try_from = "Vec<Perm>", into = "Vec<Perm>")]
 pub struct Subgroup {
     generators: Arc<[Perm]>,
-    chain: Arc<Chain>,
+    chain: Arc<StabiliserChain>,
     base: Arc<[BasePoint]>,
 }
 
@@ -37,7 +37,7 @@ impl Subgroup {
             return None;
         }
         generators.retain(|g| !g.is_identity());
-        let chain = Chain::within(degree, &generators, MAX_BYTES)?;
+        let chain = StabiliserChain::within(degree, &generators, MAX_BYTES)?;
         let base_point = |point: usize| {
             let origin = |g: Perm| (usize::from(g.inverse()[point]), g);
             let returns = chain.returns(point).into_iter().map(origin).collect();

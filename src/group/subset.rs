@@ -1,6 +1,6 @@
 //! Choosing a few generators from many.
 
-use super::{Chain, Perm};
+use super::{Perm, StabiliserChain};
 
 /// Some of `candidates` that generate the same group as all of them, and of which none can be left
 /// out. Earlier candidates are preferred. Each keeps the tag that it came with.
@@ -10,18 +10,18 @@ pub fn generating_subset<T>(
 ) -> Vec<(T, Perm)> {
     let mut tags = Vec::new();
     let mut chosen = Vec::new();
-    let mut group = Chain::new(degree, &[]);
+    let mut group = StabiliserChain::new(degree, &[]);
     for (tag, candidate) in candidates {
         if !group.contains(&candidate) {
             tags.push(tag);
             chosen.push(candidate);
-            group = Chain::new(degree, &chosen);
+            group = StabiliserChain::new(degree, &chosen);
         }
     }
     // The last one is needed, since it was outside the group of all the others.
     for i in (0..chosen.len().saturating_sub(1)).rev() {
         let left_out = chosen.remove(i);
-        if Chain::new(degree, &chosen).contains(&left_out) {
+        if StabiliserChain::new(degree, &chosen).contains(&left_out) {
             tags.remove(i);
         } else {
             chosen.insert(i, left_out);

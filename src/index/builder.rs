@@ -11,7 +11,7 @@ use super::reduction::kept_cuts;
 use super::subset::{Subset, binomial};
 use super::tail::Tail;
 use super::{Digit, Feature, IndexError};
-use crate::group::{Chain, Perm, Point, orbit_ids};
+use crate::group::{Perm, Point, StabiliserChain, orbit_ids};
 use crate::space::{Blocking, Space};
 
 /// The most values of a digit whose representatives are stored.
@@ -37,7 +37,7 @@ const TAIL_EFFORT: usize = 1 << 30;
 #[derive(Clone)]
 pub(super) struct Builder<'a> {
     space: &'a Space,
-    group: Chain,
+    group: StabiliserChain,
     /// Generators of the subgroup that each number of digits leaves, from none to all.
     generators: Vec<Arc<[Perm]>>,
     rng: fastrand::Rng,
@@ -93,7 +93,7 @@ impl<'a> Builder<'a> {
     }
 
     fn for_group(space: &'a Space, generators: &[Perm]) -> Result<Self, IndexError> {
-        let group = Chain::within(space.degree(), generators, MAX_BYTES);
+        let group = StabiliserChain::within(space.degree(), generators, MAX_BYTES);
         let group = group.ok_or(IndexError::TooComplex("its group is too large to analyse"))?;
         Ok(Self {
             space,
@@ -121,7 +121,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The subgroup that is left.
-    pub fn group(&self) -> &Chain {
+    pub fn group(&self) -> &StabiliserChain {
         &self.group
     }
 
@@ -149,7 +149,7 @@ impl<'a> Builder<'a> {
         if cut < self.digits.len() {
             self.digits.truncate(cut);
             self.generators.truncate(cut + 1);
-            self.group = Chain::new(self.space.degree(), &self.generators[cut]);
+            self.group = StabiliserChain::new(self.space.degree(), &self.generators[cut]);
         }
         self
     }
@@ -236,7 +236,8 @@ impl<'a> Builder<'a> {
         let sample =
             || strip(&self.group.random(&mut self.rng)).unwrap_or_else(|| identity.clone());
         let order = self.group.order() / radix;
-        let stabiliser = Perm::new(base).and_then(|base| Chain::sampled(base, &order, sample));
+        let stabiliser =
+            Perm::new(base).and_then(|base| StabiliserChain::sampled(base, &order, sample));
         self.group = stabiliser.ok_or(IndexError::Inconsistent)?;
         self.generators.push(self.group.generators(0).into());
         Ok(())

@@ -5,7 +5,7 @@ use num_bigint::BigUint;
 use super::builder::Builder;
 use super::diagram::Diagram;
 use super::{Digit, Index, IndexError, MAX_BITS, Symmetry};
-use crate::group::{Chain, Perm, Point};
+use crate::group::{Perm, Point, StabiliserChain};
 use crate::space::{Lens, Pieces, Space};
 
 const EFFORT: usize = 1 << 28;
@@ -78,7 +78,8 @@ fn exactly(space: &Space, pieces: &Pieces) -> Result<Option<BigUint>, IndexError
     }
     let mut rng = fastrand::Rng::with_seed(4);
     let sample = || group.random(&mut rng);
-    let rebased = Perm::new(base).and_then(|base| Chain::sampled(base, &group.order(), sample));
+    let rebased =
+        Perm::new(base).and_then(|base| StabiliserChain::sampled(base, &group.order(), sample));
     let rest = rebased.ok_or(IndexError::Inconsistent)?.stabiliser(alone);
     let diagram = Diagram::of_orbit(space, &rest, EFFORT);
     Ok(diagram.map(|diagram| shapes * group.order() / rest.order() * diagram.count()))

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::group::{Chain, Perm, Point, mix, orbit_ids};
+use crate::group::{Perm, Point, StabiliserChain, mix, orbit_ids};
 use crate::space::Space;
 
 /// For each colour that may come next, in ascending order, the node that follows.
@@ -26,7 +26,7 @@ pub(super) struct Diagram {
 impl Diagram {
     /// The orbit of the space's colouring under `group`. `None` if that takes more than about
     /// `effort` steps.
-    pub fn of_orbit(space: &Space, group: &Chain, effort: usize) -> Option<Self> {
+    pub fn of_orbit(space: &Space, group: &StabiliserChain, effort: usize) -> Option<Self> {
         let degree = space.degree();
         let varies = varying(space, &group.generators(0));
         let slots = space.slot_ranges().into_iter().zip(space.slot_orbits());
@@ -37,7 +37,7 @@ impl Diagram {
         let others = (0..degree as Point).filter(|p| !points.contains(p));
         let base = Perm::new(points.iter().copied().chain(others).collect())?;
         let mut rng = fastrand::Rng::with_seed(2);
-        let chain = Chain::sampled(base, &group.order(), || group.random(&mut rng))?;
+        let chain = StabiliserChain::sampled(base, &group.order(), || group.random(&mut rng))?;
         let level = |depth: usize| Stabiliser {
             returns: chain.returns(depth),
             orbits: orbit_ids(degree, &chain.generators(depth)),

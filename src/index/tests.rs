@@ -178,7 +178,7 @@ fn the_formulas_for_whole_puzzles_agree_with_the_chain() {
     for (name, faces) in [("6x6x6", 6), ("7x7x7", 6), ("minx4", 12), ("minx5", 12)] {
         let task = task(name, "", "", &[]);
         let space = task.space();
-        let order = crate::group::Chain::new(space.degree(), &space.moves).order();
+        let order = crate::group::StabiliserChain::new(space.degree(), &space.moves).order();
         let pieces = Pieces::new(space);
         let alike = pieces.classes.iter().filter(|class| class.slots.len() > 1);
         let swaps: num_bigint::BigUint =

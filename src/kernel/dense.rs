@@ -6,7 +6,7 @@
 //! prefetched at the same pace.
 
 use super::reached::Reached;
-use super::rows::{Found, Maps, PADDING, RowRun, Source};
+use super::rows::{Found, Maps, PADDING, RowRun, SourceRow};
 use super::shuffle::{MAX_BLOCK, Shuffle, ShuffleJob, Word};
 use crate::sys::prefetch;
 
@@ -38,7 +38,7 @@ impl ShuffleJob for DenseJob<'_> {
         let shape = maps.shape;
         let plane = rows.frontier;
         let sources = rows.sources;
-        let stream = |source: &Source| Stream {
+        let stream = |source: &SourceRow| Stream {
             words: plane[source.row * shape.bytes()..][..shape.bytes() + PADDING].as_ptr(),
             links: maps.pulls[source.map as usize * shape.words..][..shape.words].as_ptr(),
         };

@@ -3,7 +3,7 @@
 //! A few sources are swept together, so that their sum stays in registers, and the next few are
 //! prefetched meanwhile. Words that a sweep fills drop out of the later ones.
 
-use super::rows::{Found, Maps, PADDING, RowRun, RowShape, Source};
+use super::rows::{Found, Maps, PADDING, RowRun, RowShape, SourceRow};
 use super::shuffle::{Shuffle, ShuffleJob, Word};
 use crate::sys::prefetch;
 
@@ -28,7 +28,7 @@ impl ShuffleJob for LateJob<'_> {
         let shape = maps.shape;
         let mut row = OpenRow::<S::Word>::new(shape);
         let mut later = rows.sources;
-        while let Some(&Source { target, .. }) = later.first() {
+        while let Some(&SourceRow { target, .. }) = later.first() {
             let number = target as usize;
             let mut own = later;
             later = &later[later.iter().take_while(|s| s.target == target).count()..];
@@ -185,7 +185,7 @@ impl<W: Word> OpenRow<W> {
 struct SourceGroup<'a> {
     maps: &'a Maps,
     plane: &'a [u8],
-    now: &'a [Source],
+    now: &'a [SourceRow],
     /// Rows to prefetch: the next target in one plane, and the sources that come next.
     coming: &'a [*const u8; SWEEP + 1],
 }

@@ -29,7 +29,7 @@ use std::str::FromStr;
 
 pub use cube::{CubeJob, CubeOps, Half, PIECE, TURNED};
 pub use portable::PortableCubes;
-pub use rows::{Found, Maps, PADDING, RowRun, RowShape, Source};
+pub use rows::{Found, Maps, PADDING, RowRun, RowShape, SourceRow};
 use shuffle::ShuffleJob;
 pub use tile::{TILE_ROWS, Tile, TileMaps};
 use vector::VectorJob;

@@ -117,7 +117,7 @@ impl Maps {
 
 /// A row that one move leads to, and the map that reads it.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Source {
+pub struct SourceRow {
     pub row: usize,
     pub map: u32,
     /// The row of the run that it is a source of.
@@ -129,7 +129,7 @@ pub struct RowRun<'a> {
     /// The number of the first.
     pub first: usize,
     /// In the order of their targets.
-    pub sources: &'a [Source],
+    pub sources: &'a [SourceRow],
     /// The whole plane that the sources are read from, and a bit for each word of it that matters.
     pub frontier: &'a [u8],
     pub marks: &'a [u32],

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::characters::lines;
 
-/// What is wrong with some text, and where.
+/// A fault in some text, and its place.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct Fault {
     /// The line, from 1, unless the text has only one.

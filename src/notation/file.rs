@@ -7,7 +7,7 @@ use crate::sys::files::{self, File};
 
 /// The text of a file of at most `limit` bytes. `-` is standard input. The error names the file.
 ///
-/// It is UTF-8, or UTF-16 if a byte order mark says so. Other bytes become U+FFFD, which is
+/// The file is UTF-8, or UTF-16 if a byte order mark says so. Other bytes become U+FFFD, which is
 /// harmless in a comment and refused anywhere else.
 pub fn read_file(path: &Path, limit: u64) -> io::Result<String> {
     let read = |source: &mut dyn Read| {

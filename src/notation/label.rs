@@ -1,4 +1,4 @@
-//! What lists and timers write around a position: `12.`, `E1.`, `Scramble 3:`, `(DNF(7.22))` and
+//! The labels that lists and timers write around a position: `12.`, `E1.`, `Scramble 3:`, `(DNF(7.22))` and
 //! `@2020-01-01 10:00:00`.
 
 use super::characters::{before_comment, digits, is_blank, line_length, lines, strip_word};
@@ -23,7 +23,7 @@ impl Number {
     }
 }
 
-/// What stands before the position on a line.
+/// The label before the position on a line.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Label {
     /// In bytes, with the blanks before it. 0 if there is none.
@@ -90,7 +90,7 @@ fn after_number(line: &str) -> Option<(Option<Number>, &str)> {
     Some((number.parse().ok().map(kind), rest))
 }
 
-/// What follows a reading of a clock, such as `7.22`, `7,22` or `1:02.50`.
+/// The text after a reading of a clock, such as `7.22`, `7,22` or `1:02.50`.
 fn after_clock(text: &str) -> Option<&str> {
     let (mut rest, mut parts) = (text, 0);
     while digits(rest) > 0 && parts < 4 {
@@ -104,7 +104,7 @@ fn after_clock(text: &str) -> Option<&str> {
     None
 }
 
-/// What follows a solve's result as csTimer writes it: `7.22`, `9.22+`, `DNF(7.22)` or
+/// The text after a solve's result as csTimer writes it: `7.22`, `9.22+`, `DNF(7.22)` or
 /// `7.22=2.10+5.12[a comment]`, in brackets if an average leaves it out.
 pub fn after_time(text: &str) -> Option<&str> {
     let bracketed = text.strip_prefix('(');

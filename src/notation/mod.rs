@@ -19,4 +19,4 @@ pub use fault::{Fault, excerpt};
 pub use file::read_file;
 pub use label::{bare, plain_moves};
 pub use records::{Expected, Record, RecordError, Records};
-pub use scramble::{Kind, MoveNames, Step, parse};
+pub use scramble::{Kind, MoveNames, WrittenMove, parse};

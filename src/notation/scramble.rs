@@ -35,14 +35,14 @@ pub trait MoveNames {
     }
 
     /// Whether the two moves of the scramble `text` can be made in either order.
-    fn commute(&self, _text: &str, _moves: [&Step; 2]) -> bool {
+    fn commute(&self, _text: &str, _moves: [&WrittenMove; 2]) -> bool {
         false
     }
 }
 
 /// One move of a scramble.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Step {
+pub struct WrittenMove {
     /// Where the move stands in the text, from its name to the end of its amount.
     pub span: Range<usize>,
     /// The length in bytes of its name.
@@ -53,14 +53,14 @@ pub struct Step {
     pub amount: i64,
 }
 
-impl Step {
+impl WrittenMove {
     /// The move's name in `text`, the scramble that it was read from.
     pub fn name<'a>(&self, text: &'a str) -> &'a str {
         &text[self.span.start..][..self.name_length as usize]
     }
 }
 
-/// What a text of moves is.
+/// Whether a text of moves is a scramble or a list.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     /// Outside square brackets, its commas only part its moves.
@@ -70,7 +70,7 @@ pub enum Kind {
 }
 
 /// The moves of `text`, in the order in which they are made.
-pub fn parse(text: &str, names: &dyn MoveNames, kind: Kind) -> Result<Vec<Step>, Fault> {
+pub fn parse(text: &str, names: &dyn MoveNames, kind: Kind) -> Result<Vec<WrittenMove>, Fault> {
     let mut parser = Parser {
         text,
         at: 0,
@@ -124,7 +124,7 @@ fn count_note(text: &str) -> Option<usize> {
     (amount == 0 && parts.all(|part| is_count(part.trim()))).then_some(end + 1)
 }
 
-/// What a scramble shows about hyphens between moves. In `RU-R-U` they are primes, but in `R-U-F`
+/// The meaning of hyphens between a scramble's moves. In `RU-R-U` they are primes, but in `R-U-F`
 /// and in `RU-R'U` they may only part the moves.
 #[derive(Default)]
 struct Hyphens {
@@ -139,7 +139,7 @@ struct Parser<'a> {
     text: &'a str,
     at: usize,
     names: &'a dyn MoveNames,
-    steps: Vec<Step>,
+    steps: Vec<WrittenMove>,
     /// How many steps were made by repeating others, those that an amount of 0 dropped included.
     copied: usize,
     hyphens: Hyphens,
@@ -338,7 +338,7 @@ impl<'a> Parser<'a> {
             return Err(self.too_long(start));
         }
         let span = start..self.at;
-        self.steps.push(Step { span, name_length: length as u32, is_word, amount });
+        self.steps.push(WrittenMove { span, name_length: length as u32, is_word, amount });
         Ok(())
     }
 

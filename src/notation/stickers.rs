@@ -66,7 +66,7 @@ pub fn is_balanced(symbols: &[&str], colours: usize) -> bool {
     counts.len() >= colours && in_place + 1 >= symbols.len().max(share * colours)
 }
 
-/// The same for faces of these `sizes`, which on a cuboid differ.
+/// Whether `symbols` could be the stickers of faces of these `sizes`, which on a cuboid differ.
 pub fn fills_faces(symbols: &[&str], sizes: &[usize]) -> bool {
     if sizes.windows(2).all(|pair| pair[0] == pair[1]) {
         return is_balanced(symbols, sizes.len());

@@ -43,7 +43,7 @@ impl Growth {
     }
 
     /// How many more seconds of work it takes until a table pays that takes `cost` seconds to make.
-    /// It is infinite if the time limit leaves no time for that table.
+    /// The shortfall is infinite if the time limit leaves no time for that table.
     pub fn shortfall(&self, cost: f64, workload: Workload) -> f64 {
         if workload.time_left.is_some_and(|left| cost * PARTS_OF_THE_TIME > left.as_secs_f64()) {
             return f64::INFINITY;

@@ -1,6 +1,6 @@
 //! Looking many nodes up in a pruning table that is a product of coordinates.
 //!
-//! It is asked about many nodes at once, in passes. Each pass asks the memory for all that the next
+//! The table is asked about many nodes at once, in passes. Each pass asks the memory for all that the next
 //! one will read, so no look-up waits for another.
 
 use std::sync::Arc;

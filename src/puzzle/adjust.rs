@@ -138,7 +138,7 @@ impl FreeTurn {
             && keys(|goal, turn| turn.then(goal)) == turned_goals;
     }
 
-    /// What each amount does, where these are the permutations of the moves.
+    /// The permutation of each amount, where these are the permutations of the moves.
     pub fn perms(&self, moves: &[Perm]) -> Vec<Perm> {
         let identity = Perm::identity(moves.first().map_or(0, |first| first.len()));
         let product = |turns: &Vec<usize>| {

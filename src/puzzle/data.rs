@@ -40,7 +40,7 @@ pub struct Puzzle {
     pub illegal: Vec<(usize, usize)>,
     /// The number of states of the whole puzzle, where a formula gives it.
     pub states: Option<num_bigint::BigUint>,
-    /// What a user should know about how the puzzle's definition was read.
+    /// Notes for the user about how the puzzle's definition was read.
     pub notes: Vec<String>,
     pub dialect: Dialect,
     pub model: Box<dyn Model>,

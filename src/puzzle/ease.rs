@@ -35,7 +35,7 @@ pub struct Weights {
     /// The last that fits counts.
     turns: Vec<(String, Option<i64>, u32)>,
     other: u32,
-    /// What a turn of more than one step costs on top.
+    /// The extra cost of a turn of more than one step.
     half: u32,
     regrip: u32,
 }

@@ -1,4 +1,4 @@
-//! What can be wrong with a scramble, a state or the options of a table.
+//! The errors of a scramble, a state or the options of a table.
 
 use crate::notation::Fault;
 
@@ -70,7 +70,7 @@ pub enum PuzzleError {
     Option {
         /// Which one.
         option: OptionName,
-        /// What is wrong with it.
+        /// The fault.
         message: String,
     },
     /// A solution that failed when it was replayed on the puzzle.

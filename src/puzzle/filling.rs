@@ -3,7 +3,7 @@
 use super::error::PuzzleError;
 use super::given::{Given, Selected};
 use super::task::Task;
-use crate::group::{Chain, Perm};
+use crate::group::{Perm, StabiliserChain};
 use crate::random::Random;
 use crate::reach::{Effort, Lift, Membership};
 
@@ -12,8 +12,8 @@ pub struct Filling {
     /// All that leaves the tracked pieces solved.
     unseen: Given,
     /// The group of the goal moves, where a state is a coset of that.
-    goal_group: Option<Chain>,
-    /// What finds a state's moves where its solution leads to another goal than the first.
+    goal_group: Option<StabiliserChain>,
+    /// The membership test that finds a state's moves where its solution leads to another goal than the first.
     members: Option<Membership>,
 }
 
@@ -23,7 +23,7 @@ impl Filling {
         let has_cosets = task.moving_space().cosets.is_some();
         Ok(Self {
             unseen: Given::tracked(task)?,
-            goal_group: has_cosets.then(|| Chain::new(whole.degree(), &task.goal_moves)),
+            goal_group: has_cosets.then(|| StabiliserChain::new(whole.degree(), &task.goal_moves)),
             members: (task.has_further_goals() && whole.blocking.is_none())
                 .then(|| Membership::new(&whole, &whole.moves, Effort::Thorough)),
         })

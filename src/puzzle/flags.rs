@@ -12,7 +12,7 @@ pub struct Flag {
     pub name: &'static str,
     /// Another spelling of the name.
     pub alias: Option<&'static str>,
-    /// What its value is called in the help. A switch has none.
+    /// The name of its value in the help. A switch has none.
     pub value: Option<&'static str>,
     /// Whether it may be given several times. Its value may then also be the text of a pattern file.
     pub repeats: bool,

@@ -13,7 +13,7 @@ use super::mask;
 use super::options::Options;
 use super::position::{Held, Position};
 use super::task::{Task, masked};
-use crate::group::{Chain, Perm, orbit_ids};
+use crate::group::{Perm, StabiliserChain, orbit_ids};
 use crate::progress::Progress;
 use crate::random::Random;
 use crate::reach::{Effort, Lift, Membership};
@@ -28,7 +28,7 @@ pub struct Given {
     /// The moves on those points.
     moves: Vec<Perm>,
     generators: Vec<Perm>,
-    group: Chain,
+    group: StabiliserChain,
     /// One state of each shape that has any.
     cosets: Vec<Perm>,
     /// Whether the puzzle is held by the given pieces, and so not always as its tables hold it.
@@ -40,7 +40,7 @@ pub struct Given {
 #[derive(Clone)]
 pub struct Selected {
     pub state: Perm,
-    /// What leads to it from the first goal, on the points of the whole puzzle.
+    /// The permutation that leads to it from the first goal, on the points of the whole puzzle.
     pub(super) whole: Perm,
 }
 
@@ -155,7 +155,7 @@ impl Given {
         Ok(Self {
             selects_all: cosets.len() > routes.len()
                 && anchored.iter().all(|m| space.colouring(m) == space.colours),
-            group: Chain::new(space.degree(), &generators),
+            group: StabiliserChain::new(space.degree(), &generators),
             moves: if turns_over { space.moves } else { anchored },
             colours: space.colours,
             generators,
@@ -279,7 +279,7 @@ impl Given {
 }
 
 impl Selected {
-    /// It as it is held, with the given pieces in their own places.
+    /// The state as it is held, with the given pieces in their own places.
     pub fn held(&self, task: &Task) -> Held {
         Position::from_perm(&task.goals[0].perm.then(&self.whole)).into()
     }

@@ -13,7 +13,7 @@ use super::moves::{Move, read_list};
 use super::options::Options;
 use super::position::{Held, Position};
 use super::task::Task;
-use crate::group::{Chain, Perm};
+use crate::group::{Perm, StabiliserChain};
 use crate::notation::{excerpt, is_blank};
 use crate::space::Space;
 
@@ -115,9 +115,9 @@ fn in_table_frame(move_set: &MoveSet, items: &[(String, Perm)]) -> Option<Vec<Pe
     }
     steps.sort_unstable();
     steps.dedup();
-    let group = Chain::within(degree, &real, MAX_CHAIN)?;
+    let group = StabiliserChain::within(degree, &real, MAX_CHAIN)?;
     let rotations = (0..frames.count()).filter(|&f| group.contains(frames.rotation(f))).count();
-    (Chain::within(degree, &steps, MAX_CHAIN)?.order() * rotations == group.order())
+    (StabiliserChain::within(degree, &steps, MAX_CHAIN)?.order() * rotations == group.order())
         .then_some(steps)
 }
 

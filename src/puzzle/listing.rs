@@ -24,7 +24,7 @@ use super::spelling::WrittenMove;
 use super::task::Task;
 use crate::canonical::{Canonical, Pair, earliest_place};
 
-/// What stands in a key for the turn of a tip.
+/// The code in a key for the turn of a tip.
 const TIP: u16 = u16::MAX;
 
 /// The rules for the lists of one task.
@@ -39,11 +39,11 @@ pub struct Lister {
     commuting: Vec<AtomicU8>,
 }
 
-/// What one list has beside those rules.
+/// One list's own choices, beside the puzzle's rules.
 #[derive(Clone, Debug, Default)]
 pub struct Style {
     pub free: FreeTurn,
-    /// What its solutions cost to turn, if that is asked.
+    /// The weights for the cost of turning its solutions, if that is asked.
     pub weights: Option<Weights>,
 }
 

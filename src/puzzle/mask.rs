@@ -15,7 +15,7 @@ use super::set::Set;
 use crate::group::Point;
 use crate::notation::{excerpt, is_blank};
 
-/// What the items so far say about one piece.
+/// How one piece is tracked, by the items so far.
 #[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Tracking {
     /// Whether it is told from all pieces that do not look the same.
@@ -157,7 +157,7 @@ pub(super) fn pattern_colours(puzzle: &Puzzle, mut mask: Pattern) -> Vec<u32> {
     mask.colours(&puzzle.sets)
 }
 
-/// What a piece looks like. Identical pieces of one set look the same.
+/// The look of a piece under the mask. Identical pieces of one set look the same.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 struct Look {
     set: usize,

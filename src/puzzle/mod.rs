@@ -1,4 +1,4 @@
-//! What a puzzle is: sets of pieces, the colours that tell them apart, and a model that knows its
+//! A puzzle: sets of pieces, the colours that tell them apart, and a model that knows its
 //! moves and its ways of writing a state.
 //!
 //! A [`Task`] is a puzzle with [`Options`]: the only bridge between names and text on one side and

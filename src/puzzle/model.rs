@@ -1,4 +1,4 @@
-//! What differs from one puzzle to the next: its moves, and its ways of writing a state.
+//! A puzzle's model: its moves, and its ways of writing a state.
 
 use std::borrow::Cow;
 

@@ -44,7 +44,7 @@ impl MoveSet {
         self.apply(Held { by_moves: true, ..self.puzzle.solved().into() }, text)
     }
 
-    /// What the scramble `text` makes of `held`.
+    /// The position `held` after the scramble `text`.
     pub fn apply(&self, mut held: Held, text: &str) -> Result<Held, PuzzleError> {
         let (puzzle, frames, mut last) = (&self.puzzle, &self.frames, None);
         puzzle.walk_scramble(text, |turn, steps, step| {

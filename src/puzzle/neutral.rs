@@ -40,7 +40,7 @@ fn turned_all_ways(own: MoveSet, options: &Options) -> Result<MoveSet, PuzzleErr
 }
 
 impl RotatedStep {
-    /// What `values`, which are for the points of the step's own task, are for the unrotated ones.
+    /// Takes `values` from the points of the step's own task to the unrotated points.
     pub(super) fn rotated_back(&self, values: &[u32]) -> Vec<u32> {
         self.rotation.iter().map(|&p| values[usize::from(p)]).collect()
     }

@@ -1,6 +1,6 @@
 //! The space of a step in any colour, with the goals of all colours.
 //!
-//! What leaves one colour solved is a subgroup: for the cross, 5,160,960 ways to mix the other edges.
+//! The permutations that leave one colour solved are a subgroup: for the cross, 5,160,960 ways to mix the other edges.
 
 use rustc_hash::FxHashSet;
 
@@ -13,7 +13,7 @@ use crate::space::{GoalSubgroup, Space};
 /// The most goals of all colours together, each of which has a subgroup.
 const MAX_SUBGROUPS: usize = 1024;
 
-/// What is solved in one colour: any product of the `generators`, followed by one of the `goals`.
+/// The states that are solved in one colour: any product of the `generators`, followed by one of the `goals`.
 struct Solved {
     generators: Vec<Perm>,
     goals: Vec<Perm>,

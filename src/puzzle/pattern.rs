@@ -6,7 +6,7 @@ use super::position::Position;
 use super::set::{Set, slot_ranges};
 use crate::group::Point;
 
-/// What lies in one slot.
+/// The piece in one slot.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Piece {
     /// Pieces of one set with the same label and period are identical.
@@ -76,7 +76,7 @@ impl Pattern {
         })
     }
 
-    /// What `position` makes of this pattern, which is the solved one.
+    /// The pattern of `position`, where this one is the solved pattern.
     pub fn after(&self, position: &Position, sets: &[Set]) -> Self {
         let ranges = slot_ranges(sets);
         let piece = |sides: &std::ops::Range<usize>| {

@@ -14,7 +14,9 @@ use super::options::Dialect;
 use super::position::Position;
 use super::restrictions::Restrictions;
 use super::turn::Turn;
-use crate::notation::{self, Expected, Fault, Kind, MoveNames, Records, Step, excerpt, stickers};
+use crate::notation::{
+    self, Expected, Fault, Kind, MoveNames, Records, WrittenMove, excerpt, stickers,
+};
 
 /// The most stickers that the moves of one scramble may shift, which bounds its time to seconds.
 const MAX_SHIFTED: usize = 500_000_000;
@@ -47,7 +49,7 @@ impl<'a> NameReader<'a> {
     }
 
     /// The turns that one step of the scramble `text` names.
-    fn read(&self, text: &str, step: &Step) -> Result<MoveName<'a>, Fault> {
+    fn read(&self, text: &str, step: &WrittenMove) -> Result<MoveName<'a>, Fault> {
         let model = &self.puzzle.model;
         let name = match self.renaming {
             _ if step.is_word => model.read_word(step.name(text)),
@@ -85,7 +87,7 @@ impl MoveNames for NameReader<'_> {
         Ok(length)
     }
 
-    fn commute(&self, text: &str, moves: [&Step; 2]) -> bool {
+    fn commute(&self, text: &str, moves: [&WrittenMove; 2]) -> bool {
         let after = |names: [&MoveName; 2]| {
             let mut position = self.puzzle.solved();
             let turns = names.into_iter().flat_map(|name| &name.turns);
@@ -108,7 +110,7 @@ pub(super) enum Names {
     AsWritten,
 }
 
-/// What one name of a scramble stands for.
+/// The meaning of one name in a scramble.
 struct Known<'a> {
     /// The stickers that it shifts.
     cost: usize,
@@ -122,7 +124,7 @@ impl Puzzle {
     pub(super) fn walk_scramble(
         &self,
         text: &str,
-        visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
+        visit: impl FnMut(&Turn, i64, &WrittenMove) -> Result<(), String>,
     ) -> Result<(), Fault> {
         if self.dialect == Dialect::FirstRelease {
             return self.walk(text, visit);
@@ -141,7 +143,7 @@ impl Puzzle {
     pub(super) fn walk(
         &self,
         text: &str,
-        visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
+        visit: impl FnMut(&Turn, i64, &WrittenMove) -> Result<(), String>,
     ) -> Result<(), Fault> {
         let names =
             if self.dialect == Dialect::Current { Names::InContext } else { Names::AsWritten };
@@ -153,7 +155,7 @@ impl Puzzle {
         text: &str,
         kind: Kind,
         meaning: Names,
-        mut visit: impl FnMut(&Turn, i64, &Step) -> Result<(), String>,
+        mut visit: impl FnMut(&Turn, i64, &WrittenMove) -> Result<(), String>,
     ) -> Result<(), Fault> {
         let mut names = NameReader::new(self);
         let steps = notation::parse(text, &names, kind)?;
@@ -325,7 +327,7 @@ impl Puzzle {
     }
 }
 
-/// What follows a state whose stickers do not show how the puzzle is held, before the rotations.
+/// The words after a state whose stickers do not show how the puzzle is held, before the rotations.
 pub(super) const HELD_AFTER: &str = " held after ";
 
 /// A typed state, and the rotations after which it is held if it names them.

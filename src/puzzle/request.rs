@@ -80,8 +80,14 @@ impl Steps {
 
     /// The centres that `step` and the steps in `list` are solved against, if the moves of `task`
     /// shift those.
-    pub fn centres_in(&self, task: &Task, step: Option<&str>, list: Option<&str>) -> Option<String> {
-        let touching = self.touching(task.puzzle(), step, list).filter(|_| task.move_set.moves_anchor())?;
+    pub fn centres_in(
+        &self,
+        task: &Task,
+        step: Option<&str>,
+        list: Option<&str>,
+    ) -> Option<String> {
+        let touching =
+            self.touching(task.puzzle(), step, list).filter(|_| task.move_set.moves_anchor())?;
         Some(Centres::touched_by(task.puzzle(), &touching)?.list)
     }
 }

@@ -60,7 +60,7 @@ impl Restrictions {
         }
     }
 
-    /// The same for a turn of a scramble, which need not end in a position that counts.
+    /// Checks a turn of a scramble, which need not end in a position that counts.
     pub fn scramble_turn(
         &self,
         puzzle: &Puzzle,

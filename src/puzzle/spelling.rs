@@ -14,7 +14,7 @@ pub(super) struct WrittenMove {
     /// Its number in the space.
     pub number: usize,
     pub text: String,
-    /// What `text` is read as, and so what is replayed.
+    /// The move that `text` is read as, which is the one that is replayed.
     pub read: Move,
     pub swaps: Swaps,
     /// The frame after it.

@@ -26,7 +26,7 @@ pub struct Step {
     /// They name no other step.
     pub options: Options,
     pub about: String,
-    /// It is solved against the fixed centres that the pieces of these items touch.
+    /// The step is solved against the fixed centres that the pieces of these items touch.
     touching: BTreeSet<String>,
 }
 

@@ -39,7 +39,7 @@ pub struct Task {
     pub(super) neutral: OnceLock<Result<Space, PuzzleError>>,
     /// The masked colour of each sticker.
     pub(super) colours: Vec<u32>,
-    /// What blocks moves, on the points of the whole puzzle and for states relative to the first
+    /// The rule that blocks moves, on the points of the whole puzzle and for states relative to the first
     /// goal.
     pub(super) blocking: Option<Blocking>,
     pub(super) spellings: Spellings,
@@ -246,12 +246,12 @@ impl Task {
         self.rotated_steps.iter().any(|step| !step.has_all_moves)
     }
 
-    /// What a user should be told once about the puzzle and its options.
+    /// Notes about the puzzle and its options, which a user should see once.
     pub fn notes(&self) -> &[String] {
         &self.notes
     }
 
-    /// What a user may not expect of the scramble that made `held`.
+    /// A note, if the scramble that made `held` may not do as a user expects.
     pub fn note(&self, held: &Held) -> Option<&'static str> {
         let is_fixed = self.options.fixes_frame() && self.move_set.frames.framing.renames_moves();
         (held.ends_in_rotation && is_fixed).then_some(

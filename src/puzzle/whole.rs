@@ -96,7 +96,7 @@ impl Task {
         Ok(chosen.moves.iter().map(|m| m.perm(self.puzzle())).collect())
     }
 
-    /// What each item of a list of goal moves does, such as those of `U,(R U R')`.
+    /// The permutation of each item of a list of goal moves, such as those of `U,(R U R')`.
     pub fn items_of(&self, list: &str) -> Result<Vec<Perm>, PuzzleError> {
         let options = Options { goal_moves: Some(list.into()), ..Options::default() };
         let items =

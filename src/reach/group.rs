@@ -6,7 +6,7 @@
 
 use std::sync::OnceLock;
 
-use crate::group::{Chain, Perm, Point, orbit_ids};
+use crate::group::{Perm, Point, StabiliserChain, orbit_ids};
 use crate::space::{Lens, Pieces, Space};
 
 /// A space of up to this many points is tested whole.
@@ -18,7 +18,7 @@ const BUNDLE_POINTS: usize = 640;
 /// lacks at least half of them.
 const CONFIRMATIONS: usize = 64;
 
-/// What a test may cost.
+/// The most work that a test of reachability may take.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Effort {
     /// Microseconds for a state, after at most a moment of preparation. A big puzzle is not tested.
@@ -39,7 +39,7 @@ impl Effort {
     }
 }
 
-/// What is known about a state.
+/// Whether the moves reach a state, as far as that is known.
 pub enum Lift {
     /// This member of the group has its colours.
     Member(Perm),
@@ -58,7 +58,7 @@ pub struct Membership {
 
 struct Part {
     space: Space,
-    chain: Chain,
+    chain: StabiliserChain,
     are_distinct: bool,
     /// For each point, the least point of its orbit.
     orbits: Vec<Point>,
@@ -78,7 +78,7 @@ impl Membership {
         let part = |points| {
             let lens = Lens::new(space.degree(), points);
             let (space, generators) = (lens.space(space)?, lens.restrict_all(generators)?);
-            let chain = Chain::within(space.degree(), &generators, effort.bytes())?;
+            let chain = StabiliserChain::within(space.degree(), &generators, effort.bytes())?;
             let are_distinct =
                 rustc_hash::FxHashSet::from_iter(&space.colours).len() == space.degree();
             let orbits = orbit_ids(space.degree(), &generators);
@@ -134,7 +134,7 @@ impl Membership {
         // The members that the chain was built from lead back to the identity, so draw others.
         let (part, mut rng) = (self.whole()?, fastrand::Rng::with_seed(2));
         let (degree, mut generators, mut known) = (part.space.degree(), Vec::new(), 0);
-        let mut found = Chain::new(degree, &[]);
+        let mut found = StabiliserChain::new(degree, &[]);
         while known < CONFIRMATIONS {
             let member = part.chain.random(&mut rng);
             let Lift::Member(alike) = self.with_colours(&part.space.colouring(&member)) else {
@@ -144,7 +144,7 @@ impl Membership {
             known += 1;
             if !found.contains(&sample) {
                 generators.push(sample);
-                (found, known) = (Chain::new(degree, &generators), 0);
+                (found, known) = (StabiliserChain::new(degree, &generators), 0);
             }
         }
         Some(generators)
@@ -193,7 +193,7 @@ impl Part {
             });
             let mut rng = fastrand::Rng::with_seed(1);
             let rebased = Perm::new(base.clone()).and_then(|base| {
-                Chain::sampled(base, &self.chain.order(), || self.chain.random(&mut rng))
+                StabiliserChain::sampled(base, &self.chain.order(), || self.chain.random(&mut rng))
             });
             let levels = rebased.iter().flat_map(|chain| {
                 let outward = |level| chain.returns(level).iter().map(Perm::inverse).collect();

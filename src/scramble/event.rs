@@ -14,7 +14,7 @@ pub struct Event {
     pub(super) shape: Shape,
 }
 
-/// What an event's scrambles look like.
+/// The form of an event's scrambles.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
     Plain,

@@ -20,7 +20,7 @@ const MOST_ROTATIONS: usize = 60;
 pub struct Speller {
     task: Arc<Task>,
     words: Vec<String>,
-    /// What each word does, and the puzzle's rotations. Both are made on first use.
+    /// The permutation of each word, and the puzzle's rotations. Both are made on first use.
     perms: OnceLock<Vec<Option<Perm>>>,
     rotations: OnceLock<Vec<Perm>>,
     /// For a move and the rotation before it: the word, and the rotation after it.

@@ -88,7 +88,7 @@ impl States {
         Ok(())
     }
 
-    /// The same, but takes a chain of any length, and fails if there is no way.
+    /// Prepares to draw states by a chain of any length, and fails if there is no way.
     pub fn insist(&mut self) -> Result<()> {
         self.find_a_way()?;
         let given = || Given::nothing(&self.subject.task).map(GivenScrambles::new);

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 
 use super::error::{Result, SolveError};
 use super::factor::{Effort, Factoriser};
-use super::halves::Halves;
+use super::halves::MeetInTheMiddle;
 use super::method::Config;
 use super::setup::ToFirstGoal;
 use crate::canonical::{Canonical, Pair};
@@ -93,7 +93,7 @@ impl Algorithms {
         for count in LAYERS.into_iter().filter(|&n| n == usize::MAX || n < layers.len()) {
             let chosen = layers[..count.min(layers.len())].concat();
             let usable = (0..given.moves.len()).map(|turn| chosen.contains(&turn)).collect();
-            let Some(mut halves) = Halves::new(given, rules, usable, &[], HALVES) else {
+            let Some(mut halves) = MeetInTheMiddle::new(given, rules, usable, &[], HALVES) else {
                 return;
             };
             self.inverses = halves.inverses().to_vec();

@@ -131,7 +131,7 @@ impl<'a> Batch<'a> {
         self.round_of(Work::States(&questions[..count]), count, progress)
     }
 
-    /// The same for lists, which give out their solutions themselves.
+    /// A round of `lists`, which give out their solutions themselves.
     pub fn round_of_lists(
         &mut self,
         lists: &[List],

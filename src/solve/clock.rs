@@ -1,6 +1,6 @@
 //! The time limit of a batch of states.
 //!
-//! It has one meaning: each state may take that long. Waiting for tables counts too, and all the
+//! The limit has one meaning: each state may take that long. Waiting for tables counts too, and all the
 //! batch's states share that wait evenly. So ten states with a second each end after ten seconds.
 
 use std::time::Duration;
@@ -64,7 +64,7 @@ impl Clock {
         Some(own.max(self.limit?.min(LEAST_SEARCH)).saturating_sub(self.searched))
     }
 
-    /// The same for those together with the states that are `waiting`.
+    /// The time that is left for the present states and those that are `waiting` together.
     pub fn left_for_all(&self, waiting: u64) -> Option<Duration> {
         let each = self.left()? + self.searched;
         Some(

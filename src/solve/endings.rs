@@ -78,7 +78,7 @@ impl<'a> Endings<'a> {
 /// A depth-first search through all sequences of one length.
 struct PlainSearch<'a> {
     endings: &'a Endings<'a>,
-    /// What each amount of the free turn does.
+    /// The permutation of each amount of the free turn.
     amounts: Vec<Perm>,
     found: Found<'a>,
     progress: &'a dyn Progress,

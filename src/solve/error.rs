@@ -12,7 +12,7 @@ use crate::store::StoreError;
 use crate::table::{Fault, TableError};
 use crate::text;
 
-/// It can be cloned, since one failure to prepare concerns every state that waits for it.
+/// A solver's error. It can be cloned, since one failure to prepare concerns every state that waits for it.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum SolveError {
     #[error("this position is not reachable with these moves")]

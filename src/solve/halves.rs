@@ -14,7 +14,7 @@ use crate::progress::Progress;
 use crate::space::{Pieces, Space};
 use crate::sys::prefetch;
 
-/// What a stored half takes, with its share of the buckets.
+/// The bytes of a stored half, with its share of the buckets.
 pub const BYTES_PER_HALF: u64 = 20;
 
 /// The threads share at least so many branches of the tree.
@@ -23,7 +23,7 @@ const BRANCHES: usize = 512;
 /// So many look-ups are made together, so that their cache misses overlap.
 const LOOK_UPS: usize = 256;
 
-pub struct Halves<'a> {
+pub struct MeetInTheMiddle<'a> {
     moves: &'a [Perm],
     rules: &'a Canonical,
     inverses: Vec<usize>,
@@ -33,7 +33,7 @@ pub struct Halves<'a> {
     /// For each of the stickers that are followed, a random number for each place. Stickers of one
     /// colour have the same.
     codes: Vec<u64>,
-    /// The bits that a move takes in a [`Half`].
+    /// The bits that a move takes in a [`HalfSequence`].
     bits: usize,
     stored: Stored,
     /// The most halves that may be stored. It is 0 once a length has been too many.
@@ -49,7 +49,7 @@ struct Node {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Half {
+struct HalfSequence {
     hash: u64,
     /// Its moves, the last in the lowest bits.
     path: u64,
@@ -59,7 +59,7 @@ struct Half {
 #[derive(Default)]
 struct Stored {
     length: usize,
-    halves: Vec<Half>,
+    halves: Vec<HalfSequence>,
     /// Where each of some equal ranges of hashes starts, and then the end.
     buckets: Vec<u32>,
 }
@@ -71,7 +71,7 @@ impl Node {
 }
 
 impl Stored {
-    fn new(length: usize, mut halves: Vec<Half>) -> Self {
+    fn new(length: usize, mut halves: Vec<HalfSequence>) -> Self {
         halves.par_sort_unstable_by_key(|half| half.hash);
         let mut stored = Self { length, buckets: vec![0; halves.len() + 2], halves };
         for number in 0..stored.halves.len() {
@@ -88,9 +88,13 @@ impl Stored {
     }
 
     /// Tells `matched` of each stored half that has the hash of one of `others`.
-    fn look_up(&self, others: &[Half], mut matched: impl FnMut(Half, Half)) {
+    fn look_up(
+        &self,
+        others: &[HalfSequence],
+        mut matched: impl FnMut(HalfSequence, HalfSequence),
+    ) {
         others.iter().for_each(|other| prefetch(&self.buckets[self.bucket(other.hash)]));
-        let start = |other: &Half| self.buckets[self.bucket(other.hash)] as usize;
+        let start = |other: &HalfSequence| self.buckets[self.bucket(other.hash)] as usize;
         others.iter().filter_map(|other| self.halves.get(start(other))).for_each(|h| prefetch(h));
         for &other in others {
             let near = self.halves[start(&other)..].iter().take_while(|h| h.hash <= other.hash);
@@ -99,7 +103,7 @@ impl Stored {
     }
 }
 
-impl<'a> Halves<'a> {
+impl<'a> MeetInTheMiddle<'a> {
     /// For the sequences of the `usable` moves that keep the colouring of `space`, and neither start
     /// nor end with one that is `free`. `None` unless each move has an inverse.
     pub fn new(
@@ -140,7 +144,7 @@ impl<'a> Halves<'a> {
             most: most.min(u32::MAX as usize),
         };
         let hash = halves.hash(&halves.root, &Perm::identity(space.degree()));
-        halves.stored = Stored::new(0, vec![Half { hash, path: 0 }]);
+        halves.stored = Stored::new(0, vec![HalfSequence { hash, path: 0 }]);
         Some(halves)
     }
 
@@ -199,9 +203,9 @@ impl<'a> Halves<'a> {
     }
 
     #[inline]
-    fn children(&self, parent: &Node) -> impl Iterator<Item = Half> {
+    fn children(&self, parent: &Node) -> impl Iterator<Item = HalfSequence> {
         let path = parent.path.iter().fold(0, |path, &turn| (path | turn as u64) << self.bits);
-        parent.turns().map(move |turn| Half {
+        parent.turns().map(move |turn| HalfSequence {
             hash: self.hash(parent, &self.moves[turn]),
             path: path | turn as u64,
         })
@@ -225,7 +229,7 @@ impl<'a> Halves<'a> {
             return;
         }
         self.stored = Stored::default();
-        let mut halves = vec![Half::default(); sizes.iter().sum()];
+        let mut halves = vec![HalfSequence::default(); sizes.iter().sum()];
         let mut rest = &mut halves[..];
         let parts = Vec::from_iter(sizes.iter().filter_map(|&size| rest.split_off_mut(..size)));
         branches.par_iter().zip(parts).filter(|_| !progress.cancelled()).for_each(
@@ -264,10 +268,11 @@ impl<'a> Halves<'a> {
         progress.begin(stage, 0, "branches");
         self.prepare(length, progress);
         let (stored, mask) = (&self.stored, (1 << self.bits) - 1);
-        let turn =
-            |half: Half, from_end: usize| (half.path >> (from_end * self.bits) & mask) as usize;
+        let turn = |half: HalfSequence, from_end: usize| {
+            (half.path >> (from_end * self.bits) & mask) as usize
+        };
         let (first, second) = (stored.length, length - stored.length);
-        let join = |head: Half, tail: Half| {
+        let join = |head: HalfSequence, tail: HalfSequence| {
             let pair = self.rules.pair(turn(head, 0), self.inverses[turn(tail, 0)]);
             if first == 0 || !matches!(pair, Pair::Cancels | Pair::Merges(_)) {
                 let undone = (0..second).map(|from_end| self.inverses[turn(tail, from_end)]);

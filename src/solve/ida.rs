@@ -41,7 +41,7 @@ pub struct Cut<B> {
     pub is_shared: bool,
 }
 
-/// What the threads of one iteration share.
+/// One iteration of IDA*, which all threads share.
 pub struct Iteration<'a, B> {
     /// The length of the solutions that are looked for.
     pub length: usize,
@@ -98,7 +98,7 @@ impl<B> Iteration<'_, B> {
         self.is_over_for(usize::MAX - 1)
     }
 
-    /// The same for a search that wants the solution of the earliest branch, so that its answer
+    /// Whether a search is over that wants the solution of the earliest branch, so that its answer
     /// does not depend on the threads. It goes on while only later branches have one.
     pub fn is_over_for(&self, branch: usize) -> bool {
         if self.first_solved.load(Relaxed) <= branch {

@@ -48,7 +48,7 @@ pub struct Listed {
     /// another order than in `text`.
     pub turns: Vec<usize>,
     pub text: String,
-    /// What it costs to turn, if that is asked.
+    /// The cost of turning it by hand, if that is asked.
     pub cost: Option<u64>,
     /// Whether it is proven that none is shorter.
     pub is_optimal: bool,
@@ -72,9 +72,9 @@ impl Listed {
 pub enum Ending {
     /// There are no more.
     Complete,
-    /// It has as many as were wanted.
+    /// The list has as many solutions as were wanted.
     Limit,
-    /// It is too long to go on.
+    /// The list is too long to go on.
     TooMany,
     /// A solution could not be written.
     Failed(PuzzleError),
@@ -92,7 +92,7 @@ pub struct List<'a> {
     style: Style,
     limits: Limits,
     book: Mutex<Book<'a>>,
-    /// What a search may ask without the lock: whether solutions wait, and whether it has ended.
+    /// Two flags that a search reads without the lock: whether solutions wait, and whether it has ended.
     has_waiting: AtomicBool,
     has_ended: AtomicBool,
 }
@@ -159,7 +159,7 @@ impl<'a> List<'a> {
         searched.map(|()| self.outcome())
     }
 
-    /// What is known when no method was ready in time: only whether a start is solved.
+    /// The outcome when no method was ready in time. It says only whether a start is solved.
     pub fn without_method(&self, is_goal: impl Fn(&Perm) -> bool) -> Outcome {
         let solved = Vec::from_iter((0..self.starts.len()).filter(|&s| is_goal(&self.starts[s].0)));
         solved.iter().for_each(|&start| self.record(start, &[], 0));
@@ -203,7 +203,7 @@ impl<'a> List<'a> {
         }
     }
 
-    /// What is known so far. Of the solutions it has only the first.
+    /// The outcome so far, with only the first solution.
     pub fn outcome(&self) -> Outcome {
         let book = lock(&self.book);
         let shortest = book.first.as_ref().map_or(usize::MAX, Vec::len);

@@ -165,7 +165,7 @@ pub trait Method: Send + Sync {
 pub struct Outcome {
     /// The solution, as numbers of the space's moves. Empty if none was found.
     pub solutions: Vec<Vec<usize>>,
-    /// It is proven that no solution is shorter than this.
+    /// A proven lower bound on the moves of any solution.
     pub lower_bound: u32,
     /// Whether a list was stopped before its end.
     pub cut_short: bool,

@@ -45,7 +45,7 @@ pub enum MethodName {
     Cube,
     /// The general search.
     Search,
-    /// The same for a few moves only, which costs next to nothing.
+    /// The general search for a few moves only, which costs next to nothing.
     Nearby,
     /// The chain that the user has given.
     OwnChain,

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use super::batch::Batch;
 use super::error::{Result, SolveError};
-use super::halves::{BYTES_PER_HALF, Halves};
+use super::halves::{BYTES_PER_HALF, MeetInTheMiddle};
 use super::list::List;
 use super::method::{Outcome, Request};
 use super::solver::Solver;
@@ -84,7 +84,8 @@ impl Set<'_> {
         let claim = self.solver.budget().claim(self.solver.budget().room_to_grow() / 2);
         let (solver, usable) = (self.solver, vec![true; given.moves.len()]);
         let most = usize::try_from(claim.bytes() / BYTES_PER_HALF).unwrap_or(usize::MAX);
-        let Some(mut halves) = Halves::new(given, &solver.lister().rules, usable, free, most)
+        let Some(mut halves) =
+            MeetInTheMiddle::new(given, &solver.lister().rules, usable, free, most)
         else {
             return;
         };

@@ -53,7 +53,7 @@ impl Shapes {
         (self.loops).get_or_init(|| self.graph.loops(degree, moves, &self.inverses))
     }
 
-    /// What those loops do.
+    /// The permutations of the loops.
     pub fn generators(&self) -> Vec<Perm> {
         self.loops().iter().map(|l| l.perm.clone()).collect()
     }

@@ -52,7 +52,7 @@ impl Solver {
         steps: &Steps,
         config: Config,
     ) -> Result<Self> {
-        let file = ChainFile::read(text)?.without_steps(steps, subject.task.puzzle())?;
+        let file = ChainFile::read(text)?.without_steps(steps, &subject.task)?;
         phases::check(&subject.task, &file)?;
         Ok(Self::with(subject, Given::Chain(file.into()), config))
     }

@@ -10,7 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Pieces, Space};
-use crate::group::{Chain, MAX_POINTS, Perm, Point, closure, mix, orbit_ids};
+use crate::group::{MAX_POINTS, Perm, Point, StabiliserChain, closure, mix, orbit_ids};
 
 /// The most labels that are worked out, which bounds the search to some tens of milliseconds.
 const EFFORT: usize = 1 << 24;
@@ -221,7 +221,7 @@ impl<'a> Automorphisms<'a> {
     /// later renaming, so several are tried.
     pub fn subgroup(&self, limit: usize, test: impl Fn(&Perm) -> bool) -> Vec<Perm> {
         let mut best = vec![Perm::identity(self.degree)];
-        let Some(idle) = Chain::within(self.degree, &self.idle, 16 << 20) else {
+        let Some(idle) = StabiliserChain::within(self.degree, &self.idle, 16 << 20) else {
             return best;
         };
         let passing = Vec::from_iter(self.renamings[1..].iter().filter(|s| test(s)));
@@ -240,7 +240,7 @@ impl<'a> Automorphisms<'a> {
     fn grow(
         &self,
         symmetries: &[&Perm],
-        idle: &Chain,
+        idle: &StabiliserChain,
         attempt: u64,
         limit: usize,
         test: impl Fn(&Perm) -> bool,

@@ -75,7 +75,9 @@ impl Alignment {
         let moves = (0..stored.moves.len()).map(number).collect::<Option<_>>()?;
         let wanted = pictures(stored, &stored.goals[0]);
         let first = asked.goals.iter().find(|goal| pictures(asked, goal) == wanted)?;
-        (first.is_identity() || asked.has_listed_goals()).then_some(())?;
+        if !first.is_identity() && !asked.has_listed_goals() {
+            return None;
+        }
         Some(Self { rebase: (!first.is_identity()).then(|| first.inverse()), moves })
     }
 

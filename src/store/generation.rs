@@ -94,7 +94,7 @@ pub struct Generated {
     pub word_bits: usize,
 }
 
-/// What generating a table will take. Sizes are in bytes.
+/// The time, memory and disk that generating a table will take. Sizes are in bytes.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Plan {
@@ -203,7 +203,7 @@ impl Generation {
         &self.subject
     }
 
-    /// What the search takes.
+    /// The memory, disk and time of the search.
     pub fn needs(&self) -> bfs::Needs {
         self.search.needs
     }

@@ -1,4 +1,4 @@
-//! What a table is of.
+//! The subject of a table: its puzzle and options.
 
 use std::sync::Arc;
 

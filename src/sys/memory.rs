@@ -82,7 +82,7 @@ mod linux {
     pub const PROCESS_LIMITS: [(&str, &str); 2] =
         [("Max address space", "VmSize:"), ("Max data size", "VmData:")];
 
-    /// What is assumed where the system says nothing.
+    /// The free memory that is assumed where the system says nothing.
     const UNKNOWN: u64 = 4 << 30;
 
     fn field(text: &str, name: &str) -> Option<u64> {
@@ -103,7 +103,7 @@ mod linux {
         Some(limit.saturating_sub(used))
     }
 
-    /// What is left under one of [`PROCESS_LIMITS`], if it is set.
+    /// The bytes left under one of [`PROCESS_LIMITS`], if it is set.
     pub fn left(
         (limit, used): (&str, &str),
         read: impl Fn(&Path) -> Option<String>,

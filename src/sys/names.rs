@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 /// The last part of the name of a file that is being written.
 pub const PARTIAL: &str = "partial";
 
-/// The same for a file that has been replaced while some program had it mapped.
+/// The ending of a file that has been replaced while some program had it mapped.
 pub const REPLACED: &str = "replaced";
 
 /// The hidden file `.NAME.suffix` beside `path`.

@@ -30,7 +30,7 @@ impl Pages {
         Self::in_memory(length, MmapMut::map_anon)
     }
 
-    /// The same where only a part will be written to, so that `length` may be more than the memory.
+    /// Zeroed pages of which only a part will be written to, so that `length` may be more than the memory.
     pub fn sparse(length: usize) -> io::Result<Self> {
         #[cfg(not(target_family = "wasm"))]
         return Self::in_memory(length, |length| {

@@ -45,9 +45,9 @@ pub fn own_first<T: Send, R>(
 }
 
 /// A value that is made on first use.
-pub struct Deferred<T>(Arc<(Mutex<Stage<T>>, Condvar)>);
+pub struct Deferred<T>(Arc<(Mutex<Status<T>>, Condvar)>);
 
-enum Stage<T> {
+enum Status<T> {
     Idle,
     Running,
     Done(T),
@@ -56,7 +56,7 @@ enum Stage<T> {
 
 impl<T> Default for Deferred<T> {
     fn default() -> Self {
-        Self(Arc::new((Mutex::new(Stage::Idle), Condvar::new())))
+        Self(Arc::new((Mutex::new(Status::Idle), Condvar::new())))
     }
 }
 
@@ -64,19 +64,19 @@ impl<T: Clone + Send + 'static> Deferred<T> {
     /// The value, if it has been made.
     pub fn peek(&self) -> Option<T> {
         match &*lock(&self.0.0) {
-            Stage::Done(value) => Some(value.clone()),
+            Status::Done(value) => Some(value.clone()),
             _ => None,
         }
     }
 
     /// Whether nobody has asked for the value yet.
     pub fn is_idle(&self) -> bool {
-        matches!(*lock(&self.0.0), Stage::Idle)
+        matches!(*lock(&self.0.0), Status::Idle)
     }
 
     /// Gives it a value that is known without any work.
     pub fn set(&self, value: T) {
-        *lock(&self.0.0) = Stage::Done(value);
+        *lock(&self.0.0) = Status::Done(value);
     }
 
     /// Waits for the value, which `work` makes unless an earlier call has started on it. `None` if
@@ -90,14 +90,14 @@ impl<T: Clone + Send + 'static> Deferred<T> {
         loop {
             let mut stage = lock(stage);
             match &*stage {
-                Stage::Done(value) => return Some(value.clone()),
-                Stage::Panicked => panic!("work in the background has panicked"),
-                Stage::Idle => {
-                    *stage = Stage::Running;
+                Status::Done(value) => return Some(value.clone()),
+                Status::Panicked => panic!("work in the background has panicked"),
+                Status::Idle => {
+                    *stage = Status::Running;
                     drop(stage);
                     self.start(work.clone());
                 }
-                Stage::Running => {
+                Status::Running => {
                     drop(changed.wait_timeout(stage, POLL));
                     if give_up() {
                         return self.peek();
@@ -112,7 +112,7 @@ impl<T: Clone + Send + 'static> Deferred<T> {
         let run = move || {
             let result = catch_unwind(AssertUnwindSafe(&work));
             drop(work);
-            *lock(&shared.0) = result.map_or(Stage::Panicked, Stage::Done);
+            *lock(&shared.0) = result.map_or(Status::Panicked, Status::Done);
             shared.1.notify_all();
         };
         match rayon::ThreadPoolBuilder::new().num_threads(rayon::current_num_threads()).build() {
@@ -126,8 +126,8 @@ impl<T: Clone + Send + 'static> Deferred<T> {
     /// Drops the value if it is stale, so that the next call makes it again.
     pub fn forget_if(&self, is_stale: impl FnOnce(&T) -> bool) {
         let mut stage = lock(&self.0.0);
-        if matches!(&*stage, Stage::Done(value) if is_stale(value)) {
-            *stage = Stage::Idle;
+        if matches!(&*stage, Status::Done(value) if is_stale(value)) {
+            *stage = Status::Idle;
         }
     }
 }

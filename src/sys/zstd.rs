@@ -33,7 +33,7 @@ pub fn inflate(frame: &[u8], out: &mut [u8]) -> Result<usize, String> {
     length.map_err(|code| zstd_safe::get_error_name(code).into())
 }
 
-/// What makes a frame of each input.
+/// A compressor that makes a frame of each input.
 pub fn compressor(level: i32) -> io::Result<Compressor<'static>> {
     let mut compressor = Compressor::new(level)?;
     // Our own reader has the digests. This is for `zstd -d`.

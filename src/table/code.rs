@@ -1,4 +1,4 @@
-//! What the bits of a payload mean. A *code* is what is stored for an entry; only in some
+//! The meaning of a payload's bits. A *code* is what is stored for an entry; only in some
 //! encodings is it a depth.
 
 use std::fmt;

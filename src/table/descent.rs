@@ -18,7 +18,7 @@ const IN_STEP: usize = 128;
 const MANY: usize = 8;
 
 /// How far one descent has come.
-struct Path {
+struct Descending {
     moves: Vec<usize>,
     entry: Entry,
     /// The code that the next state must have. `None` until the first state's is known.
@@ -56,13 +56,13 @@ impl Table {
         mut walks: impl Walks,
         states: &[&Perm],
         canonical: Option<&Canonical>,
-    ) -> Result<Vec<Path>> {
+    ) -> Result<Vec<Descending>> {
         let mut paths = Vec::with_capacity(states.len());
         let mut trials = Vec::with_capacity(states.len());
         for (walk, state) in states.iter().enumerate() {
             let entry = walks.start(state).ok_or_else(|| self.unreachable())?;
             let moves = Vec::with_capacity(self.counts().len().min(64));
-            paths.push(Path { moves, entry, wanted: None, tried: 0 });
+            paths.push(Descending { moves, entry, wanted: None, tried: 0 });
             trials.push(Trial { walk, turn: self.space().moves.len(), entry: Some(entry) });
         }
         while !trials.is_empty() {
@@ -85,7 +85,12 @@ impl Table {
 
     /// Makes the move of `trial` if that leads down. Says whether it has arrived at a goal.
     #[inline]
-    fn take_step(&self, walks: &mut impl Walks, trial: Trial, path: &mut Path) -> Result<bool> {
+    fn take_step(
+        &self,
+        walks: &mut impl Walks,
+        trial: Trial,
+        path: &mut Descending,
+    ) -> Result<bool> {
         let Some(entry) = trial.entry else { return Ok(false) };
         let code = self.code(entry)?;
         if let Some(wanted) = path.wanted {
@@ -105,7 +110,7 @@ impl Table {
     fn next_turn(
         &self,
         mut turn: usize,
-        path: &mut Path,
+        path: &mut Descending,
         canonical: Option<&Canonical>,
     ) -> Result<usize> {
         let moves = self.space().moves.len();

@@ -59,7 +59,7 @@ impl Encoding {
         }
     }
 
-    /// What a search must keep for it.
+    /// The detail that a search must keep for it.
     pub fn detail(self) -> Detail {
         match (self, self.deepest()) {
             (Self::Bound { base }, _) => Detail::Window { base, line: LINE_ENTRIES },

@@ -1,4 +1,4 @@
-//! What can go wrong with a table.
+//! The errors of reading and writing tables.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -31,7 +31,7 @@ pub enum TableError {
     Cancelled,
 }
 
-/// What is wrong with a file. Each reads on from the file's name.
+/// A fault in a file. Each reads on from the file's name.
 #[derive(Clone, Debug, thiserror::Error)]
 pub enum Fault {
     #[error("is not a twistbase table, or its first bytes are damaged")]

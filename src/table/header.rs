@@ -15,7 +15,7 @@ use crate::sys::bulk::{ALIGNMENT, Blocks};
 /// The usual ending of a table's name.
 pub const EXTENSION: &str = ".depth";
 
-/// What a packed table's name has after that.
+/// The further ending of a packed table's name.
 pub const PACKED_EXTENSION: &str = ".zst";
 
 pub const MAGIC: [u8; 8] = *b"twistbas";

@@ -10,9 +10,9 @@ use crate::sys::threads::lock;
 /// Fewer look-ups than this pay for nothing.
 const FEW: u64 = 1024;
 
-pub struct WarmingTable(Mutex<Reading>);
+pub struct WarmingTable(Mutex<Usage>);
 
-struct Reading {
+struct Usage {
     table: Arc<Table>,
     /// The look-ups so far, and how many the table has been made ready for.
     look_ups: u64,
@@ -31,7 +31,7 @@ pub struct LookUps {
 
 impl WarmingTable {
     pub fn new(table: Table) -> Self {
-        Self(Mutex::new(Reading { table: table.into(), look_ups: 0, ready_for: FEW }))
+        Self(Mutex::new(Usage { table: table.into(), look_ups: 0, ready_for: FEW }))
     }
 
     pub fn table(&self) -> Arc<Table> {

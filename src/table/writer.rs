@@ -21,7 +21,7 @@ pub fn begin_replacement(path: &Path, progress: &dyn Progress) -> Result<Replace
     Replacement::begin(path, || tell_of_wait(path, progress)).map_err(TableError::io("write", path))
 }
 
-/// The same for all the ranks of `cluster`.
+/// Takes the sole right to write `path` for all the ranks of `cluster`.
 pub fn begin_shared(cluster: &Cluster, path: &Path, progress: &dyn Progress) -> Result<SharedFile> {
     let file = SharedFile::begin(cluster, path, || tell_of_wait(path, progress));
     file.map_err(TableError::io("write", path))

@@ -32,7 +32,7 @@ pub enum Coverage {
     Sample(u64),
 }
 
-/// What has been proven.
+/// The extent of a proof.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Proof {
@@ -42,7 +42,7 @@ pub struct Proof {
     pub sampled: bool,
 }
 
-/// What a table says about depths.
+/// How a table's codes are read as claims about depths.
 enum Claims {
     /// The codes are depths.
     Stored,

@@ -120,7 +120,7 @@ fn add_codes(
     }
 }
 
-/// The same for some of the pairs of bits in `payload`, 32 at a time.
+/// Counts the codes in some of the pairs of bits in `payload`, 32 at a time.
 fn add_pairs(payload: &[u8], pairs: Range<u64>, weight: u64, tally: &mut [u64]) {
     let (words, tail) = payload.as_chunks();
     let last = tail.iter().rev().fold(0, |w, &b| w << 8 | u64::from(b));

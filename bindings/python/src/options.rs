@@ -6,22 +6,14 @@ use std::str::FromStr;
 
 use pyo3::prelude::*;
 use pyo3::types::PyBool;
-use twistbase::frontend::Flag;
 use twistbase::frontend::files;
+use twistbase::frontend::{Flag, with};
 use twistbase::{Encoding, Heuristic, Query, Search, Settings, Spec, Symmetry};
 
 use crate::keywords::Keywords;
 use crate::values::{Argument, Failure, Object, Result, expected, read};
 
-/// `value` after `set`, if the option is given.
-pub fn with<T, O>(value: T, option: Option<O>, set: impl FnOnce(T, O) -> T) -> T {
-    match option {
-        Some(option) => set(value, option),
-        None => value,
-    }
-}
-
-/// The same for an option that is on or off.
+/// `value` after `set`, if the switch for that is on.
 fn when<T>(value: T, is_on: bool, set: impl FnOnce(T) -> T) -> T {
     if is_on { set(value) } else { value }
 }

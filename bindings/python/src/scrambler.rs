@@ -53,16 +53,20 @@ impl Scrambler {
         let (settings, watch) = Watch::over(options::settings(&mut keywords)?);
         let call = Call::new(py, keywords)?;
         let inner = call.run_watched(&watch, || {
-            let scrambler = match (length, table) {
+            let mut scrambler = match (length, table) {
                 (Some(length), _) => twistbase::Scrambler::random_moves(puzzle, length, &settings),
                 (None, Some(table)) => twistbase::Scrambler::with_table(puzzle, table, &settings)?,
                 (None, None) => twistbase::Scrambler::new(puzzle, &settings)?,
             };
-            let scrambler =
-                least.into_iter().try_fold(scrambler, twistbase::Scrambler::min_depth)?;
-            let scrambler =
-                most.into_iter().try_fold(scrambler, twistbase::Scrambler::max_depth)?;
-            let scrambler = given.iter().try_fold(scrambler, |all, list| all.given(list))?;
+            if let Some(depth) = least {
+                scrambler = scrambler.min_depth(depth)?;
+            }
+            if let Some(depth) = most {
+                scrambler = scrambler.max_depth(depth)?;
+            }
+            if let Some(list) = &given {
+                scrambler = scrambler.given(list)?;
+            }
             let scrambler = if is_whole { scrambler.whole()? } else { scrambler };
             Ok(if wants_states { scrambler.random_state()? } else { scrambler })
         })?;

@@ -29,7 +29,7 @@ pub struct Solver {
 /// other call of the solver.
 fn call<'py>(py: Python<'py>, query: Query, keywords: Keywords<'py>) -> Result<(Call<'py>, Query)> {
     let mut call = Call::new(py, keywords)?;
-    let query = options::with(query, call.cancel.take().as_ref(), Query::cancel);
+    let query = twistbase::frontend::with(query, call.cancel.take().as_ref(), Query::cancel);
     Ok((call, query))
 }
 

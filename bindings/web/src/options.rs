@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::Value;
-use twistbase::frontend::Flag;
+use twistbase::frontend::{Flag, with};
 use twistbase::{Encoding, Query, Scrambler, Seed, Settings, Spec, Symmetry};
 
 use crate::values::{self, Result, Thrown};
@@ -26,14 +26,6 @@ pub fn scramble_count(count: f64) -> Result<u64> {
 
 pub fn parse<T: FromStr<Err: Display>>(option: &str, text: &str) -> Result<T> {
     text.parse().map_err(|error| Thrown::input(format!("{option}: {error}")))
-}
-
-/// `value` after `set`, if the option is given.
-fn with<T, O>(value: T, option: Option<O>, set: impl FnOnce(T, O) -> T) -> T {
-    match option {
-        Some(option) => set(value, option),
-        None => value,
-    }
 }
 
 /// For a call that takes only callbacks.
@@ -190,10 +182,16 @@ impl Scramble {
         Ok(self.seed.map_or_else(Seed::random, |seed| Ok(seed.into()))?)
     }
 
-    pub fn narrow(&self, scrambler: Scrambler) -> Result<Scrambler> {
-        let scrambler = self.min_depth.into_iter().try_fold(scrambler, Scrambler::min_depth)?;
-        let scrambler = self.max_depth.into_iter().try_fold(scrambler, Scrambler::max_depth)?;
-        let scrambler = self.given.iter().try_fold(scrambler, |all, list| all.given(list))?;
+    pub fn narrow(&self, mut scrambler: Scrambler) -> Result<Scrambler> {
+        if let Some(depth) = self.min_depth {
+            scrambler = scrambler.min_depth(depth)?;
+        }
+        if let Some(depth) = self.max_depth {
+            scrambler = scrambler.max_depth(depth)?;
+        }
+        if let Some(list) = &self.given {
+            scrambler = scrambler.given(list)?;
+        }
         let scrambler = if self.whole { scrambler.whole()? } else { scrambler };
         Ok(if self.random_state { scrambler.random_state()? } else { scrambler })
     }

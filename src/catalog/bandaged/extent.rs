@@ -25,7 +25,7 @@ struct Neighbours {
     lists: Vec<u32>,
 }
 
-/// What one sweep found.
+/// The distances that one sweep has found.
 struct Sweep {
     /// For each source, its eccentricity.
     eccentricities: Vec<u32>,
@@ -79,7 +79,7 @@ impl Neighbours {
     }
 }
 
-/// What is known of each shape's eccentricity.
+/// The bounds on each shape's eccentricity.
 struct Bounds {
     lower: Vec<u32>,
     upper: Vec<u32>,

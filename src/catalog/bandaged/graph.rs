@@ -7,7 +7,7 @@ use super::extent::{Extent, extent};
 use super::model;
 use super::parse::ShapeError;
 use super::shape::Shape;
-use crate::group::{Chain, Perm};
+use crate::group::{Perm, StabiliserChain};
 use crate::space::ShapeGraph;
 
 const MAX_SHAPES: usize = 1 << 22;
@@ -46,6 +46,6 @@ impl Graph {
         let loops = self.0.loops(cube.degree(), &moves, &inverses).into_iter();
         let (words, perms): (Vec<String>, Vec<Perm>) =
             loops.map(|l| (Self::spell(&l.moves), l.perm)).unzip();
-        (Chain::new(cube.degree(), &perms).order(), words)
+        (StabiliserChain::new(cube.degree(), &perms).order(), words)
     }
 }

@@ -61,7 +61,7 @@ pub fn puzzle(shape: Shape) -> Puzzle {
     }
 }
 
-/// What `perm` makes of `shape`. `None` if it tears a block apart.
+/// The shape after `perm`. `None` if it tears a block apart.
 pub fn shape_after(shape: Shape, perm: &Perm) -> Option<Shape> {
     let cube = cube();
     let (cells, slots, before) = (cells(&cube), cube.slots(), shape.labels());

@@ -9,7 +9,7 @@ const SCRAMBLES: [&str; 3] = ["scramble", "scrambler", "scrambletext"];
 const ALGORITHMS: [&str; 4] = ["alg", "commutator", "comm", "solution"];
 const OTHERS: [&str; 6] = ["setup", "facelet", "state", "initialstate", "sequence", "move"];
 
-/// What a header says about the rows below it.
+/// The columns that a header row names.
 #[derive(Clone, Copy)]
 pub struct Header {
     pub delimiter: u8,

@@ -54,7 +54,7 @@ pub fn timed(row: &Row, first: &str) -> Option<Entry> {
     })
 }
 
-/// What a cell of a sheet holds.
+/// The kind of text in a cell of a sheet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Content {
     /// Nothing, a number or a time.
@@ -109,7 +109,7 @@ fn may_be_named(line: &str, delimiter: u8, cells: &[String], contents: &[Content
     delimiter != b':' && !is_spaced && name.chars().all(is_part)
 }
 
-/// What the rows so far have shown about a sheet.
+/// The layout of a sheet, as far as its rows have shown it.
 #[derive(Default)]
 pub struct Sheet {
     /// The delimiter and the column of the last name that was no move. A later `F` there is a name.

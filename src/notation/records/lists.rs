@@ -13,7 +13,7 @@ const MINX_LINES: usize = 7;
 /// The most lines that one item, or one comment, is looked for in.
 const MAX_LINES: usize = 200;
 
-/// What the items so far have shown about a list.
+/// The layout of a list, as far as its items have shown it.
 #[derive(Default)]
 pub struct List {
     /// The number of the last item, if it had one.

@@ -11,7 +11,7 @@ pub const MAX_JSON_BYTES: usize = 512 << 20;
 /// Says whether a text is made of a puzzle's moves.
 pub type MoveTest = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
-/// What a puzzle's positions look like.
+/// The forms that a puzzle's positions can take in a file.
 #[derive(Clone, Default)]
 pub struct Expected {
     /// The name of a built-in puzzle. Empty for a definition file, whose states are patterns.

@@ -14,7 +14,7 @@ const MAX_LINES: usize = 100;
 /// The columns of Twisty Timer's backup.
 const BACKUP_COLUMNS: usize = 7;
 
-/// What parts the cells of Twisty Timer and of the timers that are made from it.
+/// The separator of the cells of Twisty Timer and of the timers that are made from it.
 const QUOTED_JOINT: &str = "\";\"";
 
 type Reader = csv::Reader<Cursor<Vec<u8>>>;

@@ -52,7 +52,7 @@ pub struct Splitter {
     is_nested: bool,
 }
 
-/// What some lines turn out to be, and how many they are. They may be no position at all.
+/// The position that some lines hold, if any, and how many lines they are.
 type Found = (Option<Result<String, RecordError>>, usize);
 
 const SKIP: Found = (None, 1);
@@ -145,7 +145,7 @@ impl Splitter {
         }
     }
 
-    /// What starts at the first unused line, unless it is an item of a plain list.
+    /// The record that starts at the first unused line, unless it is an item of a plain list.
     fn special(&mut self, number: usize) -> Result<Option<Found>, Pending> {
         let Some(first) = self.lines.get(0)? else {
             return Ok(None);

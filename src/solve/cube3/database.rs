@@ -13,7 +13,7 @@ use crate::table::{self, LINE_ENTRIES};
 const LINE_BYTES: usize = table::LINE_BYTES as usize;
 
 /// A payload in the `bound` encoding whose digests have been checked.
-pub struct Database {
+pub struct PatternDatabase {
     pub address: Box<Address>,
     payload: Arc<Pages>,
     base: u8,
@@ -38,7 +38,7 @@ impl Place {
     }
 }
 
-impl Database {
+impl PatternDatabase {
     pub fn new(geometry: &Geometry, address: Box<Address>, payload: Arc<Pages>, base: u8) -> Self {
         Self { address, payload, base, rotations: *geometry.rotations() }
     }
@@ -56,7 +56,7 @@ impl Database {
     }
 }
 
-impl Estimate for Database {
+impl Estimate for PatternDatabase {
     fn estimate(&self, cube: &Cube) -> u8 {
         let side = |cube: &Cube| {
             let [a, b, c] = [0, 1, 2].map(|axis| self.bound(cube, axis));

@@ -3,7 +3,7 @@
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::database::Database;
+use super::database::PatternDatabase;
 use super::subgroups::{SUBGROUPS, Subgroup};
 use super::tables::DatabaseSpec;
 use crate::progress::{Progress, Until};
@@ -26,7 +26,7 @@ const LEAST_STEP: u64 = 3;
 
 /// The table in use, and what could replace it.
 struct Loaded {
-    database: Database,
+    database: PatternDatabase,
     subgroup: Subgroup,
     /// Each larger table that fits, and the seconds of search that it would have to shorten to pay.
     larger: Vec<(Subgroup, f64)>,
@@ -126,7 +126,7 @@ impl GrowingTable {
     /// `progress` cancels it.
     pub fn search(
         &self,
-        mut search: impl FnMut(&Database, &dyn Progress) -> Result<bool>,
+        mut search: impl FnMut(&PatternDatabase, &dyn Progress) -> Result<bool>,
         progress: &dyn Progress,
     ) -> Result<()> {
         loop {

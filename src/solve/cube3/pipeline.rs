@@ -14,7 +14,7 @@ use std::hint::select_unpredictable;
 
 use super::address::PartialEntry;
 use super::cube::Cube;
-use super::database::{Database, Place};
+use super::database::{PatternDatabase, Place};
 use super::geometry::{AXES, Geometry};
 use super::moves::{End, LastRun, MAX_MOVES, Moves, members};
 use super::tree::{Branch, BranchSearch, Iteration, Path, report};
@@ -25,7 +25,7 @@ const VIEWS: usize = 2 * AXES;
 /// How many nodes are expanded together. More fill each pass better, and must still fit in the cache.
 const BATCH: usize = 256;
 /// How many look-ups are started together. They are read once the next ones have been started.
-/// It is about as many cache misses as a core can wait for at once.
+/// That is about as many cache misses as a core can wait for at once.
 const IN_FLIGHT: usize = 20;
 /// The clock is read once in this many batches.
 const BATCHES_PER_CHECK: u64 = 32;
@@ -170,7 +170,7 @@ impl Pipeline {
 
     pub fn walker<'a>(
         &'a self,
-        database: &'a Database,
+        database: &'a PatternDatabase,
         moves: &'a Moves,
     ) -> impl BranchSearch + 'a {
         BatchSearch { pipeline: self, database, moves }
@@ -196,7 +196,7 @@ fn order(end: End, axis: usize, closed: usize) -> u16 {
 #[derive(Clone, Copy)]
 struct BatchSearch<'a> {
     pipeline: &'a Pipeline,
-    database: &'a Database,
+    database: &'a PatternDatabase,
     moves: &'a Moves,
 }
 

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::database::Database;
+use super::database::PatternDatabase;
 use super::geometry::Geometry;
 use super::growing::GrowingTable;
 use super::manhattan::Manhattan;
@@ -35,7 +35,7 @@ pub struct Plan {
 enum Bounds {
     Growing(Box<GrowingTable>),
     /// One subgroup's table that stays.
-    Fixed(Database),
+    Fixed(PatternDatabase),
     Classic(Box<dyn Estimate>),
 }
 

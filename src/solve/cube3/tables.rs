@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::address::Address;
-use super::database::Database;
+use super::database::PatternDatabase;
 use super::geometry::{Geometry, PUZZLE};
 use super::korf::{self, Korf};
 use super::problem::Problem;
@@ -117,7 +117,7 @@ impl DatabaseSpec {
     }
 
     /// Loads it from the folder, after generating it if that is needed.
-    pub(super) fn load(&self, resources: &Resources) -> Result<(Database, Claim)> {
+    pub(super) fn load(&self, resources: &Resources) -> Result<(PatternDatabase, Claim)> {
         let options = self.options(resources);
         let claim = resources.budget.claim(self.subgroup.bytes());
         let (table, payload) = load(&self.subject, &options, resources)?;
@@ -129,7 +129,7 @@ impl DatabaseSpec {
         &self,
         table: &Table,
         resources: &Resources,
-    ) -> Result<(Database, Claim)> {
+    ) -> Result<(PatternDatabase, Claim)> {
         let (needed, available) = (self.subgroup.bytes(), resources.budget.free());
         if needed > available + SPARE {
             return Err(
@@ -139,11 +139,11 @@ impl DatabaseSpec {
         Ok((self.read(table, table.load(&*resources.progress)?)?, resources.budget.claim(needed)))
     }
 
-    fn read(&self, table: &Table, payload: Arc<Pages>) -> Result<Database> {
+    fn read(&self, table: &Table, payload: Arc<Pages>) -> Result<PatternDatabase> {
         let geometry = Geometry::get();
         match (table.encoding(), Address::probe(geometry, self.subgroup, table.index())) {
             (Encoding::Bound { base }, Some(address)) => {
-                Ok(Database::new(geometry, address, payload, base))
+                Ok(PatternDatabase::new(geometry, address, payload, base))
             }
             _ => Err(SolveError::ForeignDatabase { label: self.subject.label.clone() }),
         }

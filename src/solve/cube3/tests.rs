@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::address::Address;
 use super::cube::Cube;
-use super::database::Database;
+use super::database::PatternDatabase;
 use super::geometry::{AXES, Geometry};
 use super::manhattan::Manhattan;
 use super::pipeline::Pipeline;
@@ -54,8 +54,8 @@ fn task(metric: Metric, moves: Option<&str>, goals: &[&str]) -> Task {
 }
 
 /// The smallest pruning table in each metric, built once.
-fn database(metric: Metric) -> &'static Database {
-    static DATABASES: LazyLock<[Database; 4]> = LazyLock::new(|| {
+fn database(metric: Metric) -> &'static PatternDatabase {
+    static DATABASES: LazyLock<[PatternDatabase; 4]> = LazyLock::new(|| {
         METRICS.map(|metric| {
             DatabaseSpec::new(SUBGROUPS[0], metric).load(&resources(None, None)).unwrap().0
         })

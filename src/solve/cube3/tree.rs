@@ -24,7 +24,7 @@ const MAX_LENGTH: usize = 52;
 const SHARED_FROM: u64 = 2000;
 /// The tree is cut at the first depth that has this many nodes.
 const BRANCHES: usize = 2000;
-/// The same, once an iteration has had [`FINE_FROM`] nodes. More branches put the promising ones
+/// The tree is cut into this many branches once an iteration has had [`FINE_FROM`] nodes. More branches put the promising ones
 /// first more exactly, and take longer to make and to sort.
 const FINE_BRANCHES: usize = 20_000;
 const FINE_FROM: u64 = 20_000;

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::beam::{self, Node, Shortlist};
 use super::skeleton::Skeleton;
 use super::word::{Alphabet, Letter, Word, after};
-use crate::group::{Chain, Perm, Point};
+use crate::group::{Perm, Point, StabiliserChain};
 use crate::progress::Progress;
 use crate::solve::error::{Result, SolveError};
 use crate::space::{Pieces, ShapeGraph, Space};
@@ -38,7 +38,7 @@ const CHOICES: usize = 48;
 type Element = Node<Perm>;
 
 #[derive(Serialize, Deserialize)]
-struct Level {
+struct Transversal {
     point: Point,
     /// For each place of the point's sticker, short ways home, the shortest first.
     ways: Vec<Vec<Element>>,
@@ -46,7 +46,7 @@ struct Level {
 
 #[derive(Serialize, Deserialize)]
 pub struct WordChain {
-    levels: Vec<Level>,
+    levels: Vec<Transversal>,
 }
 
 fn bytes<'a>(elements: impl IntoIterator<Item = &'a Element>) -> usize {
@@ -75,7 +75,7 @@ impl WordChain {
         let element =
             |word: Word| Node { state: after(Perm::identity(degree), &word, &space.moves), word };
         let perms = Vec::from_iter(generators.iter().map(|g| g.state.clone()));
-        let group = Chain::within(degree, &perms, room / 4).ok_or(SolveError::NO_ROOM)?;
+        let group = StabiliserChain::within(degree, &perms, room / 4).ok_or(SolveError::NO_ROOM)?;
         let (mut order, depth) = (group.order(), group.base().count());
         let affordable = room / (depth + 16) / (200 + 2 * degree);
         let size = affordable.min(POOL_WORK / (depth * degree).max(1)).clamp(POOL.0, POOL.1);
@@ -114,7 +114,7 @@ impl WordChain {
                 product(alphabet, &product(alphabet, out, g), &inverse(alphabet, back))
             });
             let mut choose =
-                || Chain::generators_among(degree, &order, &mut candidates, |g| &g.state);
+                || StabiliserChain::generators_among(degree, &order, &mut candidates, |g| &g.state);
             let mut chosen = choose();
             // A second set costs little here, and may stay shorter than the first on later levels.
             if degree <= SPARE_SET_POINTS {
@@ -124,7 +124,7 @@ impl WordChain {
             let home = |bucket: &Vec<Element>| {
                 bucket.iter().take(CHOICES).map(|g| inverse(alphabet, g)).collect()
             };
-            chain.levels.push(Level { point, ways: buckets.iter().map(home).collect() });
+            chain.levels.push(Transversal { point, ways: buckets.iter().map(home).collect() });
         }
         Ok(chain)
     }

@@ -1,6 +1,6 @@
 //! The part of a puzzle that 3-cycles cannot solve, as a small puzzle of its own.
 //!
-//! It has the orbits without a table of 3-cycles. Of each other orbit it has only the parity and
+//! The skeleton has the orbits without a table of 3-cycles. Of each other orbit it has only the parity and
 //! the total twist, each as a piece that the moves turn in place. Its solution is the skeleton into
 //! which the 3-cycles are then inserted.
 

@@ -18,7 +18,7 @@ use crate::table::Encoding;
 const MAX_DEEP_ENTRIES: u64 = 1 << 24;
 
 /// The depths of one pattern, a byte each.
-pub struct Database {
+pub struct PatternDatabase {
     index: Index,
     depths: Pages,
     /// Only where some depth is past 255: every depth in full. The byte of such an entry is 255.
@@ -27,7 +27,7 @@ pub struct Database {
     pub has_inverses: bool,
 }
 
-impl Database {
+impl PatternDatabase {
     /// `None` if the pattern would take more than `seconds`, cannot be tabulated, or is cancelled.
     fn new(space: &Space, seconds: u64, memory: u64, progress: &dyn Progress) -> Option<Self> {
         let options = bfs::Options {
@@ -102,13 +102,13 @@ fn deep_depths(index: &Index, progress: &dyn Progress) -> Option<Vec<u32>> {
 
 /// Databases, and the ways to look a state up in them.
 #[derive(Clone, Default)]
-pub struct Databases {
-    pub views: Vec<(Arc<Database>, View)>,
+pub struct PatternDatabases {
+    pub views: Vec<(Arc<PatternDatabase>, View)>,
     /// Whether no larger databases could do better.
     pub is_exact: bool,
 }
 
-impl Databases {
+impl PatternDatabases {
     /// The memory of its tables. Several views may share one.
     pub fn bytes(&self) -> u64 {
         let mut seen = rustc_hash::FxHashSet::default();
@@ -122,7 +122,7 @@ impl Databases {
         progress.begin("building pattern databases", plan.tables.len() as u64, "tables");
         let mut databases = Vec::new();
         for (space, _) in &plan.tables {
-            databases.push(Database::new(space, seconds, memory, progress).map(Arc::new));
+            databases.push(PatternDatabase::new(space, seconds, memory, progress).map(Arc::new));
             if progress.cancelled() {
                 return None;
             }

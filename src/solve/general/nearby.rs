@@ -1,14 +1,14 @@
 //! A search of only a few moves, which spares a short scramble the long solution of a chain.
 //!
-//! It runs before each fast solution, so it may cost only a small part of one. How far it goes depends
+//! The search runs before each fast solution, so it may cost only a small part of one. How far it goes depends
 //! on the puzzle's size and on counts of nodes, and never on the clock, so every run answers alike.
 
 use std::sync::Arc;
 
-use super::database::Databases;
+use super::database::PatternDatabases;
 use super::meeting::Meeting;
 use super::tree::Sequences;
-use super::walker::{Problem, Walker};
+use super::walker::{SearchInputs, Walker};
 use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::progress::{Progress, Silent, quiet};
@@ -56,8 +56,8 @@ impl Nearby {
     /// Goes through all sequences, for as long as the next length seems affordable.
     fn walk(&self, state: &Perm, longest: usize, progress: &dyn Progress) -> Option<Outcome> {
         let Self { space, canonical, goals, .. } = self;
-        let databases = &Databases::default();
-        let problem = Problem { space, canonical, shapes: None, databases, goals, state };
+        let databases = &PatternDatabases::default();
+        let problem = SearchInputs { space, canonical, shapes: None, databases, goals, state };
         let tree = Sequences { root: Walker::new(&problem)?.0, progress };
         let stickers_per_node = (space.moves.len() * space.degree()) as f64;
         let most_nodes =

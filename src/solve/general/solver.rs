@@ -5,11 +5,11 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
-use super::database::Databases;
+use super::database::PatternDatabases;
 use super::meeting::Meeting;
 use super::plan::Planner;
 use super::tree::Sequences;
-use super::walker::{Problem, Walker};
+use super::walker::{SearchInputs, Walker};
 use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::index::{Index, Symmetry};
@@ -73,7 +73,7 @@ struct Analysis {
 
 /// One set of pruning tables.
 struct TableSet {
-    databases: Databases,
+    databases: PatternDatabases,
     /// The entries that it was allowed.
     entries: f64,
     /// The time that all states together have been searched with it.
@@ -87,7 +87,7 @@ struct TableSet {
 
 impl TableSet {
     /// `databases` were allowed so many `entries`.
-    fn new(databases: Databases, entries: f64, budget: &Budget) -> Arc<Self> {
+    fn new(databases: PatternDatabases, entries: f64, budget: &Budget) -> Arc<Self> {
         Arc::new(Self {
             _claim: budget.claim(databases.bytes()),
             databases,
@@ -136,7 +136,7 @@ impl Solver {
         Self {
             meeting: Meeting::new(analysis.space.clone(), budget.clone()),
             analysis: analysis.into(),
-            tables: Mutex::new(TableSet::new(Databases::default(), 0.0, &budget)),
+            tables: Mutex::new(TableSet::new(PatternDatabases::default(), 0.0, &budget)),
             group: Deferred::default(),
             index: Deferred::default(),
             most_bytes: budget.room_to_grow(),
@@ -231,7 +231,7 @@ impl Solver {
         let Analysis { space, shapes, goals, .. } = &*self.analysis;
         let (tables, start) = (self.tables(), Instant::now());
         let (shapes, databases) = (shapes.as_ref(), &tables.databases);
-        let problem = Problem { space, canonical, shapes, databases, goals, state };
+        let problem = SearchInputs { space, canonical, shapes, databases, goals, state };
         let (root, bound) = Walker::new(&problem)?;
         let due = tables.time_left(self.room()).map(|left| start + left);
         let pause = due.into_iter().chain(pause).min();
@@ -275,8 +275,12 @@ impl Solver {
             }
             let Analysis { space, pieces, shapes, .. } = &*analysis;
             let plan = Planner::new(space, pieces, shapes.as_ref()).plan(entries);
-            let mut databases =
-                Databases::new(plan, longest.as_secs(), room.bytes() - entries as u64, &*reporter)?;
+            let mut databases = PatternDatabases::new(
+                plan,
+                longest.as_secs(),
+                room.bytes() - entries as u64,
+                &*reporter,
+            )?;
             // Where the new patterns could not all be tabulated, the old ones stay.
             if databases.views.len() < old.views.len().div_ceil(2) {
                 databases.views.extend(old.views.iter().cloned());

@@ -1,6 +1,6 @@
 //! The tree of a general space, as iterative deepening takes it.
 //!
-//! It is cut afresh for each length, since the databases prune it differently. Of several solutions
+//! The tree is cut afresh for each length, since the databases prune it differently. Of several solutions
 //! the first in the order of the moves is kept, so the answer does not depend on the threads.
 
 use super::walker::Walker;

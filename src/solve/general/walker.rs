@@ -7,7 +7,7 @@
 //! - The views with the greatest depths are asked first, and the others only about what survives.
 //! - All of a node's entries are worked out before any is read, so that the cache misses overlap.
 
-use super::database::Databases;
+use super::database::PatternDatabases;
 use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::index::Entry;
@@ -18,11 +18,11 @@ use crate::space::Space;
 const UNKNOWN: usize = usize::MAX / 2;
 
 /// A state to solve, and all that guides the search for it.
-pub struct Problem<'a> {
+pub struct SearchInputs<'a> {
     pub space: &'a Space,
     pub canonical: &'a Canonical,
     pub shapes: Option<&'a Shapes>,
-    pub databases: &'a Databases,
+    pub databases: &'a PatternDatabases,
     /// The colouring of each goal.
     pub goals: &'a [Vec<u32>],
     pub state: &'a Perm,
@@ -45,7 +45,7 @@ struct Node {
 
 #[derive(Clone)]
 pub struct Walker<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a SearchInputs<'a>,
     stack: Vec<Node>,
     path: Vec<usize>,
     /// How many nodes it has expanded.
@@ -66,7 +66,7 @@ struct Scratch {
 impl<'a> Walker<'a> {
     /// A walker at the problem's state, and a lower bound on its depth. `None` if the state is not
     /// in some pruning table or not among the shapes, and so has no solution.
-    pub fn new(problem: &'a Problem<'a>) -> Option<(Self, usize)> {
+    pub fn new(problem: &'a SearchInputs<'a>) -> Option<(Self, usize)> {
         let mut states = Vec::new();
         let mut ceilings = Vec::new();
         for (database, view) in &problem.databases.views {
@@ -180,7 +180,7 @@ impl<'a> Walker<'a> {
 
     /// Lists the canonical moves that are not blocked, and leave the shape near enough to a goal's.
     fn list_allowed(&mut self, remaining: usize) {
-        let Problem { space, shapes, .. } = *self.problem;
+        let SearchInputs { space, shapes, .. } = *self.problem;
         let whole = (shapes.is_none() && space.blocking.is_some()).then(|| self.whole_state());
         let node = &mut self.stack[self.path.len()];
         let is_allowed = |turn: usize| match (shapes, &whole) {
@@ -203,7 +203,7 @@ impl<'a> Walker<'a> {
     /// Whether one more move reaches a goal. Nearly always the first few stickers say that it does
     /// not.
     pub fn is_solved_by(&self, last: usize) -> bool {
-        let Problem { space, state, .. } = *self.problem;
+        let SearchInputs { space, state, .. } = *self.problem;
         let turns = || self.path.iter().chain([&last]);
         let has_colours = |goal: &Vec<u32>| {
             state.iter().zip(&space.colours).all(|(&place, &colour)| {

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 use super::chain::{Chain, Phase};
 use super::real_puzzle::RealPuzzle;
 use crate::coord::MAX_MOVES;
-use crate::group::{Chain as StabiliserChain, Perm};
+use crate::group::{Perm, StabiliserChain};
 use crate::progress::Progress;
 
 /// Past these, a puzzle's subgroups are too far apart, or take too long to find.

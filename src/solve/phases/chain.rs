@@ -6,7 +6,7 @@ use super::coordinates;
 use super::file::{ChainFile, PhaseText, TableText};
 use super::real_puzzle::{RealPuzzle, Word, keeps_colours};
 use crate::coord::{MAX_MOVES, PhaseMoves};
-use crate::group::{Chain as StabiliserChain, Perm, Point, Subgroup};
+use crate::group::{Perm, Point, StabiliserChain, Subgroup};
 use crate::puzzle::PuzzleError;
 use crate::reach::{Effort, Lift, Membership};
 use crate::solve::chain_error::{ChainError, PhaseFault};

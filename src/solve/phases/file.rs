@@ -80,7 +80,7 @@ impl ChainFile {
         ChainError::Phase { number: number + 1, name: self.phases[number].name.clone(), fault }
     }
 
-    /// The same chain with what its named `steps` stand for.
+    /// This chain, with the flags of its named `steps` in place of their names.
     pub fn without_steps(mut self, steps: &Steps, task: &Task) -> Result<Self, ChainError> {
         for number in 0..self.phases.len() {
             let PhaseText { moves, track, goal_moves, step, .. } = self.phases[number].clone();

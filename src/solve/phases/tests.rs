@@ -161,7 +161,11 @@ fn products() -> Vec<(Example, bool, MaskForm)> {
         (cube("U,R", &["corners:position", "edges:parity"]), false, MaskForm::None),
         (cube("U,R,F", &["UF,UR", "UF,FR:position"]), false, MaskForm::None),
         (cube("U,R2,F", &["corners:orientation"]), false, MaskForm::Plain),
-        (Example::new("4x4x4", "U,R,L,F,Uw,Rw", "", &["R.centres+L.centres"]), false, MaskForm::Plain),
+        (
+            Example::new("4x4x4", "U,R,L,F,Uw,Rw", "", &["R.centres+L.centres"]),
+            false,
+            MaskForm::Plain,
+        ),
     ]
 }
 

@@ -11,7 +11,7 @@ pub fn held() -> u64 {
     HELD.load(Relaxed) as u64
 }
 
-/// What stands in for an anonymous map, and holds a file.
+/// Bytes on the heap, which stand in for an anonymous map or hold a file.
 #[derive(Debug, Default)]
 pub struct Heap(Vec<u8>);
 

@@ -11,7 +11,7 @@ const MAX_WINDOW: u64 = 1 << 31;
 /// About so many bytes are inflated at a time.
 const STEP: usize = 1 << 20;
 
-/// What is said of any fault in a frame. The decoder's own words are its errors' debug text.
+/// The message for any fault in a frame. The decoder's own words are its errors' debug text.
 const BROKEN: &str = "its data are changed or cut short";
 
 /// Reads frame after frame.

@@ -5,7 +5,7 @@
 //! let a wrong node pass, but then hardly a child of that passes the next. So with a radius of 9, a
 //! search for 17 moves only goes through the sequences of 8.
 //!
-//! It needs no ranking and no group, and a look-up costs little more than its cache miss.
+//! A perimeter needs no ranking and no group, and a look-up costs little more than its cache miss.
 
 mod automaton;
 mod filter;
@@ -24,7 +24,7 @@ use labels::Labels;
 use seeds::Seeds;
 use sweep::Sweep;
 pub use sweep::{Batch, Visit};
-use turns::{MAX_MOVES, Turns};
+use turns::{MAX_MOVES, RowMoves};
 
 use crate::canonical::Canonical;
 use crate::group::Perm;
@@ -36,12 +36,12 @@ const SHARED_FROM: f64 = 50_000.0;
 /// How many seeds a thread takes at once.
 const SEEDS_PER_TASK: usize = 4;
 
-/// What is worked out once about a space.
+/// The tables that are worked out once for a space.
 struct Parts {
     labels: Labels,
-    turns: Turns,
+    turns: RowMoves,
     /// The inverse moves, and their canonical sequences.
-    backwards: (Turns, Automaton),
+    backwards: (RowMoves, Automaton),
     seeds: Seeds,
     /// At most how many states lie within each distance.
     sizes: Vec<f64>,
@@ -82,7 +82,7 @@ impl Rules {
 }
 
 /// A search from one state, for solutions of one length.
-pub struct Search<'a> {
+pub struct PerimeterSearch<'a> {
     parts: &'a Parts,
     automaton: &'a Automaton,
     sweep: Sweep<'a>,
@@ -96,12 +96,14 @@ impl Perimeter {
 
     /// The perimeter of radius 0. `None` if moves can be blocked, or the puzzle is very large.
     pub fn new(space: &Space) -> Option<Self> {
-        (space.blocking.is_none() && (1..=MAX_MOVES).contains(&space.moves.len())).then_some(())?;
+        if space.blocking.is_some() || !(1..=MAX_MOVES).contains(&space.moves.len()) {
+            return None;
+        }
         let labels = Labels::new(space)?;
-        let turns = Turns::new(space, &labels)?;
+        let turns = RowMoves::new(space, &labels)?;
         let moves = space.moves.iter().map(Perm::inverse).collect();
         let inverse = Arc::new(Space { moves, slots: space.slots.clone(), ..Space::default() });
-        let undoing = Turns::new(&inverse, &labels)?;
+        let undoing = RowMoves::new(&inverse, &labels)?;
         let automaton = Automaton::new(&Canonical::new(inverse), &undoing.layers())?;
         let seeds = Seeds::new(&labels, &undoing, &automaton);
         let mut sizes = Vec::from_iter(seeds.within.iter().map(|&count| count as f64));
@@ -188,14 +190,19 @@ impl Perimeter {
     }
 
     /// A search from the row `root` for sequences of `length` moves.
-    pub fn search<'a>(&'a self, rules: &'a Rules, root: &'a [u8], length: usize) -> Search<'a> {
+    pub fn search<'a>(
+        &'a self,
+        rules: &'a Rules,
+        root: &'a [u8],
+        length: usize,
+    ) -> PerimeterSearch<'a> {
         let (parts, automaton) = (&*self.parts, &rules.automaton);
         let sweep = Sweep::new((&parts.turns, automaton), &self.filters, root.len(), length);
-        Search { parts, automaton, sweep, root, rows: [root.to_vec(), root.to_vec()] }
+        PerimeterSearch { parts, automaton, sweep, root, rows: [root.to_vec(), root.to_vec()] }
     }
 }
 
-impl Search<'_> {
+impl PerimeterSearch<'_> {
     /// Searches all that begins with the canonical `path`. Every solution comes to `visit` in a
     /// batch without moves left, but so may other sequences. After a break it must not be used again.
     pub fn below(&mut self, path: &[usize], visit: Visit) -> ControlFlow<()> {

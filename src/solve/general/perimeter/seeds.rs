@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::automaton::{Automaton, MAX_LENGTH, State};
 use super::labels::Labels;
-use super::turns::Turns;
+use super::turns::RowMoves;
 
 /// The search stops at a level of this many states, which is enough to share among threads.
 const ENOUGH: usize = 1000;
@@ -29,7 +29,7 @@ pub struct Seeds {
 
 impl Seeds {
     /// `turns` and `automaton` are those of the inverse moves.
-    pub fn new(labels: &Labels, turns: &Turns, automaton: &Automaton) -> Self {
+    pub fn new(labels: &Labels, turns: &RowMoves, automaton: &Automaton) -> Self {
         let slots = labels.slots.len();
         let mut seeds = Self { slots, rows: Vec::new(), nodes: Vec::new(), within: Vec::new() };
         let mut known = FxHashMap::default();

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use super::automaton::{Automaton, State};
 use super::filter::{Filter, Reader};
-use super::turns::{LANES, Turns};
+use super::turns::{LANES, RowMoves};
 
 /// About how many children a batch has. Their words of a filter must fit the second cache.
 const BATCH: usize = 1024;
@@ -55,7 +55,7 @@ impl Batch<'_> {
 pub type Visit<'a> = &'a mut dyn FnMut(&Batch) -> ControlFlow<()>;
 
 pub struct Sweep<'a> {
-    turns: &'a Turns,
+    turns: &'a RowMoves,
     automaton: &'a Automaton,
     /// A node that has `n` moves left must pass filter `n`, if there is one.
     filters: &'a [Arc<Filter>],
@@ -72,7 +72,7 @@ pub struct Sweep<'a> {
 impl<'a> Sweep<'a> {
     /// A sweep through sequences of `length` moves, on rows of `slots` labels.
     pub fn new(
-        (turns, automaton): (&'a Turns, &'a Automaton),
+        (turns, automaton): (&'a RowMoves, &'a Automaton),
         filters: &'a [Arc<Filter>],
         slots: usize,
         length: usize,

@@ -35,12 +35,12 @@ struct Layer {
 struct PieceMove {
     from: u16,
     to: u16,
-    /// Where its labels begin in [`Turns::turned`].
+    /// Where its labels begin in [`RowMoves::turned`].
     start: u32,
 }
 
 #[derive(Default)]
-pub struct Turns {
+pub struct RowMoves {
     layers: Vec<Layer>,
     changes: Vec<Change>,
     /// For each move, the pieces that it carries.
@@ -49,7 +49,7 @@ pub struct Turns {
     turned: Vec<u8>,
 }
 
-impl Turns {
+impl RowMoves {
     /// The moves of `space`. `None` if their tables would be too large.
     pub fn new(space: &Space, labels: &Labels) -> Option<Self> {
         let slots_of = |turn: &Perm| {
