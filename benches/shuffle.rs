@@ -10,7 +10,7 @@ mod kernel;
 #[path = "../src/sys/mod.rs"]
 mod sys;
 
-use kernel::{Found, Kernel, Maps, PADDING, RowRun, RowShape, Source};
+use kernel::{Found, Kernel, Maps, PADDING, RowRun, RowShape, SourceRow};
 
 const MOVES: usize = 18;
 const CONTROLS: u32 = 32;
@@ -33,7 +33,7 @@ fn main() {
         // An empty frontier fills no word, so every shuffle is made.
         let (maps, plane) = (maps.unwrap(), vec![0; MOVES * shape.bytes() + PADDING]);
         let sources =
-            Vec::from_iter((0..MOVES).map(|row| Source { row, map: row as u32, target: 0 }));
+            Vec::from_iter((0..MOVES).map(|row| SourceRow { row, map: row as u32, target: 0 }));
         let (next, next_marks) = (&mut vec![0; shape.bytes()], &mut vec![0; shape.marks()]);
         let (mut found, start) = (Found { counts: vec![0], ..Found::default() }, Instant::now());
         for _ in 0..STEPS {

@@ -133,9 +133,10 @@ impl Cases {
                 scramble => scramble.map_err(Cause::public)?,
             };
             let state = puzzle.read(&scramble)?;
-            match task.moving_space().same_state(&state.perm, &selected.state) {
-                true => Ok(Case { scramble, state, states: *states }),
-                false => Err(PuzzleError::WrongSolution(scramble).public()),
+            if task.moving_space().same_state(&state.perm, &selected.state) {
+                Ok(Case { scramble, state, states: *states })
+            } else {
+                Err(PuzzleError::WrongSolution(scramble).public())
             }
         };
         Ok(Self {

@@ -68,13 +68,14 @@ impl Table {
             }
             let entry = index.entry(state).ok_or_else(refusal)?;
             *byte = depths[entry.place()];
-            match usize::from(table.code(entry).map_err(Cause::public)?)
+            if usize::from(table.code(entry).map_err(Cause::public)?)
                 == table.encoding().code((*byte).into())
             {
-                true => Ok(()),
-                false => Err(table
+                Ok(())
+            } else {
+                Err(table
                     .wrong(format!("entry {entry} is at depth {byte}, and holds another"))
-                    .public()),
+                    .public())
             }
         })?;
         progress.end();

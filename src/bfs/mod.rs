@@ -141,13 +141,14 @@ impl Plan {
         let files =
             self.resident.map(|_| Files { folder: options.scratch.clone(), block: self.block });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());
-        let windows = match options.cluster.is_alone() {
-            true => Vec::new(),
-            false => shares.windows(self.fetched, |note| {
+        let windows = if options.cluster.is_alone() {
+            Vec::new()
+        } else {
+            shares.windows(self.fetched, |note| {
                 let length = stepper.row_bytes();
                 let rows = search::rows_in(&shares.own(), length);
                 stepper.sources(rows, &|row| note(row * length..(row + 1) * length));
-            })?,
+            })?
         };
         let kinds = (options.detail.residues(), self.method() == StepMethod::States);
         let planes = Planes::new(self.layout, shares, kinds, files);

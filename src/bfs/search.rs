@@ -218,9 +218,10 @@ impl Bfs<'_> {
     fn step_rows(&mut self, level: &Level) {
         let (length, unit) = (self.planes.layout.bytes() as usize, self.stepper.unit());
         let scatters = self.stepper.scatters(level);
-        let held = match scatters {
-            true => vec![self.planes.residue(level.depth + 1)],
-            false => self.planes_read(level),
+        let held = if scatters {
+            vec![self.planes.residue(level.depth + 1)]
+        } else {
+            self.planes_read(level)
         };
         let windows =
             self.resident.map_or(1, |window| length.div_ceil((window / held.len()).max(1)));
@@ -229,9 +230,10 @@ impl Bfs<'_> {
         self.progress.begin(&self.stage(), work, "entries");
         for window in (0..length).step_by(size).map(|start| start..length.min(start + size)) {
             for block in self.planes.blocks(unit) {
-                let pass = match scatters {
-                    true => Pass { targets: window.clone(), sources: block.clone() },
-                    false => Pass { targets: block.clone(), sources: window.clone() },
+                let pass = if scatters {
+                    Pass { targets: window.clone(), sources: block.clone() }
+                } else {
+                    Pass { targets: block.clone(), sources: window.clone() }
                 };
                 self.stepper.step(&mut self.planes, &pass, level);
                 self.planes.release_except(block, &held, window.clone());

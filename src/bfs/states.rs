@@ -110,9 +110,10 @@ impl<'a> StateStepper<'a> {
     /// How many bytes one task takes.
     fn task_bytes(&self) -> usize {
         let fair = self.layout.bytes() as usize / (16 * rayon::current_num_threads());
-        match self.has_long_rows {
-            true => fair.clamp(TASK_BYTES / 8, 4 * TASK_BYTES),
-            false => fair.clamp(1, TASK_BYTES).next_multiple_of(self.layout.stride()),
+        if self.has_long_rows {
+            fair.clamp(TASK_BYTES / 8, 4 * TASK_BYTES)
+        } else {
+            fair.clamp(1, TASK_BYTES).next_multiple_of(self.layout.stride())
         }
     }
 
@@ -207,9 +208,10 @@ impl Worker<'_> {
                 |worker| {
                     for link in first..first + same {
                         worker.follow(link);
-                        match is_shared {
-                            true => mark_shared(next, &mut worker.images, own..end),
-                            false => mark(next, &worker.images),
+                        if is_shared {
+                            mark_shared(next, &mut worker.images, own..end)
+                        } else {
+                            mark(next, &worker.images)
                         }
                     }
                 },

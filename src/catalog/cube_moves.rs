@@ -62,15 +62,13 @@ impl CubeMoves<'_> {
     fn read_slice(&self, letter: char) -> Option<Result<LayerRange, String>> {
         let (_, axis) = *(SLICES.iter()).find(|(name, _)| name.eq_ignore_ascii_case(&letter))?;
         let n = self.layers(axis);
-        let layers = match letter.is_ascii_lowercase() {
-            true => 1..n - 1,
-            false => n / 2..n.div_ceil(2),
-        };
-        Some(match layers.is_empty() {
-            true => Err(format!(
+        let layers = if letter.is_ascii_lowercase() { 1..n - 1 } else { n / 2..n.div_ceil(2) };
+        Some(if layers.is_empty() {
+            Err(format!(
                 "{letter} turns a layer that this puzzle lacks: of {n} layers, none is in the middle"
-            )),
-            false => Ok(LayerRange { axis, layers }),
+            ))
+        } else {
+            Ok(LayerRange { axis, layers })
         })
     }
 
@@ -141,9 +139,10 @@ impl CubeMoves<'_> {
                 ));
             }
         }
-        match is_capitalised {
-            true => Err("is not one move: if it is several, put blanks between them".into()),
-            false => Ok(()),
+        if is_capitalised {
+            Err("is not one move: if it is several, put blanks between them".into())
+        } else {
+            Ok(())
         }
     }
 

@@ -99,9 +99,10 @@ impl Cuboid {
         let places = (0..6).flat_map(|face| cells(sides, face).map(move |cell| (face, cell)));
         let stickers = Vec::from_iter(places.map(|(f, cell)| sticker(sides, &rotations, f, cell)));
         let is_last = |sticker: &&Sticker| [D, B, L].iter().all(|&face| sticker.depths[face] == 0);
-        let anchor = match sides.iter().all(|&n| n % 2 == 1 && n > 1) {
-            true => vec!["U".into(), "F".into()],
-            false => stickers.iter().filter(is_last).map(|s| name(sides, &s.depths)).collect(),
+        let anchor = if sides.iter().all(|&n| n % 2 == 1 && n > 1) {
+            vec!["U".into(), "F".into()]
+        } else {
+            stickers.iter().filter(is_last).map(|s| name(sides, &s.depths)).collect()
         };
         let (axes, first) = ((0..6).map(axis).collect(), [&CORNERS[..], &EDGES].concat());
         let geometry = Geometry::new(solid, axes, &stickers, |s| name(sides, &s.depths), &first);

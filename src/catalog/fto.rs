@@ -47,9 +47,8 @@ fn is_like_u(face: Face) -> bool {
 /// The nine triangles of a face, in rows from the corner that is at the front or at the back, and
 /// each row from left to right when that corner is on top.
 fn triangles(face: Face) -> impl Iterator<Item = [Place; 3]> {
-    let point = move |row: i8, step: i8| match is_like_u(face) {
-        true => [row - step, step, 3 - row],
-        false => [step, row - step, 3 - row],
+    let point = move |row: i8, step: i8| {
+        if is_like_u(face) { [row - step, step, 3 - row] } else { [step, row - step, 3 - row] }
     };
     let in_row = move |row: i8| {
         (0..=2 * row).map(move |place| match (place / 2, place % 2) {

@@ -92,9 +92,10 @@ impl Family for Ivy {
                 }
             },
         };
-        Ok(Some(match text[length..].starts_with('v') {
-            true => NamedMove::of(length + 1, self.0.whole(axis)),
-            false => NamedMove::of(length, LayerRange { axis, layers: 0..1 }),
+        Ok(Some(if text[length..].starts_with('v') {
+            NamedMove::of(length + 1, self.0.whole(axis))
+        } else {
+            NamedMove::of(length, LayerRange { axis, layers: 0..1 })
         }))
     }
 

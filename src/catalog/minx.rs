@@ -215,9 +215,10 @@ impl Family for Minx {
 
     fn spell(&self, range: &LayerRange) -> (String, bool) {
         let face = self.geometry.solid.names[range.axis];
-        match *range == self.geometry.whole(range.axis) {
-            true => (format!("{face}v"), false),
-            false => (layers::spell(face, &range.layers), false),
+        if *range == self.geometry.whole(range.axis) {
+            (format!("{face}v"), false)
+        } else {
+            (layers::spell(face, &range.layers), false)
         }
     }
 

@@ -60,9 +60,12 @@ impl Family for Skewb {
                 "{letters} is ambiguous, since UL and UR are moves too: put blanks between moves"
             ));
         }
-        let named = |axis: usize| match text[MOVES[axis].len()..].starts_with('v') {
-            true => NamedMove::of(MOVES[axis].len() + 1, self.0.whole(axis)),
-            false => NamedMove::of(MOVES[axis].len(), LayerRange { axis, layers: 0..1 }),
+        let named = |axis: usize| {
+            if text[MOVES[axis].len()..].starts_with('v') {
+                NamedMove::of(MOVES[axis].len() + 1, self.0.whole(axis))
+            } else {
+                NamedMove::of(MOVES[axis].len(), LayerRange { axis, layers: 0..1 })
+            }
         };
         Ok(axis.or_else(|| find(&letters[..1])).map(named))
     }

@@ -120,9 +120,10 @@ impl PuzzleArgs {
     fn spec(&self, state: Option<&str>, ui: &Ui) -> Result<Spec> {
         let name = self.puzzle.as_deref().unwrap_or("bandaged");
         let (Some(shape), Some(state)) = (&self.shape, state) else {
-            return match self.present {
-                true => Err(Failure::usage("--present needs --state")),
-                false => Ok(Spec::name_or_path(name, self.shape.as_deref())),
+            return if self.present {
+                Err(Failure::usage("--present needs --state"))
+            } else {
+                Ok(Spec::name_or_path(name, self.shape.as_deref()))
             };
         };
         let mut shape: Shape = shape.parse()?;

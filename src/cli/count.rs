@@ -77,9 +77,10 @@ pub fn run(args: Args, ui: &Ui, cluster: &Cluster) -> Result {
     let traffic = args.engine.traffic(cluster, &mut object);
     ui.report(object, format!("{} Depths are in {}.", listing(&census), puzzle.metric()))?;
     let time = start.elapsed();
-    ui.note(match census.is_out_of_memory {
-        true => format!("The memory ran out in level {}, after {time:.1?}.", census.counts.len()),
-        false => format!("Done in {time:.1?}.{traffic}"),
+    ui.note(if census.is_out_of_memory {
+        format!("The memory ran out in level {}, after {time:.1?}.", census.counts.len())
+    } else {
+        format!("Done in {time:.1?}.{traffic}")
     });
     Ok(())
 }

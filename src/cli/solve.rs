@@ -74,9 +74,10 @@ pub struct Args {
 }
 
 fn let_a_table_stand_for_the_puzzle(argument: clap::Arg) -> clap::Arg {
-    match argument.get_id() == "puzzle" {
-        true => argument.required(false).required_unless_present("table"),
-        false => argument,
+    if argument.get_id() == "puzzle" {
+        argument.required(false).required_unless_present("table")
+    } else {
+        argument
     }
 }
 
@@ -255,9 +256,10 @@ impl Command<'_> {
             }
             let stream =
                 |state| Ok(vec![list::stream(self.solver, state, &self.query, session.ui)?]);
-            let round: Result<_> = match self.streams(session.ui) {
-                true => unlisted.next().map(stream).transpose(),
-                false => Ok(self.search(session.ui, || rounds.next())),
+            let round: Result<_> = if self.streams(session.ui) {
+                unlisted.next().map(stream).transpose()
+            } else {
+                Ok(self.search(session.ui, || rounds.next()))
             };
             match round? {
                 Some(round) => answers = round.into_iter(),

@@ -64,9 +64,10 @@ impl Ui {
 
     /// Prints the content of a file: exactly, unless it goes to a terminal.
     pub fn print_file(&self, bytes: &[u8]) -> Result {
-        match io::stdout().is_terminal() {
-            true => self.print(&String::from_utf8_lossy(bytes)),
-            false => self.send(io::stdout().lock(), bytes),
+        if io::stdout().is_terminal() {
+            self.print(&String::from_utf8_lossy(bytes))
+        } else {
+            self.send(io::stdout().lock(), bytes)
         }
     }
 

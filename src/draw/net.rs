@@ -23,12 +23,11 @@ pub fn text(net: &Net, position: &Position, colour: bool) -> String {
         for spot in spots {
             let (name, [red, green, blue]) = net.faces[net.face(position, spot)];
             let (gap, filled) = (spot.cell.1 - column, if colour { width + 1 } else { name.len() });
-            let _ = match colour {
-                true => {
-                    let style = AnsiColor::Black.on(RgbColor(red, green, blue));
-                    write!(text, "{:gap$}{style}{name:filled$}{style:#}", "")
-                }
-                false => write!(text, "{:gap$}{name}", ""),
+            let _ = if colour {
+                let style = AnsiColor::Black.on(RgbColor(red, green, blue));
+                write!(text, "{:gap$}{style}{name:filled$}{style:#}", "")
+            } else {
+                write!(text, "{:gap$}{name}", "")
             };
             column = spot.cell.1 + filled;
         }

@@ -163,9 +163,10 @@ impl Model for Definition {
         let list =
             Vec::from_iter(pattern.0.iter().map(|piece| (piece.label + self.base).to_string()))
                 .join(" ");
-        match self.is_list() && self.read_list(&list).is_some() {
-            true => list,
-            false => write::pattern(&pattern, &self.sets).to_string(),
+        if self.is_list() && self.read_list(&list).is_some() {
+            list
+        } else {
+            write::pattern(&pattern, &self.sets).to_string()
         }
     }
 
@@ -174,9 +175,10 @@ impl Model for Definition {
     }
 
     fn read_pattern(&self, text: &str) -> Option<Result<Pattern, String>> {
-        match text.starts_with('{') {
-            true => Some(kpuzzle::read_pattern(self, text)),
-            false => scr::pattern(self, text),
+        if text.starts_with('{') {
+            Some(kpuzzle::read_pattern(self, text))
+        } else {
+            scr::pattern(self, text)
         }
     }
 

@@ -51,12 +51,13 @@ impl<'a> Lines<'a> {
         let row = self
             .next()
             .ok_or_else(|| self.fault(after, format!("the pieces of {name} are missing")))?;
-        match row.len() == set.slots {
-            true => Ok(row),
-            false => Err(self.fault(
+        if row.len() == set.slots {
+            Ok(row)
+        } else {
+            Err(self.fault(
                 row[0],
                 format!("{name} has {} pieces, and this line has {} entries", set.slots, row.len()),
-            )),
+            ))
         }
     }
 

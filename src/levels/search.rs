@@ -241,9 +241,10 @@ impl<'a> Levels<'a> {
     /// ends with the ranks swapping what they have found for each other.
     fn expand(&self, lists: bool, progress: &dyn Progress) -> Result<(), Stop> {
         let chunks = Vec::from_iter(self.frontier.iter().flatten());
-        let size = match self.cluster.is_alone() {
-            true => chunks.len(),
-            false => ROUND_BYTES / (16 * CHUNK_WORDS * self.keys.cells.steps().max(1)),
+        let size = if self.cluster.is_alone() {
+            chunks.len()
+        } else {
+            ROUND_BYTES / (16 * CHUNK_WORDS * self.keys.cells.steps().max(1))
         };
         let mut rounds = chunks.chunks(size.max(4 * rayon::current_num_threads()));
         loop {

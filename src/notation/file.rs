@@ -13,10 +13,7 @@ pub fn read_file(path: &Path, limit: u64) -> io::Result<String> {
     let read = |source: &mut dyn Read| {
         let mut bytes = Vec::new();
         source.take(limit + 1).read_to_end(&mut bytes)?;
-        match bytes.len() as u64 > limit {
-            true => Err(too_long(limit)),
-            false => Ok(files::text(&bytes)),
-        }
+        if bytes.len() as u64 > limit { Err(too_long(limit)) } else { Ok(files::text(&bytes)) }
     };
     let text = match path.to_str() {
         Some("-") => read(&mut io::stdin()),

@@ -37,9 +37,10 @@ impl Task {
         {
             return Self::in_fixed_frame(move_set, options);
         }
-        match options.any_colour {
-            true => Self::in_any_colour(move_set, options),
-            false => Self::in_one_colour(move_set, options, false),
+        if options.any_colour {
+            Self::in_any_colour(move_set, options)
+        } else {
+            Self::in_one_colour(move_set, options, false)
         }
     }
 
@@ -49,9 +50,10 @@ impl Task {
         let moves = move_set.list_after(&Perm::identity(move_set.puzzle.degree()));
         let options = Options { moves, anywhere: true, centred: false, ..options };
         let move_set = MoveSet::new(move_set.puzzle, &options)?;
-        let mut task = match options.any_colour {
-            true => Self::in_any_colour(move_set, options),
-            false => Self::in_one_colour(move_set, options, true),
+        let mut task = if options.any_colour {
+            Self::in_any_colour(move_set, options)
+        } else {
+            Self::in_one_colour(move_set, options, true)
         }?;
         task.notes
             .push("With this goal, each way to hold the puzzle is a state of its own.".into());

@@ -179,9 +179,10 @@ impl Given {
 
     fn select(&self, task: &Task, whole: Perm) -> Result<Selected, PuzzleError> {
         let perm = task.goals[0].perm.then(&whole);
-        let state = match self.turns_over {
-            true => task.project(&task.move_set.normalise(&Position::from_perm(&perm).into())?.1),
-            false => task.project(&perm),
+        let state = if self.turns_over {
+            task.project(&task.move_set.normalise(&Position::from_perm(&perm).into())?.1)
+        } else {
+            task.project(&perm)
         };
         Ok(Selected { state: state?, whole })
     }
@@ -208,11 +209,14 @@ impl Given {
                 return Ok(None);
             }
         }
-        let key = |selected: &Selected| match self.turns_over {
-            true => Vec::from_iter(
-                selected.whole.inverse().iter().map(|&p| task.goal_colours()[usize::from(p)]),
-            ),
-            false => space.key(&selected.state),
+        let key = |selected: &Selected| {
+            if self.turns_over {
+                Vec::from_iter(
+                    selected.whole.inverse().iter().map(|&p| task.goal_colours()[usize::from(p)]),
+                )
+            } else {
+                space.key(&selected.state)
+            }
         };
         let mut members = vec![self.select(task, self.cosets[0].clone())?];
         let (mut seen, mut next) = (FxHashSet::from_iter([key(&members[0])]), 0);

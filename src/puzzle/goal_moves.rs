@@ -156,11 +156,10 @@ impl Task {
             }
             None => self.list_goals(goal_moves)?,
         }
-        match self.goal_moves.is_empty() && self.goals.len() == listed {
-            true => {
-                Err(refusal("they would change nothing, since they disturb nothing that counts"))
-            }
-            false => Ok(()),
+        if self.goal_moves.is_empty() && self.goals.len() == listed {
+            Err(refusal("they would change nothing, since they disturb nothing that counts"))
+        } else {
+            Ok(())
         }
     }
 

@@ -252,9 +252,10 @@ fn sorted_parts(name: &str) -> Option<Vec<&str>> {
     if !name.bytes().all(|b| b.is_ascii_uppercase() || b == b'_') {
         return None;
     }
-    let mut parts: Vec<&str> = match name.contains('_') {
-        true => name.split('_').collect(),
-        false => (0..name.len()).map(|i| &name[i..=i]).collect(),
+    let mut parts: Vec<&str> = if name.contains('_') {
+        name.split('_').collect()
+    } else {
+        (0..name.len()).map(|i| &name[i..=i]).collect()
     };
     parts.sort_unstable();
     Some(parts)

@@ -37,9 +37,10 @@ impl Move {
     pub fn spell(&self, puzzle: &Puzzle) -> String {
         let (name, plain) = (&self.turn.name, self.turn.spell(self.steps));
         let is_plain = puzzle.model.name_length(&plain) == Ok(Some(name.len()));
-        match is_plain || self.is_meant_by(&plain, puzzle) {
-            true => plain,
-            false => format!("({name}){}", suffix(self.turn.reduce(self.steps))),
+        if is_plain || self.is_meant_by(&plain, puzzle) {
+            plain
+        } else {
+            format!("({name}){}", suffix(self.turn.reduce(self.steps)))
         }
     }
 

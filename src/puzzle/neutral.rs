@@ -222,9 +222,10 @@ impl Task {
 
     /// Whether `state` is solved.
     pub fn is_goal(&self, state: &Perm) -> bool {
-        match self.rotated_steps.is_empty() {
-            true => self.space().is_goal(state),
-            false => self.solved_step(&self.whole_perm(state)).is_some(),
+        if self.rotated_steps.is_empty() {
+            self.space().is_goal(state)
+        } else {
+            self.solved_step(&self.whole_perm(state)).is_some()
         }
     }
 }

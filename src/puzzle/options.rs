@@ -97,9 +97,12 @@ impl Options {
             flags.extend(list.iter().map(|list| format!(" --{flag} {}", shown(list))));
         }
         flags.extend(self.goals.iter().map(|goal| format!(" --goal \"{}\"", shown(goal))));
-        flags.extend(self.goal_moves.iter().map(|list| match list.contains([' ', '(', '\'']) {
-            true => format!(" --goal-moves \"{}\"", shown(list)),
-            false => format!(" --goal-moves {}", shown(list)),
+        flags.extend(self.goal_moves.iter().map(|list| {
+            if list.contains([' ', '(', '\'']) {
+                format!(" --goal-moves \"{}\"", shown(list))
+            } else {
+                format!(" --goal-moves {}", shown(list))
+            }
         }));
         flags.extend((self.anywhere || self.centred).then(|| " --anywhere".into()));
         flags.extend(self.any_colour.then(|| " --any-colour".into()));

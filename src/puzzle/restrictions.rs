@@ -69,9 +69,10 @@ impl Restrictions {
         steps: i64,
         frame: Option<&Perm>,
     ) -> Result<(), String> {
-        match puzzle.fused.is_empty() {
-            true => self.turn(puzzle, position, turn, steps, frame),
-            false => self.turn_whole_blocks(puzzle, position, turn, steps),
+        if puzzle.fused.is_empty() {
+            self.turn(puzzle, position, turn, steps, frame)
+        } else {
+            self.turn_whole_blocks(puzzle, position, turn, steps)
         }
     }
 

@@ -217,12 +217,13 @@ impl Steps {
 
     fn unknown(&self, name: &str) -> String {
         let known = Vec::from_iter(self.steps.iter().map(|step| &*step.name)).join(", ");
-        match known.is_empty() {
-            true => format!(
+        if known.is_empty() {
+            format!(
                 "{} is unknown: this puzzle has no steps until the option steps adds some",
                 excerpt(name)
-            ),
-            false => format!("{} is unknown; the steps of this puzzle are {known}", excerpt(name)),
+            )
+        } else {
+            format!("{} is unknown; the steps of this puzzle are {known}", excerpt(name))
         }
     }
 

@@ -120,9 +120,10 @@ impl Membership {
             pairs.sort_unstable();
             pairs
         };
-        match by_orbit(wanted) == by_orbit(&part.space.colours) {
-            true => part.with_colours(wanted, self.effort.steps()),
-            false => Lift::Impossible,
+        if by_orbit(wanted) == by_orbit(&part.space.colours) {
+            part.with_colours(wanted, self.effort.steps())
+        } else {
+            Lift::Impossible
         }
     }
 

@@ -196,11 +196,10 @@ impl Prover {
             _ => expected,
         };
         if claimed != expected {
-            return Err(self.table.wrong(match goal {
-                true => format!("entry {entry} is a goal, and claims depth {claimed}"),
-                false => format!(
-                    "entry {entry} claims depth {claimed}, and its nearest neighbour {least}"
-                ),
+            return Err(self.table.wrong(if goal {
+                format!("entry {entry} is a goal, and claims depth {claimed}")
+            } else {
+                format!("entry {entry} claims depth {claimed}, and its nearest neighbour {least}")
             }));
         }
         if let Claims::Window { inner: Some(_), .. } = claims {

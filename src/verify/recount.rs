@@ -80,10 +80,7 @@ fn tally(table: &Table, offset: u64, block: &[u8]) -> Tally {
         end if end == table.header().sections.payload => index.entries(),
         end => encoding.first_entry(end),
     };
-    let run = match index.entries() == index.states() {
-        true => index.entries(),
-        false => index.class_len(),
-    };
+    let run = if index.entries() == index.states() { index.entries() } else { index.class_len() };
     let (mut tally, mut entry) = (vec![0; 256], first);
     while entry < end {
         let stop = (entry + 1).next_multiple_of(run).min(end);

@@ -18,9 +18,12 @@ pub fn puzzle() -> Puzzle {
     let (corners, edges): (Vec<usize>, Vec<usize>) = (0..MIDDLE).partition(is_corner);
     let starts = || (0..MIDDLE).filter(|&wedge| starts_corner(wedge));
     // A corner's wedges are told apart by the faces that they show, as in `UFL.F`.
-    let name = |wedge: usize| match is_corner(&wedge) {
-        true => format!("{}.{}", PIECES[wedge], &SIDES[wedge..=wedge]),
-        false => PIECES[wedge].into(),
+    let name = |wedge: usize| {
+        if is_corner(&wedge) {
+            format!("{}.{}", PIECES[wedge], &SIDES[wedge..=wedge])
+        } else {
+            PIECES[wedge].into()
+        }
     };
     let slot_names = (0..MIDDLE).map(name).collect();
     let wedges = Set { name: "WEDGES".into(), slots: MIDDLE, sides: 1, slot_names };

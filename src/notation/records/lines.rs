@@ -140,9 +140,10 @@ impl Lines {
     /// Like [`Lines::get`] if it `is_needed`. Otherwise a line that has not begun to arrive is
     /// `None`, since its writer may be waiting for an answer.
     pub fn peek(&self, place: usize, is_needed: bool) -> Result<Option<&Line>, Pending> {
-        match is_needed || self.is_within_line() {
-            true => self.get(place),
-            false => Ok(self.arrived.get(place)),
+        if is_needed || self.is_within_line() {
+            self.get(place)
+        } else {
+            Ok(self.arrived.get(place))
         }
     }
 

@@ -272,15 +272,19 @@ impl Splitter {
             // The reader of patterns knows better what is wrong with one.
             Err(_) if self.expected.is_definition() => Ok(text),
             Err(error) => Err(error),
-            Ok(found) if are_singles(&found) => match found.len() == facelets {
-                true => Ok(text),
-                false => Err(RecordError::AmbiguousJson),
-            },
+            Ok(found) if are_singles(&found) => {
+                if found.len() == facelets {
+                    Ok(text)
+                } else {
+                    Err(RecordError::AmbiguousJson)
+                }
+            }
             // A definition's state is a pattern, and any puzzle's may be a list of numbers.
             Ok(found) if found.is_empty() => {
-                match self.expected.is_definition() || !text.contains('{') {
-                    true => Ok(text),
-                    false => Err(RecordError::NoScramblesInJson),
+                if self.expected.is_definition() || !text.contains('{') {
+                    Ok(text)
+                } else {
+                    Err(RecordError::NoScramblesInJson)
                 }
             }
             Ok(found) => {

@@ -89,10 +89,8 @@ impl Subgroup {
 
     /// The `--track` list of its space.
     pub fn track(self) -> String {
-        let corners = match self.split {
-            true => "UFR+UFL+UBL+UBR,DFR+DFL+DBL+DBR",
-            false => "corners:orientation",
-        };
+        let corners =
+            if self.split { "UFR+UFL+UBL+UBR,DFR+DFL+DBL+DBR" } else { "corners:orientation" };
         let suffix = if self.slice_flips { "" } else { ":position" };
         let joint = if self.order { &format!("{suffix},") } else { "+" };
         let slice = ["FR", "FL", "BL", "BR"].join(joint);
@@ -121,15 +119,16 @@ impl Subgroup {
         }
         // Without the slice's flips their parity still counts. As a digit of its own, it leaves the
         // other eight edges 128 ways to be flipped, which is one word of the engine.
-        rest.push(match self.slice_flips {
-            true => block(slice_sides(0)),
-            false => Feature {
+        rest.push(if self.slice_flips {
+            block(slice_sides(0))
+        } else {
+            Feature {
                 blocks: ((0..16usize).filter(|flips| flips.count_ones() % 2 == 0))
                     .map(slice_sides)
                     .collect(),
                 ordered: false,
                 trades: None,
-            },
+            }
         });
         rest.push(block(points(&mut (0..8).map(edge))));
         Features { prefix, rest }

@@ -96,9 +96,10 @@ impl DatabaseSpec {
         let spec = sized.map(|subgroup| Self::new(subgroup, metric));
         let spec = spec.filter(|spec| table.has_space(spec.subject.space()));
         let spec = spec.ok_or(SolveError::NotADatabase)?;
-        match problem.moves.belong_to(metric) {
-            true => Ok(spec),
-            false => Err(SolveError::OtherMetric { found: metric, needed: problem.metric }),
+        if problem.moves.belong_to(metric) {
+            Ok(spec)
+        } else {
+            Err(SolveError::OtherMetric { found: metric, needed: problem.metric })
         }
     }
 
