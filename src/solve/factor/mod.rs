@@ -257,9 +257,11 @@ fn find_words(
     let is_far = tables
         .iter()
         .any(|table| table.longest - table.shortest > table.orbit.pieces().max(SHORT_WORD));
-    if !tables.is_empty() && (is_far || alphabet.space.degree() <= FEW_POINTS) {
+    let is_small = alphabet.space.degree() <= FEW_POINTS;
+    if !tables.is_empty() && (is_far || is_small) {
         let longest = tables.iter().map(|table| table.longest).fold(SHORT_WORD, usize::max);
-        let longest = if is_far { 2 * longest } else { longest };
+        // On a large ring, a chain wins even if some of its words are longer than any 3-cycle.
+        let longest = if is_small { longest } else { 2 * longest };
         match with(Vec::new(), &[], longest) {
             Err(SolveError::CannotFactorise(_)) => {}
             result => return result,
