@@ -11,6 +11,9 @@ use crate::index::{Entry, Index, MoveImages, span};
 /// the cache.
 const MERGED: u64 = 1 << 14;
 
+/// The images of so many last values take less memory than the tables that work them out.
+const SHORT_TAIL: u64 = 512;
+
 /// The move tables of some digits.
 enum Part {
     Table(Stage),
@@ -120,7 +123,11 @@ impl MoveTables {
         }
         let mut last = None;
         if stored.columns(transducer.cut) > 1 {
-            let columns = Part::WorkedOut(transducer.worked_out_columns(stored)?.into());
+            let is_short = stored.columns(transducer.cut) <= SHORT_TAIL;
+            let columns = match is_short.then(|| transducer.listed_columns(stored)).flatten() {
+                Some(stage) => Part::Table(stage),
+                None => Part::WorkedOut(transducer.worked_out_columns(stored)?.into()),
+            };
             last = Some((stored.columns(transducer.cut), columns));
         }
         let (folds, bytes) = (std::mem::take(&mut transducer.folds), bytes - transducer.room());

@@ -167,8 +167,12 @@ impl<'a> MapStepper<'a> {
             let real = Vec::from_iter(
                 allowed.map(|turn| index.entries_of(&state.then(&space.moves[turn]))),
             );
+            // A puzzle that is held any way is also stepped by rotations, which change no state.
+            let own = index.entries_of(&state);
             real.iter().all(|entries| entries.iter().any(|entry| stepped.contains(entry)))
-                && stepped.iter().all(|entry| real.iter().any(|entries| entries.contains(entry)))
+                && stepped.iter().all(|entry| {
+                    own.contains(entry) || real.iter().any(|entries| entries.contains(entry))
+                })
         })
     }
 

@@ -277,6 +277,28 @@ impl Transducer {
         self.carries.len()
     }
 
+    /// A stage for the columns, which leaves no carry. `None` if it does not fit.
+    pub fn listed_columns(&mut self, index: &Index) -> Option<Stage> {
+        let radix = u32::try_from(index.columns(self.cut)).ok()? as usize;
+        let mut outcomes = self.allowance.table(self.carries.len().checked_mul(radix)?)?;
+        let list = self.column_maps(index, false);
+        let lines = outcomes.par_chunks_mut(radix).enumerate();
+        lines.try_for_each_init(Vec::new, |images, (carry, line)| {
+            list(carry, images)?;
+            line.iter_mut()
+                .zip(&*images)
+                .for_each(|(outcome, &image)| *outcome = (image as u32, 0));
+            Some(())
+        })?;
+        Some(Stage {
+            radix,
+            carries: self.carries.len(),
+            outcomes,
+            strides: (radix, 1),
+            skipped: 0,
+        })
+    }
+
     /// The columns, with a map for each of those carries. `None` if the maps do not fit.
     pub fn worked_out_columns(&self, index: &Index) -> Option<WorkedOut> {
         let values = Columns::new(index, self.cut);

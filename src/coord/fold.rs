@@ -6,6 +6,8 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::coordinate::Coordinate;
 use crate::sys::pages::Pages;
 
@@ -49,10 +51,11 @@ fn images(column: &Coordinate, image: &[usize]) -> Option<Vec<u32>> {
     let mut images = vec![UNKNOWN; column.size];
     images[0] = 0;
     // Each value is first found from a lesser one.
-    for value in 0..column.size {
-        for (turn, &other) in image.iter().enumerate() {
-            let wanted = column.step(images[value], other);
-            let known = &mut images[column.step(value as u32, turn) as usize];
+    let steps = column.steps();
+    for (value, outcomes) in steps.chunks(column.moves).enumerate() {
+        let of_image = &steps[images[value] as usize * column.moves..][..column.moves];
+        for (&outcome, &other) in outcomes.iter().zip(image) {
+            let (wanted, known) = (of_image[other], &mut images[outcome as usize]);
             if *known != UNKNOWN && *known != wanted {
                 return None;
             }
@@ -66,12 +69,37 @@ fn images(column: &Coordinate, image: &[usize]) -> Option<Vec<u32>> {
 fn seems_to_suit(rows: &[Arc<Coordinate>], count: usize, image: &[usize]) -> bool {
     let mut rng = fastrand::Rng::with_seed(1);
     let mut pair = (0, 0);
-    let mut known = rustc_hash::FxHashMap::from_iter([pair]);
+    let mut known = FxHashMap::from_iter([pair]);
     (0..WALK * (count.isqrt() + 16)).all(|_| {
         let turn = rng.usize(..image.len());
         pair = (step_rows(rows, pair.0, turn), step_rows(rows, pair.1, image[turn]));
         *known.entry(pair.0).or_insert(pair.1) == pair.1
     })
+}
+
+/// Those of `symmetries` that suit the coordinates, each with its image of each column. A product
+/// of two that suit does so too, which spares most of them the test.
+fn suiting(
+    rows: &[Arc<Coordinate>],
+    count: usize,
+    column: &Coordinate,
+    symmetries: &[Vec<usize>],
+) -> FxHashMap<Vec<usize>, Vec<u32>> {
+    let identity = (Vec::from_iter(0..column.moves), Vec::from_iter(0..column.size as u32));
+    let mut known = FxHashMap::from_iter([identity]);
+    for image in symmetries {
+        let product = known.iter().find_map(|(first, columns)| {
+            let mut second = vec![0; image.len()];
+            first.iter().zip(image).for_each(|(&from, &to)| second[from] = to);
+            let then: &Vec<u32> = known.get(&second)?;
+            Some(Vec::from_iter(columns.iter().map(|&value| then[value as usize])))
+        });
+        let tested = || images(column, image).filter(|_| seems_to_suit(rows, count, image));
+        if let Some(columns) = product.or_else(tested) {
+            known.insert(image.clone(), columns);
+        }
+    }
+    known
 }
 
 fn in_pages(numbers: &[u32]) -> Option<Pages> {
@@ -93,9 +121,8 @@ impl Fold {
         if !has_one_goal || count > MAX_ROWS || column.moves == 0 {
             return None;
         }
-        let suiting = symmetries.iter().filter_map(|image| {
-            Some((image, images(column, image).filter(|_| seems_to_suit(rows, count, image))?))
-        });
+        let mut known = suiting(rows, count, column, symmetries);
+        let suiting = symmetries.iter().filter_map(|image| Some((image, known.remove(image)?)));
         let (symmetries, columns): (Vec<&Vec<usize>>, Vec<_>) = suiting.unzip();
         let order = symmetries.len();
         if !(2..=1 << SYMMETRY_BITS).contains(&order) {

@@ -12,10 +12,11 @@ use crate::group::Perm;
 use crate::progress::Progress;
 use crate::prune::{Budget, Growth, SPARE, Workload};
 use crate::store::{self, Result};
-use crate::table::{self, Depth, Encoding, LOOK_UPS_PER_DESCENT, LookUps, Table, WarmingTable};
+use crate::table::{self, Depth, Encoding, LookUps, Table, WarmingTable};
 
-/// About the seconds of one descent, and those that a breadth-first search takes for each entry.
+/// About the seconds of one descent, and those that a breadth-first search takes to start and for each entry.
 const DESCENT: f64 = 1.5e-6;
+const SEARCH_START: f64 = 0.1;
 const SEARCHED_ENTRY: f64 = 6e-9;
 
 /// How many depths one thread unpacks at a time.
@@ -59,7 +60,9 @@ impl DepthFinder {
         let pays = has_residues
             && self.in_full.get().is_none()
             && table.counts().len() <= 256
-            && self.growth.pays(entries as f64 * SEARCHED_ENTRY, Workload::default())
+            && self
+                .growth
+                .pays(SEARCH_START + entries as f64 * SEARCHED_ENTRY, Workload::default())
             && 2 * entries < budget.room_to_grow();
         if pays {
             let found = store::search_again(&table, progress)?;
@@ -70,7 +73,7 @@ impl DepthFinder {
         }
         let in_full = self.in_full.get().map(|depths| &depths[..]);
         let descend = has_residues && in_full.is_none();
-        let now = count.saturating_mul(if descend { LOOK_UPS_PER_DESCENT } else { 1 });
+        let now = count.saturating_mul(if descend { table.look_ups_per_descent() } else { 1 });
         self.table.expect(LookUps { now, later: 0, descend }, budget.free() + SPARE, progress)?;
         Ok(Reading { table: self.table.table(), in_full })
     }

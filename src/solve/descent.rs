@@ -10,7 +10,7 @@ use crate::progress::Progress;
 use crate::prune::{Budget, Claim, Resources, SPARE};
 use crate::store::{self, Alignment, Subject};
 use crate::sys::threads::lock;
-use crate::table::{self, Encoding, LOOK_UPS_PER_DESCENT, LookUps, Table, WarmingTable};
+use crate::table::{self, Encoding, LookUps, Table, WarmingTable};
 
 pub struct Descent {
     subject: Subject,
@@ -111,8 +111,8 @@ impl Method for Descent {
     }
 
     fn expect(&self, states: u64, request: Request, progress: &dyn Progress) -> Result<()> {
-        let [now, later] =
-            [states, request.workload.waiting].map(|n| n.saturating_mul(LOOK_UPS_PER_DESCENT));
+        let each = self.table().look_ups_per_descent();
+        let [now, later] = [states, request.workload.waiting].map(|n| n.saturating_mul(each));
         let coming = LookUps { now, later, descend: true };
         // The payload is loaded beside what has been read of the file.
         self.table.expect(coming, self.budget.free() + SPARE, progress)?;

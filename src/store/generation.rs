@@ -423,5 +423,7 @@ impl Generation {
 /// The depths of `table` in full, a byte each. A depth mod 3 does not say them, so they are found again.
 pub fn search_again(table: &Table, progress: &dyn Progress) -> Result<Depths> {
     let options = bfs::Options { scratch: files::temporary_folder(), ..bfs::Options::default() };
-    Ok(bfs::run(table.index(), &options, progress)?)
+    let mut index = Index::clone(table.index());
+    index.expect(u64::MAX);
+    Ok(bfs::run(&index, &options, progress)?)
 }

@@ -8,9 +8,6 @@ use crate::canonical::{Canonical, Pair};
 use crate::group::Perm;
 use crate::index::Entry;
 
-/// About how many entries one descent reads.
-pub const LOOK_UPS_PER_DESCENT: u64 = 40;
-
 /// How many descents advance in step, so that their look-ups are in flight together.
 const IN_STEP: usize = 128;
 
@@ -125,6 +122,11 @@ impl Table {
             }
         }
         Err(self.dead_end(path.entry))
+    }
+
+    /// About how many entries one descent reads: for each level, one in five moves and the right one.
+    pub fn look_ups_per_descent(&self) -> u64 {
+        (self.counts().len() * 3 / 4 * (1 + self.space().moves.len() / 5)).max(1) as u64
     }
 
     /// Each move that may be made in `state`, with the state that it gives.

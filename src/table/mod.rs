@@ -20,7 +20,6 @@ mod writer;
 
 pub use code::{Depth, Field};
 pub use convert::USUAL_LEVEL;
-pub use descent::LOOK_UPS_PER_DESCENT;
 pub use encoding::{Encoding, LINE_BYTES, LINE_ENTRIES};
 pub use error::{Fault, Result, TableError};
 pub use file::{IN_MEMORY, TableFile, looks_like_a_table};

@@ -170,12 +170,15 @@ impl Payload {
                 file.advise(Map::release, start + offset..start + offset + length);
             }
             Self::Framed { file, frames, .. } => {
+                let start =
+                    frames.get(offset >> sections.chunk_bits).map_or(0, |frame| frame.start);
+                let mut end = start;
                 for (chunk, out) in chunks {
                     packed::inflate(&file[frames[chunk].clone()], out)?;
                     header.check_chunk(chunk, out)?;
-                    let before = frames[chunk].start.saturating_sub(FAULT_AROUND as usize);
-                    file.advise(Map::release, before..frames[chunk].end);
+                    end = frames[chunk].end;
                 }
+                file.advise(Map::release, start.saturating_sub(FAULT_AROUND as usize)..end);
             }
         }
         Ok(())

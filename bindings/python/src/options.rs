@@ -31,10 +31,10 @@ struct Texts(Vec<String>);
 
 impl Argument for Texts {
     fn read(name: &str, value: &Object) -> Result<Self> {
-        Ok(Self(match value.hasattr("__fspath__")? {
-            true => vec![files::read_text(read::<PathBuf>(name, value)?)?],
-            false => read(name, value)?,
-        }))
+        if value.hasattr("__fspath__")? {
+            return Ok(Self(vec![files::read_text(read::<PathBuf>(name, value)?)?]));
+        }
+        Ok(Self(read(name, value)?))
     }
 }
 

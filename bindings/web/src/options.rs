@@ -157,11 +157,10 @@ impl Solve {
         let query = with(query, self.max_length, Query::max_length);
         let query = with(query, self.adjust.as_deref(), Query::adjust);
         let is_list = self.all || self.slack.or(self.limit).is_some() || self.adjust.is_some();
-        match self.fast {
-            true if is_list => Err(Thrown::input("fast: it takes no all, slack, limit or adjust")),
-            true => Ok(query.fast()),
-            false => Ok(query),
+        if self.fast && is_list {
+            return Err(Thrown::input("fast: it takes no all, slack, limit or adjust"));
         }
+        Ok(if self.fast { query.fast() } else { query })
     }
 }
 

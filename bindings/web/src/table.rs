@@ -109,9 +109,11 @@ impl Table {
         #[wasm_bindgen(unchecked_optional_param_type = "T.VerifyOptions")] options: JsValue,
     ) -> Result<()> {
         let asked: options::Verify = read(&options)?;
-        watched(&options, || match asked.deep {
-            true => Ok(self.0.prove_entries(Coverage::All, 0).map(drop)?),
-            false => Ok(self.0.verify()?),
+        watched(&options, || {
+            if asked.deep {
+                return Ok(self.0.prove_entries(Coverage::All, 0).map(drop)?);
+            }
+            Ok(self.0.verify()?)
         })
     }
 

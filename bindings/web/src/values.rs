@@ -54,11 +54,10 @@ impl From<Thrown> for JsValue {
 
 /// Reads an object of options. Its functions are left out, and no object at all is an empty one.
 pub fn read<T: DeserializeOwned>(options: &JsValue) -> Result<T> {
-    let text = match options.is_null_or_undefined() {
-        true => "{}".into(),
-        false => {
-            JSON::stringify(options).ok().and_then(|text| text.as_string()).unwrap_or_default()
-        }
+    let text = if options.is_null_or_undefined() {
+        "{}".into()
+    } else {
+        JSON::stringify(options).ok().and_then(|text| text.as_string()).unwrap_or_default()
     };
     match serde_json::from_str(&text) {
         Ok(object @ serde_json::Value::Object(_)) => serde_json::from_value(object)
@@ -81,10 +80,10 @@ pub fn count(count: impl Display) -> serde_json::Value {
 
 /// `number`, which is the argument `name`, if it is whole and not negative.
 pub fn whole(name: &str, number: f64) -> Result<u64> {
-    match number >= 0.0 && number.fract() == 0.0 {
-        true => Ok(number as u64),
-        false => Err(Thrown::input(format!("{name}: {number} is not a whole number from 0"))),
+    if number >= 0.0 && number.fract() == 0.0 {
+        return Ok(number as u64);
     }
+    Err(Thrown::input(format!("{name}: {number} is not a whole number from 0")))
 }
 
 /// A copy of a `Uint8Array` or an `ArrayBuffer`.

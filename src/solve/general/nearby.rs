@@ -29,6 +29,9 @@ const LEAST_PERIMETER: f64 = 50_000.0;
 /// Without a perimeter, so many stickers are moved in the time of a look-up.
 const STICKERS_PER_LOOK_UP: f64 = 400.0;
 
+/// A node takes so many times as long where each move must be tested for a block.
+const BLOCKED_EFFORT: f64 = 5.0;
+
 pub struct Nearby {
     space: Arc<Space>,
     canonical: Canonical,
@@ -59,7 +62,8 @@ impl Nearby {
         let databases = &PatternDatabases::default();
         let problem = SearchInputs { space, canonical, shapes: None, databases, goals, state };
         let tree = Sequences { root: Walker::new(&problem)?.0, progress };
-        let stickers_per_node = (space.moves.len() * space.degree()) as f64;
+        let effort = if space.blocking.is_some() { BLOCKED_EFFORT } else { 1.0 };
+        let stickers_per_node = (space.moves.len() * space.degree()) as f64 * effort;
         let most_nodes =
             self.look_ups.max(LEAST_PERIMETER / 10.0) * STICKERS_PER_LOOK_UP / stickers_per_node;
         let (mut outcome, mut before) = (Outcome::unsolved(1, 0), 1.0);
