@@ -14,8 +14,7 @@ use crate::prune::{Budget, Growth, SPARE, Workload};
 use crate::store::{self, Result};
 use crate::table::{self, Depth, Encoding, LookUps, Table, WarmingTable};
 
-/// About the seconds of one descent, and those that a breadth-first search takes to start and for each entry.
-const DESCENT: f64 = 1.5e-6;
+/// About the seconds that a breadth-first search takes to start and for each entry.
 const SEARCH_START: f64 = 0.1;
 const SEARCHED_ENTRY: f64 = 6e-9;
 
@@ -54,11 +53,13 @@ impl DepthFinder {
     ) -> Result<Reading<'_>> {
         let table = self.table.table();
         let entries = table.index().entries();
-        let has_residues = table.encoding() == Encoding::TwoBit;
-        self.growth.spend(count as f64 * DESCENT);
+        let descend = table.encoding() == Encoding::TwoBit && self.in_full.get().is_none();
+        let now = count.saturating_mul(if descend { table.look_ups_per_descent() } else { 1 });
+        self.table.expect(LookUps { now, later: 0, descend }, budget.free() + SPARE, progress)?;
+        let table = self.table.table();
+        self.growth.spend(now as f64 * table.step_nanoseconds() / 1e9);
         // The search takes about a byte for each entry too.
-        let pays = has_residues
-            && self.in_full.get().is_none()
+        let pays = descend
             && table.counts().len() <= 256
             && self
                 .growth
@@ -71,11 +72,7 @@ impl DepthFinder {
             blocks.for_each(|(n, block)| Encoding::Byte.encode(&found, (n * BLOCK) as u64, block));
             let _ = self.in_full.set(bytes);
         }
-        let in_full = self.in_full.get().map(|depths| &depths[..]);
-        let descend = has_residues && in_full.is_none();
-        let now = count.saturating_mul(if descend { table.look_ups_per_descent() } else { 1 });
-        self.table.expect(LookUps { now, later: 0, descend }, budget.free() + SPARE, progress)?;
-        Ok(Reading { table: self.table.table(), in_full })
+        Ok(Reading { table, in_full: self.in_full.get().map(|depths| &depths[..]) })
     }
 }
 

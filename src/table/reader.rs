@@ -17,6 +17,9 @@ use crate::space::Space;
 /// About how many nanoseconds it takes to work out one byte of move tables.
 const MOVE_TABLE_BYTE: f64 = 25.0;
 
+/// About how many nanoseconds a descent takes for one look-up by move tables.
+const TABLE_STEP: f64 = 25.0;
+
 /// Folding a permutation makes it so many times as slow to rank.
 const FOLDING: f64 = 3.0;
 
@@ -140,11 +143,20 @@ impl Table {
         Ok(())
     }
 
+    fn ranking_nanoseconds(&self) -> f64 {
+        let folding = if self.index.symmetry_order() > 1 { FOLDING } else { 1.0 };
+        self.index.stored().reading_cost(0) * folding
+    }
+
+    /// About how long one look-up of a descent takes now.
+    pub fn step_nanoseconds(&self) -> f64 {
+        if self.move_tables.is_some() { TABLE_STEP } else { self.ranking_nanoseconds() }
+    }
+
     /// Makes move tables within `room` bytes, if that takes less time than ranking permutations for
     /// so many `look_ups` of descents.
     pub fn expect_descents(&mut self, look_ups: u64, room: u64) {
-        let folding = if self.index.symmetry_order() > 1 { FOLDING } else { 1.0 };
-        let saved = look_ups as f64 * self.index.stored().reading_cost(0) * folding;
+        let saved = look_ups as f64 * self.ranking_nanoseconds();
         let most = room.min(2 * table_allowance(self.index.entries()));
         let bytes = most.min((saved / MOVE_TABLE_BYTE) as u64);
         if bytes <= 2 * self.allowed || self.move_tables().is_some_and(|known| known.is_complete) {

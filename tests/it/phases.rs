@@ -127,3 +127,17 @@ fn a_chain_that_cannot_solve_every_state_is_refused() {
     }
     assert_eq!(sandbox.run(&words("solve 3x3x3 R --fast --slack 1")).status, 2);
 }
+
+#[test]
+fn a_phase_that_is_a_step_ends_beside_the_right_centres() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.toml", "[[phase]]\nstep = 'cross'\n[[phase]]\nmoves = 'U,D,R,L,F,B'");
+    let solve = ["solve", "3x3x3", "--metric", "stm"];
+    for scramble in ["R U F M2 E S' D2 L B", "M E S R2 D F' L", "D L' F2 R B' U R2 D' B"] {
+        let answer = sandbox.json(&[&solve[..], &["--phases", "c.toml", scramble]].concat());
+        let end = answer["phases"][0]["end"].as_u64().unwrap() as usize;
+        let moves = Vec::from_iter(answer["solution"].as_str().unwrap().split(' ').take(end));
+        let after = format!("{scramble} {}", moves.join(" "));
+        assert_eq!(sandbox.json(&[&solve[..], &["--step", "cross", &after]].concat())["length"], 0);
+    }
+}

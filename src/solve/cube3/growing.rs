@@ -22,7 +22,7 @@ const LOADED: f64 = 2e9;
 const GAIN: f64 = 0.6;
 
 /// A table is skipped if the next is less than so many times as large, and fits too.
-const LEAST_STEP: u64 = 3;
+const LEAST_STEP: f64 = 2.75;
 
 /// The table in use, and what could replace it.
 struct Loaded {
@@ -50,7 +50,8 @@ fn larger(present: Subgroup, metric: Metric, resources: &Resources) -> Vec<(Subg
     let fitting = SUBGROUPS.iter().filter(|s| (present.bytes() + 1..=room).contains(&s.bytes()));
     let fitting = Vec::from_iter(fitting.copied());
     let is_skipped = |own: Subgroup| {
-        fitting.iter().any(|s| (own.bytes() + 1..LEAST_STEP * own.bytes()).contains(&s.bytes()))
+        let near = own.bytes() + 1..(LEAST_STEP * own.bytes() as f64) as u64;
+        fitting.iter().any(|s| near.contains(&s.bytes()))
     };
     let with_cost = |subgroup: Subgroup| {
         let bytes = subgroup.bytes() as f64;
