@@ -60,6 +60,8 @@ pub struct Phase {
     pub tables: Vec<TableText>,
     pub large_tables: Vec<TableText>,
     pub premoves: Option<usize>,
+    /// Whether its text names pieces of certain colours, which fixed centres then tell from the others.
+    pub names_colours: bool,
     pub share: Option<u64>,
 }
 
@@ -103,6 +105,7 @@ impl Phase {
             tables: text.tables.clone(),
             large_tables: text.large_tables.clone(),
             premoves: text.premoves.map(usize::from),
+            names_colours: text.track.is_some() && task.puzzle().has_fixed_centres(),
             share: text.share.map(|share| share.get().into()),
             ..Self::default()
         };

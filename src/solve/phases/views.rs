@@ -50,9 +50,13 @@ pub fn of_phase(chain: &Chain, number: usize) -> Vec<View> {
     };
     let (puzzle, goal, before) =
         (&chain.puzzle, colouring(number), number.checked_sub(1).map(colouring));
+    let may_recolour = chain.any_colour || !chain.phases[number].names_colours;
     let rotations = distinct(
         &Vec::from_iter(&puzzle.rotations),
-        |r| before.as_ref().is_none_or(|before| keeps_colours(before, r)),
+        |r| {
+            r.is_identity()
+                || may_recolour && before.as_ref().is_none_or(|before| keeps_colours(before, r))
+        },
         |undone, r| keeps_colours(&goal, &r.then(undone)),
     );
     let symmetries = distinct(
