@@ -41,8 +41,9 @@ impl Axes {
     pub fn new(move_set: &MoveSet) -> Self {
         let moves = &move_set.moves;
         let mut axes = Self { numbers: vec![None; moves.len()], axes: Vec::new() };
-        // Where moves can be blocked, one spelling may be legal and another not.
-        if move_set.restrictions.is_some() {
+        // Where moves can be blocked, one spelling may be legal and another not. A definition has no
+        // geometry, and its moves that commute need not be layers of anything.
+        if move_set.restrictions.is_some() || move_set.puzzle.model.net().is_none() {
             return axes;
         }
         let mut turns = Vec::<Vec<usize>>::new();

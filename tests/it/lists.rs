@@ -259,19 +259,12 @@ fn definition_with_a_product(rng: &mut fastrand::Rng) -> String {
 #[test]
 fn lists_with_a_free_turn_are_those_of_a_plain_search() {
     let (mut rng, mut total) = (fastrand::Rng::with_seed(1), 0);
-    for round in 0..200 {
+    for round in 0..150 {
         let text = definition_with_a_product(&mut rng);
         let metric = [Metric::Htm, Metric::Qtm, Metric::Listed][round % 3];
         let track = ["P.1,P.2", "P.1,P.2,P.3", "P"][rng.usize(..3)];
         let puzzle = Spec::definition("p.tws", &text).metric(metric).track(track).build().unwrap();
         let plain = Plain::new(&puzzle, false);
-        // Different turns that commute may share an axis, and a list has one spelling for those.
-        let layer = |turn: usize| &plain.names[turn][..1];
-        let turns = 0..plain.names.len();
-        if turns.clone().any(|a| turns.clone().any(|b| layer(a) != layer(b) && plain.commute[a][b]))
-        {
-            continue;
-        }
         let scramble = plain.text(&Vec::from_iter((0..9).map(|_| rng.usize(..plain.names.len()))));
         let state = puzzle.read(&scramble).unwrap();
 
