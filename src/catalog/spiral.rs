@@ -5,7 +5,7 @@
 /// clockwise.
 ///
 /// ```
-/// let face = twistbase::MinxFace::new(8, (0..80).collect()).unwrap();
+/// let face = twistbase::frontend::MinxFace::new(8, (0..80).collect()).unwrap();
 /// assert_eq!(face.slice(0, 4).unwrap(), [2, 3, 10, 15, 28, 37, 56, 69]);
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]

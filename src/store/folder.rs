@@ -10,7 +10,10 @@ use super::subject::Subject;
 use crate::catalog::Recipe;
 use crate::progress::Progress;
 use crate::sys::{files, replace};
-use crate::table::{self, Contents, EXTENSION, Header, PACKED_EXTENSION, TableError, TableFile};
+use crate::table::{
+    self, Contents, EXTENSION, Header, PACKED_EXTENSION, TableError, TableFile,
+    is_from_newer_release,
+};
 
 #[derive(Clone, Debug)]
 pub struct Folder {
@@ -27,10 +30,6 @@ pub struct Listed {
     pub unfinished: bool,
     /// Whether it has a factoriser's words, and is no table.
     pub of_words: bool,
-}
-
-fn is_from_newer_release(path: &Path) -> bool {
-    Header::of(path).is_err_and(|error| error.is_from_newer_release())
 }
 
 impl Folder {

@@ -17,7 +17,15 @@ pub fn stored<T>(
     load: impl FnOnce(TableFile) -> table::Result<T>,
     progress: &dyn Progress,
 ) -> Result<Option<T>> {
-    let Some(path) = folder.and_then(|folder| folder.find(name)) else {
+    load_if_sound(folder.and_then(|folder| folder.find(name)), load, progress)
+}
+
+fn load_if_sound<T>(
+    path: Option<PathBuf>,
+    load: impl FnOnce(TableFile) -> table::Result<T>,
+    progress: &dyn Progress,
+) -> Result<Option<T>> {
+    let Some(path) = path else {
         return Ok(None);
     };
     match TableFile::open(&path).and_then(load) {
@@ -56,8 +64,9 @@ pub fn obtain<T>(
     let Some(folder) = folder else {
         return Ok(load(generate(None)?)?);
     };
-    let seen = folder.find(name).as_deref().and_then(files::modified);
-    if let Some(loaded) = stored(Some(folder), name, &load, progress)? {
+    let found = folder.find(name);
+    let seen = found.as_deref().and_then(files::modified);
+    if let Some(loaded) = load_if_sound(found, &load, progress)? {
         return Ok(loaded);
     }
     let into_folder = || {

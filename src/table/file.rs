@@ -43,6 +43,12 @@ pub fn looks_like_a_table(path: &Path) -> bool {
         || map(path).is_ok_and(starts_well)
 }
 
+/// Whether `path` is a plain table in a format that only a later release reads.
+pub fn is_from_newer_release(path: &Path) -> bool {
+    let check = |file: Bytes| Header::check_readable(&file).map_err(|fault| fault.of(path));
+    map(path).and_then(check).is_err_and(|error| error.is_from_newer_release())
+}
+
 fn map(path: &Path) -> Result<Bytes> {
     let map = Map::open(path).map_err(TableError::io("read", path))?;
     Ok(Bytes::Mapped(map))

@@ -171,7 +171,7 @@ pub struct Contents {
 /// The part of a description that only the table of a chain's phase has.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Phase {
-    #[serde(flatten)]
+    #[serde(rename = "product")]
     pub description: coord::Description,
     /// Where the entries start in the payload, after any move table.
     pub start: u64,
@@ -296,6 +296,15 @@ impl Header {
 
     /// Reads the header at the start of `bytes`.
     pub fn read(bytes: &[u8]) -> Result<Self, Fault> {
+        let sections = Self::check_readable(bytes)?;
+        let description = &bytes[PREAMBLE..sections.digests().start];
+        let contents: Contents = serde_json::from_slice(description).map_err(unreadable)?;
+        (contents.check(sections.payload)).map_err(|reason| Fault::Header(reason.into()))?;
+        Ok(Self { contents, sections, bytes: bytes[..sections.header_len()].to_vec() })
+    }
+
+    /// Checks that the header at the start of `bytes` is whole, and of a format that this release reads.
+    pub(super) fn check_readable(bytes: &[u8]) -> Result<Sections, Fault> {
         let sections = Sections::read(bytes)?;
         let bytes = bytes
             .get(..sections.header_len())
@@ -304,7 +313,6 @@ impl Header {
             return Err(Fault::Checksum);
         }
         let description = &bytes[PREAMBLE..sections.digests().start];
-        let unreadable = |error: serde_json::Error| Fault::Header(error.to_string());
         if bytes[8] > 1 {
             let Needs { needs } = serde_json::from_slice(description).map_err(unreadable)?;
             let known = [&Description::EXTENSIONS[..], &[coord::Description::EXTENSION]].concat();
@@ -312,9 +320,7 @@ impl Header {
                 return Err(Fault::Extension(name));
             }
         }
-        let contents: Contents = serde_json::from_slice(description).map_err(unreadable)?;
-        (contents.check(sections.payload)).map_err(|reason| Fault::Header(reason.into()))?;
-        Ok(Self { contents, sections, bytes: bytes.to_vec() })
+        Ok(sections)
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -344,6 +350,10 @@ impl Header {
         let sum: u128 = (depths.iter().zip(0..).map(|(&n, d)| u128::from(n) * d)).sum();
         (depths.iter().sum::<u64>() == *states).then(|| sum as f64 / *states as f64)
     }
+}
+
+fn unreadable(error: serde_json::Error) -> Fault {
+    Fault::Header(error.to_string())
 }
 
 pub fn checksum(header: &[u8]) -> Digest {

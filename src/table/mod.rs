@@ -22,7 +22,7 @@ pub use code::{Depth, Field};
 pub use convert::USUAL_LEVEL;
 pub use encoding::{Encoding, LINE_BYTES, LINE_ENTRIES};
 pub use error::{Fault, Result, TableError};
-pub use file::{IN_MEMORY, TableFile, looks_like_a_table};
+pub use file::{IN_MEMORY, TableFile, is_from_newer_release, looks_like_a_table};
 pub use header::{Contents, EXTENSION, Header, PACKED_EXTENSION, Phase, VERSION};
 #[cfg(test)]
 pub use header::{PREAMBLE, checksum};

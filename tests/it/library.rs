@@ -78,10 +78,7 @@ fn errors_have_a_source_and_name_no_flags() {
     let table = Generation::plan(&cross, &settings).unwrap().in_memory().unwrap();
     let errors = [
         (Spec::like(&cube).track("XY").build().err(), Some(OptionName::Track)),
-        (
-            Solver::new(&cube, &settings.clone().memory(9)).unwrap().prepare().err(),
-            Some(OptionName::Memory),
-        ),
+        (Generation::plan(&cube, &settings.clone().memory(9)).err(), Some(OptionName::Memory)),
         (Scrambler::new(&cross, &settings).unwrap().min_depth(9).err(), Some(OptionName::MinDepth)),
         (Solver::with_table(&cube, &table, &settings).err(), None),
         (table.depth(&cube.read("R").unwrap()).err(), None),

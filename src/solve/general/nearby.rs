@@ -29,8 +29,9 @@ const LEAST_PERIMETER: f64 = 50_000.0;
 /// Without a perimeter, so many stickers are moved in the time of a look-up.
 const STICKERS_PER_LOOK_UP: f64 = 400.0;
 
-/// A node takes so many times as long where each move must be tested for a block.
-const BLOCKED_EFFORT: f64 = 5.0;
+/// A node counts so many times over where moves can be blocked. Each must then be tested, and a
+/// chain such as Square-1's takes only a millisecond.
+const BLOCKED_EFFORT: f64 = 12.0;
 
 pub struct Nearby {
     space: Arc<Space>,
