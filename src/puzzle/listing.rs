@@ -9,8 +9,8 @@
 //! a goal when its commuting moves are made in another order, or that two turns commute between
 //! which the frame changes. So each solution is judged here, as it is written.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
@@ -23,6 +23,8 @@ use super::position::Held;
 use super::spelling::WrittenMove;
 use super::task::Task;
 use crate::canonical::{Canonical, Pair, earliest_place};
+use crate::group::Perm;
+use crate::space::{Keeping, Symmetries};
 
 /// The code in a key for the turn of a tip.
 const TIP: u16 = u16::MAX;
@@ -37,6 +39,7 @@ pub struct Lister {
     numbers: FxHashMap<String, usize>,
     /// For each pair of moves: 0 until it is asked, then 1 plus whether they commute.
     commuting: Vec<AtomicU8>,
+    symmetries: OnceLock<Vec<(Perm, Vec<usize>)>>,
 }
 
 /// One list's own choices, beside the puzzle's rules.
@@ -79,11 +82,37 @@ impl Lister {
         Self {
             is_held_any_way,
             axes: Axes::new(&task.move_set),
+            symmetries: OnceLock::new(),
             commuting: (0..layers.len().pow(2)).map(|_| AtomicU8::new(0)).collect(),
             rules: Canonical::for_lists(task.whole_space().into(), layers, !is_held_any_way),
             numbers: task.spellings.names().iter().cloned().zip(0..).collect(),
             task,
         }
+    }
+
+    /// The symmetries of the task's space that keep these rules, each with the image of every move.
+    pub fn symmetries(&self) -> &[(Perm, Vec<usize>)] {
+        let keeps_rules = |images: &Vec<usize>| {
+            let keeps_pair = |a: usize, b: usize| {
+                let image = self.rules.pair(images[a], images[b]);
+                match self.rules.pair(a, b) {
+                    Pair::Merges(merged) => image == Pair::Merges(images[merged]),
+                    pair => image == pair,
+                }
+            };
+            let moves = 0..images.len();
+            moves.clone().all(|a| images.contains(&a) && moves.clone().all(|b| keeps_pair(a, b)))
+        };
+        self.symmetries.get_or_init(|| {
+            let Symmetries { perms, move_images } =
+                Symmetries::listed(self.task.moving_space(), Keeping::Depths);
+            perms
+                .into_iter()
+                .zip(move_images)
+                .skip(1)
+                .filter(|(_, images)| keeps_rules(images))
+                .collect()
+        })
     }
 
     /// Replays and writes `solution` of `held`, which starts after the amount `before` of the free

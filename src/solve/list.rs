@@ -14,6 +14,7 @@ use rustc_hash::FxHashSet;
 use super::endings::Endings;
 use super::error::Result;
 use super::method::{Method, Outcome};
+use super::starts::{self, Start};
 use crate::group::Perm;
 use crate::progress::{Progress, Until};
 use crate::puzzle::{Held, Lister, PuzzleError, Style};
@@ -87,8 +88,7 @@ pub type Deliver<'a> = Box<dyn FnMut(Vec<Listed>) -> bool + Send + 'a>;
 pub struct List<'a> {
     lister: &'a Lister,
     held: &'a Held,
-    /// The states that are searched, each with the amount of the free turn that is made first.
-    starts: Vec<(Perm, usize)>,
+    starts: Vec<Start>,
     style: Style,
     limits: Limits,
     book: Mutex<Book<'a>>,
@@ -134,7 +134,7 @@ impl<'a> List<'a> {
             ending: None,
         });
         let (has_waiting, has_ended) = Default::default();
-        let starts = style.free.starts(&lister.task, state);
+        let starts = starts::of(lister, &style.free, state);
         Self { lister, held, starts, style, limits, book, has_waiting, has_ended }
     }
 
@@ -161,7 +161,8 @@ impl<'a> List<'a> {
 
     /// The outcome when no method was ready in time. It says only whether a start is solved.
     pub fn without_method(&self, is_goal: impl Fn(&Perm) -> bool) -> Outcome {
-        let solved = Vec::from_iter((0..self.starts.len()).filter(|&s| is_goal(&self.starts[s].0)));
+        let solved =
+            Vec::from_iter((0..self.starts.len()).filter(|&s| is_goal(&self.starts[s].state)));
         solved.iter().for_each(|&start| self.record(start, &[], 0));
         let mut book = lock(&self.book);
         book.length = book.length.max(usize::from(self.style.free.only_renames));
@@ -190,7 +191,7 @@ impl<'a> List<'a> {
         let space = self.lister.task.moving_space();
         let mut made = Perm::identity(space.degree());
         turns.iter().for_each(|&turn| made.apply(&space.moves[turn]));
-        if let Some(start) = self.starts.iter().position(|(s, _)| space.is_goal(&s.then(&made))) {
+        if let Some(start) = self.starts.iter().position(|s| space.is_goal(&s.state.then(&made))) {
             self.record(start, turns, shortest);
         }
     }
@@ -224,7 +225,7 @@ impl<'a> List<'a> {
         progress: &dyn Progress,
     ) -> Result<bool> {
         let outcomes =
-            self.starts.iter().map(|(state, _)| survey(state)).collect::<Result<Vec<_>>>()?;
+            self.starts.iter().map(|start| survey(&start.state)).collect::<Result<Vec<_>>>()?;
         let bound = outcomes.iter().map(|outcome| outcome.lower_bound as usize).min().unwrap_or(0);
         let known =
             (0..).zip(&outcomes).filter_map(|(start, o)| Some((start, o.solutions.first()?)));
@@ -252,7 +253,9 @@ impl<'a> List<'a> {
         let (space, free) = (self.lister.task.moving_space(), &self.style.free);
         let mut backwards = free.cut_from(turns, &self.lister.rules);
         let end = |start: usize, turns: &[usize]| {
-            turns.iter().fold(self.starts[start].0.clone(), |s, &turn| s.then(&space.moves[turn]))
+            turns
+                .iter()
+                .fold(self.starts[start].state.clone(), |s, &turn| s.then(&space.moves[turn]))
         };
         let goal = end(start, &backwards);
         backwards.reverse();
@@ -265,9 +268,23 @@ impl<'a> List<'a> {
     fn deepen(&self, method: &dyn Method, progress: &dyn Progress) -> Result<()> {
         let watched = Until { progress, stop: || self.poll() };
         let endings = Endings::new(self.lister, &self.style.free);
+        let images = starts::images(self.lister, &self.style.free, &self.starts);
         while let Some((length, start, shortest)) = self.next_search() {
-            let state = &self.starts[start].0;
-            let found = |turns: &[usize]| self.record(start, turns, shortest);
+            let Some(images) = &images[start] else {
+                lock(&self.book).start += 1;
+                continue;
+            };
+            let state = &self.starts[start].state;
+            let found = |turns: &[usize]| {
+                self.record(start, turns, shortest);
+                for &(other, moves) in images {
+                    self.record(
+                        other,
+                        &Vec::from_iter(turns.iter().map(|&turn| moves[turn])),
+                        shortest,
+                    );
+                }
+            };
             let nodes = endings.search(state, length, method, &found, &watched)?;
             let mut book = lock(&self.book);
             book.nodes += nodes;
@@ -309,7 +326,7 @@ impl<'a> List<'a> {
             return;
         }
         let written =
-            self.lister.write(self.held, self.starts[start].1, turns, shortest, &self.style);
+            self.lister.write(self.held, self.starts[start].amount, turns, shortest, &self.style);
         let mut book = lock(&self.book);
         match written {
             Err(error) => self.end(&mut book, Ending::Failed(error)),

@@ -33,6 +33,7 @@ mod setup;
 mod shapes;
 mod solver;
 mod stand_in;
+mod starts;
 #[cfg(test)]
 mod tests;
 

@@ -305,3 +305,34 @@ fn lists_with_a_free_turn_are_those_of_a_plain_search() {
     }
     assert!(total > 300, "{total}");
 }
+
+#[test]
+fn symmetric_starts_share_a_search_and_lose_no_solution() {
+    let (settings, mut total) = (Settings::default().without_folder(), 0);
+    let last_layer = "UFR,UFL,UBL,UBR,DFR,DFL,DBL,DBR:position";
+    for (track, metric) in
+        [("corners", Metric::Htm), ("corners", Metric::Qtm), (last_layer, Metric::Htm)]
+    {
+        let puzzle = Spec::builtin("3x3x3").track(track).metric(metric).build().unwrap();
+        let solver = Solver::new(&puzzle, &settings).unwrap();
+        for scramble in ["R U R' U R U2 R'", "F R U R' U' F'", "R2 U2 R U2 R2"] {
+            let state = puzzle.read(scramble).unwrap();
+            let answer = solver.answer(&state, &Query::new().all().adjust("U")).unwrap();
+            let without_brackets = |solution: &twistbase::Solution| {
+                String::from_iter(solution.moves.split(['(', ')']).step_by(2)).trim().to_string()
+            };
+            let listed = BTreeSet::from_iter(answer.solutions.iter().map(without_brackets));
+            let mut expected = BTreeSet::new();
+            let turns = ["", "U", "U2", "U'"];
+            for (before, after) in turns.iter().flat_map(|a| turns.map(|b| (a, b))) {
+                let start = puzzle.read(&format!("{after} {scramble} {before}")).unwrap();
+                let query = Query::new().all().max_length(answer.solutions[0].length);
+                let own = solver.answer(&start, &query).unwrap().solutions;
+                expected.extend(own.into_iter().map(|solution| solution.moves));
+            }
+            assert_eq!(listed, expected, "{puzzle} {scramble}");
+            total += listed.len();
+        }
+    }
+    assert!(total > 100, "{total}");
+}
