@@ -141,7 +141,7 @@ impl Set<'_> {
         progress.begin(&self.stage(self.lists.len()), self.lists.len() as u64, "cases");
         while let Some(list) = self.lists.last().filter(|_| !progress.cancelled()) {
             end += each;
-            let mut batch = Batch::new(self.solver, 1, self.request, None);
+            let mut batch = Batch::new(self.solver, self.lists.len(), self.request, None);
             let outcomes =
                 batch.round_of_lists(std::slice::from_ref(list), &until(&quiet, Some(end)));
             // A failure is left for the shared search to spare, or else to come again.

@@ -26,6 +26,7 @@ use std::time::Duration;
 
 use chain::Chain;
 pub use file::ChainFile;
+use rayon::prelude::*;
 use real_puzzle::RealPuzzle;
 pub use solver::ChainSolver;
 
@@ -92,13 +93,17 @@ pub fn automatic(
     let space = task.moving_space();
     let mut rng = fastrand::Rng::with_seed(1);
     let mut state = Perm::identity(space.degree());
-    for _ in 0..TRIALS {
+    let trials = [(); TRIALS].map(|()| {
         for _ in 0..rng.usize(200..300) {
             state.apply(&space.moves[rng.usize(..space.moves.len())]);
         }
-        if progress.cancelled() || !solver.solves_within(&task.whole_state(&state), TRIAL_WORK) {
-            return Err(too_far.into());
-        }
+        task.whole_state(&state)
+    });
+    if !trials
+        .par_iter()
+        .all(|state| !progress.cancelled() && solver.solves_within(state, TRIAL_WORK))
+    {
+        return Err(too_far.into());
     }
     Ok(solver)
 }
