@@ -5,13 +5,11 @@ Rates for identical pieces are shares of the unit rate: that release's states a 
 pancakes without symmetry.
 """
 
-import os
 import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
 from common import (
-    CASES,
     PUZZLES,
     UNIT,
     Run,
@@ -30,7 +28,6 @@ from common import (
 )
 
 PHASE_1 = "3x3x3 --track corners:orientation,edges:orientation,FR+FL+BR+BL --symmetry full"
-CUBE = "3x3x3 --memory 2500M"
 # Each with how many runs its median is of.
 BOTH = [
     (UNIT, 9),
@@ -85,33 +82,9 @@ def compare_generation(binaries: list[Path], folder: Path) -> float:
     return [timed(text, repeats) for text, repeats in BOTH][0].rate()
 
 
-def compare_solving(binaries: list[Path], folder: Path) -> None:
-    def timed(title: str, command: list[Word], repeats: int) -> None:
-        def work(binary: Path) -> Run:
-            os.environ["TWISTBASE_TABLES"] = str(folder / f"tables-{binaries.index(binary)}")
-            return run([binary, *command, "--quiet"])
-
-        compare(title, work, binaries, repeats)
-
-    dino, scrambles = words("dino-fixed.tws"), folder / "scrambles.txt"
-    timed("`dino-fixed.tws`", ["generate", *dino], 1)
-    made = run([binaries[1], "scramble", *dino, "-n", 200_000, "--seed", 1, "--min-depth", 1])
-    scrambles.write_text(made.output)
-    timed("Solving 200,000 random Dinos from that", ["solve", *dino, "--input", scrambles], 3)
-    timed("`dino-fixed.tws --symmetry none`", ["generate", *dino, "--symmetry", "none"], 1)
-    timed("Solving the same from that", ["solve", *dino, "--input", scrambles], 3)
-    timed(f"`{CUBE}`", ["generate", *words(CUBE)], 1)
-    cases = (CASES / "cube3-random.tsv").read_text().splitlines()
-    column = cases[0].split("\t").index("facelets")
-    scrambles.write_text("".join(line.split("\t")[column] + "\n" for line in cases[1:11]))
-    timed("Solving 10 random cubes from that", ["solve", *words(CUBE), "--input", scrambles], 1)
-    timed("`shapes --shape 10840080200C21`", ["shapes", "--shape", "10840080200C21"], 5)
-
-
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("release", type=Path, help="the binary of commit 66214b6")
-    arguments.add_argument("--solving", action="store_true", help="time the solvers instead")
     arguments.add_argument("--quick", action="store_true", help="only the tables that both make")
     options = arguments.parse_args()
     known = {" ".join(table["args"]): table["depths"] for table in known_tables()}
@@ -128,9 +101,6 @@ def main() -> None:
             return times[text]
 
         heading("Work", "The release", "Now", "Share of its time")
-        if options.solving:
-            compare_solving([options.release, options.twistbase], folder)
-            return
         unit = compare_generation([options.release, options.twistbase], folder)
         print(f"\nThe unit rate is {unit / 1e6:.0f} million states a second.")
         if options.quick:

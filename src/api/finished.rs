@@ -61,7 +61,7 @@ impl Finished {
             .config
             .folder
             .as_ref()
-            .map(|f| f.checkpoint_of_cases(&puzzle.subject, question));
+            .map(|f| f.checkpoint_of_cases(&puzzle.parts.subject, question));
         let answers = path.as_ref().and_then(|path| decode(&files::read(path).ok()?));
         let gap = settings.config.generation.checkpoint.unwrap_or(USUAL_GAP);
         Self { answers: answers.unwrap_or_default(), path, gap, last_save: Instant::now() }

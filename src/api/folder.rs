@@ -65,8 +65,11 @@ impl Folder {
 
     /// Checks every byte of `table`, and stores it unpacked where solvers will find it.
     pub fn add(&self, table: &Table) -> Result<Entry, Error> {
-        let path =
-            table.finish(self.0.add(&table.puzzle().subject, &table.file, &*table.progress))?;
+        let path = table.finish(self.0.add(
+            &table.puzzle().parts.subject,
+            &table.file,
+            &*table.progress,
+        ))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into();
         Ok(Entry::new(Listed { name, path, unfinished: false, of_words: false }))
     }

@@ -42,7 +42,7 @@ impl Puzzle {
         Generation {
             inner: inner.map_err(Cause::public)?,
             settings: settings.clone(),
-            inputs: self.files.clone(),
+            inputs: self.parts.files.clone(),
         }
         .to_file(&path)?;
         Table::open(path)
@@ -80,7 +80,7 @@ impl Generation {
             planned => planned.map_err(Cause::public)?,
         };
         settings.watcher().end();
-        Ok(Self { inner, settings: settings.clone(), inputs: puzzle.files.clone() })
+        Ok(Self { inner, settings: settings.clone(), inputs: puzzle.parts.files.clone() })
     }
 
     pub(super) fn shared(self, cluster: &Cluster) -> Result<Self, Error> {

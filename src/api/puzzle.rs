@@ -14,7 +14,13 @@ use crate::store::{Subject, in_words};
 /// A puzzle with its moves, tracked pieces and goals. It is cheap to clone.
 #[derive(Clone)]
 pub struct Puzzle {
-    pub(super) subject: Arc<Subject>,
+    /// Each state holds its puzzle, so threads would wait for each other at every further count.
+    pub(super) parts: Arc<Parts>,
+}
+
+#[derive(Clone)]
+pub(super) struct Parts {
+    pub(super) subject: Subject,
     /// The text of the user's own steps.
     pub(super) own_steps: Arc<str>,
     /// The files that it was read from, which no table of it may replace.
@@ -43,13 +49,17 @@ pub struct Ranking {
 }
 
 impl Puzzle {
+    pub(super) fn new(parts: Parts) -> Self {
+        Self { parts: parts.into() }
+    }
+
     pub(super) fn task(&self) -> &Task {
-        &self.subject.task
+        &self.parts.subject.task
     }
 
     /// The subject of its complete table.
     pub(super) fn subject(&self) -> Subject {
-        Subject { label: String::new(), ..Subject::clone(&self.subject) }
+        Subject { label: String::new(), ..Subject::clone(&self.parts.subject) }
     }
 
     /// The subject of its complete table, or an error if no one table can hold its goals.
@@ -58,25 +68,26 @@ impl Puzzle {
     }
 
     pub(super) fn named_steps(&self) -> Result<Steps, Error> {
-        self.subject
+        self.parts
+            .subject
             .recipe
             .puzzle
-            .steps(self.task().puzzle(), &self.own_steps)
+            .steps(self.task().puzzle(), &self.parts.own_steps)
             .map_err(Cause::public)
     }
 
     /// This puzzle with steps of one's own, as [`Spec::steps`](crate::Spec::steps) adds them. That is
     /// for the puzzle of a table, which holds none.
     pub fn with_steps(&self, text: &str) -> Result<Self, Error> {
-        let mut puzzle = self.clone();
-        puzzle.own_steps = format!("{}{text}\n[*]\n", self.own_steps).into();
+        let own_steps = format!("{}{text}\n[*]\n", self.parts.own_steps).into();
+        let puzzle = Self::new(Parts { own_steps, ..Parts::clone(&self.parts) });
         puzzle.named_steps()?;
         Ok(puzzle)
     }
 
     /// The whole puzzle, for turning and drawing.
     pub fn model(&self) -> Model {
-        Model(Owner::Task(self.subject.task.clone()))
+        Model(Owner::Task(self.parts.subject.task.clone()))
     }
 
     /// Notes about the puzzle and its options, which a user should see once.
@@ -87,7 +98,7 @@ impl Puzzle {
     /// Its definition or name and its options, as the JSON that a table's header has for them.
     /// `docs/table-format.md` describes it.
     pub fn recipe(&self) -> String {
-        serde_json::to_string(&*self.subject.recipe).expect("a recipe is plain data")
+        serde_json::to_string(&*self.parts.subject.recipe).expect("a recipe is plain data")
     }
 
     /// What counts as one move.
@@ -126,10 +137,11 @@ impl Puzzle {
 
     /// The permutation of `state`, if it is one of this puzzle's.
     pub(super) fn own<'a>(&self, state: &'a State) -> Result<&'a Perm, Error> {
-        let is_own = Arc::ptr_eq(&self.subject, &state.puzzle.subject)
+        let is_own = Arc::ptr_eq(&self.parts, &state.puzzle.parts)
             || self.task().space() == state.puzzle.task().space();
         is_own.then_some(&state.perm).ok_or_else(|| {
-            let [found, own] = [&state.puzzle, self].map(|puzzle| in_words(&puzzle.subject.recipe));
+            let [found, own] =
+                [&state.puzzle, self].map(|puzzle| in_words(&puzzle.parts.subject.recipe));
             Error::new(ErrorKind::Input, format!("the state is one of {found}, not of {own}"))
         })
     }
@@ -206,7 +218,7 @@ impl Ranking {
 
 impl fmt::Display for Puzzle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.subject.recipe.fmt(f)
+        self.parts.subject.recipe.fmt(f)
     }
 }
 

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Deserialize, Serialize};
 
 use super::error::{Cause, Error, ErrorKind};
-use super::puzzle::Puzzle;
+use super::puzzle::{Parts, Puzzle};
 use crate::catalog::Recipe;
 use crate::space::Space;
 use crate::store::Subject;
@@ -24,9 +24,9 @@ impl Puzzle {
     /// so its file need not be there then.
     pub fn to_json(&self) -> String {
         let saved = Saved {
-            recipe: Cow::Borrowed(&self.subject.recipe),
-            own_steps: Cow::Borrowed(&self.own_steps),
-            space: self.is_stored.then(|| Cow::Borrowed(self.task().space())),
+            recipe: Cow::Borrowed(&self.parts.subject.recipe),
+            own_steps: Cow::Borrowed(&self.parts.own_steps),
+            space: self.parts.is_stored.then(|| Cow::Borrowed(self.task().space())),
         };
         serde_json::to_string(&saved).expect("a recipe and a space are plain data")
     }
@@ -46,6 +46,6 @@ impl Puzzle {
             label: String::new(),
         };
         let (own_steps, is_stored) = (saved.own_steps.into(), saved.space.is_some());
-        Ok(Self { subject: subject.into(), own_steps, files: [].into(), is_stored })
+        Ok(Puzzle::new(Parts { subject, own_steps, files: [].into(), is_stored }))
     }
 }

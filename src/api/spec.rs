@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::error::{Cause, Error, ErrorKind};
 use super::model::{Model, Owner};
-use super::puzzle::Puzzle;
+use super::puzzle::{Parts, Puzzle};
 use crate::catalog::{Recipe, Source};
 use crate::index::{self, Count};
 use crate::puzzle::{Flags, Metric, OptionName, Options, Task};
@@ -55,8 +55,8 @@ impl Spec {
     /// The puzzle of `other`, without its options.
     pub fn like(other: &Puzzle) -> Self {
         Self {
-            sources: other.files.to_vec(),
-            ..Self::new(Origin::Given(other.subject.recipe.puzzle.clone()))
+            sources: other.parts.files.to_vec(),
+            ..Self::new(Origin::Given(other.parts.subject.recipe.puzzle.clone()))
         }
     }
 
@@ -186,7 +186,7 @@ impl Spec {
         let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
         let subject = Subject { recipe, task, label: String::new() };
-        Ok(Puzzle { subject: subject.into(), own_steps: own_steps.into(), files, is_stored: false })
+        Ok(Puzzle::new(Parts { subject, own_steps: own_steps.into(), files, is_stored: false }))
     }
 
     /// Reads the puzzle alone, without the options. That is enough to turn and draw it.

@@ -10,7 +10,7 @@ use super::answer::{Answer, Solution};
 use super::error::{Cause, Error};
 use super::files::check_outputs;
 use super::info::TableInfo;
-use super::puzzle::{Puzzle, Ranking, State};
+use super::puzzle::{Parts, Puzzle, Ranking, State};
 use super::settings::Settings;
 use crate::group::Perm;
 use crate::progress::{Progress, Silent};
@@ -50,8 +50,7 @@ impl Table {
         let label = file.header().contents.label.clone();
         let subject = Subject { recipe: recipe.into(), task: task.into(), label };
         let files = [identity::absolute(file.path())].into();
-        let puzzle =
-            Puzzle { subject: subject.into(), own_steps: "".into(), files, is_stored: true };
+        let puzzle = Puzzle::new(Parts { subject, own_steps: "".into(), files, is_stored: true });
         let info = TableInfo::new(file.header().clone(), file.path())?;
         Ok(Self { file, indexed, progress: Arc::new(Silent), memory: None, puzzle, info })
     }
@@ -192,13 +191,13 @@ impl Table {
 
     /// Writes it to `path`, packed with zstd at a `level` from 1 to 22, such as [`Table::USUAL_LEVEL`].
     pub fn pack(&self, path: impl AsRef<Path>, level: i32) -> Result<(), Error> {
-        check_outputs(&[&path], &self.puzzle.files)?;
+        check_outputs(&[&path], &self.puzzle.parts.files)?;
         self.finish(self.file.pack(path.as_ref(), level, &*self.progress))
     }
 
     /// Writes it to `path` as a plain table.
     pub fn unpack(&self, path: impl AsRef<Path>) -> Result<(), Error> {
-        check_outputs(&[&path], &self.puzzle.files)?;
+        check_outputs(&[&path], &self.puzzle.parts.files)?;
         self.finish(self.file.unpack(path.as_ref(), &*self.progress))
     }
 }

@@ -109,8 +109,15 @@ impl TableFile {
             && own.has_subgroups_of(space)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn field(&self, field: Field) -> Result<u8> {
+        match self.resident() {
+            Some(pages) => Ok(field.of(pages[field.byte as usize])),
+            None => self.field_of_file(field),
+        }
+    }
+
+    fn field_of_file(&self, field: Field) -> Result<u8> {
         match self.payload.byte(&self.header, field.byte) {
             Ok(byte) => Ok(field.of(byte)),
             Err(fault) => Err(fault.of(&self.path)),
@@ -129,6 +136,7 @@ impl TableFile {
     }
 
     /// The payload, if all of it is in memory.
+    #[inline]
     pub fn resident(&self) -> Option<&Arc<Pages>> {
         match &*self.payload {
             Payload::Resident(pages) => Some(pages),

@@ -87,6 +87,17 @@ fn the_second_search_proves_every_kind_of_index() {
 }
 
 #[test]
+fn a_stored_table_of_a_phase_is_still_that_of_its_coordinates() {
+    for name in ["phase", "coordinate"] {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
+        let file = TableFile::open(&folder.join(format!("{name}.depth.zst"))).unwrap();
+        recount(&file, &Silent).unwrap();
+        let proof = prove(&file, Coverage::All, None, 0, &Silent).unwrap();
+        assert_eq!(proof.entries, file.header().contents.entries);
+    }
+}
+
+#[test]
 fn a_proof_finds_counts_that_are_wrong_by_three_levels() {
     let file = redescribed(&made("DF,DB,UF", Encoding::TwoBit, Symmetry::None), |description| {
         for (depth, change) in [(1, 1), (4, -1)] {
