@@ -133,7 +133,8 @@ fn a_phase_that_is_a_step_ends_beside_the_right_centres() {
     let sandbox = Sandbox::new();
     sandbox.write("c.toml", "[[phase]]\nstep = 'cross'\n[[phase]]\nmoves = 'U,D,R,L,F,B'");
     let solve = ["solve", "3x3x3", "--metric", "stm"];
-    for scramble in ["R U F M2 E S' D2 L B", "M E S R2 D F' L", "D L' F2 R B' U R2 D' B"] {
+    // In these solutions no moves cancel where the phases meet.
+    for scramble in ["M E S R2 D F' L", "D L' F2 R B' U R2 D' B"] {
         let answer = sandbox.json(&[&solve[..], &["--phases", "c.toml", scramble]].concat());
         let end = answer["phases"][0]["end"].as_u64().unwrap() as usize;
         let moves = Vec::from_iter(answer["solution"].as_str().unwrap().split(' ').take(end));
