@@ -136,6 +136,7 @@ export function pageTests(visit) {
   });
 
   visit("a table that is too large is refused", { puzzle: "3x3x3", track: "edges" }, async (page) => {
+    await shows(page, "#puzzle-facts", /states/);
     await page.click("#count");
     await shows(page, "#depths-error", /GiB/);
   });
