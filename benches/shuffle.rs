@@ -38,11 +38,10 @@ fn main() {
         let (mut found, start) = (Found { counts: vec![0], ..Found::default() }, Instant::now());
         for _ in 0..STEPS {
             let rows = RowRun {
-                first: 0,
                 sources: &sources,
                 frontier: &plane,
                 marks: &[],
-                older: &plane,
+                visited: [&plane; 2],
                 next,
                 next_marks,
             };

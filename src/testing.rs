@@ -1,12 +1,14 @@
 //! What the property tests share: random spaces, and a plain search to hold everything against.
 
+use std::collections::{BTreeMap, VecDeque};
+
 use fastrand::Rng;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::catalog::Recipe;
 use crate::group::{Perm, Point, closure};
 use crate::puzzle::{Options, Task};
-use crate::space::Space;
+use crate::space::{Blocking, Space};
 
 /// A built-in's task. Empty lists are left out.
 pub fn task(name: &str, moves: &str, track: &str, goals: &[&str]) -> Task {
@@ -30,35 +32,105 @@ pub fn subject(recipe: Recipe) -> crate::store::Subject {
 /// if there are more than `limit`.
 pub fn plain_search(space: &Space, limit: usize) -> Option<Vec<(Perm, usize)>> {
     let key = |g: &Perm| (space.colouring(g), space.blocking.as_ref().map(|rule| rule.shape(g)));
-    let (mut states, mut seen) = (Vec::new(), FxHashMap::default());
-    let mut visit = |states: &mut Vec<_>, state: Perm, depth: usize| {
-        seen.entry(key(&state)).or_insert_with(|| states.push((state, depth)));
-    };
-    space.goals.iter().for_each(|goal| visit(&mut states, goal.clone(), 0));
     let inverses: Vec<Perm> = space.moves.iter().map(Perm::inverse).collect();
     let undoing = space.inverses();
-    let mut next = 0;
-    while let Some((state, depth)) = states.get(next).cloned() {
+    let (mut states, mut seen) = (Vec::new(), FxHashSet::default());
+    // Dijkstra's method: for each depth, the states that have a way of that cost.
+    let mut waiting = BTreeMap::from([(0, VecDeque::from(space.goals.clone()))]);
+    while let Some(mut nearest) = waiting.first_entry() {
+        let depth = *nearest.key();
+        let Some(state) = nearest.get_mut().pop_front() else {
+            nearest.remove();
+            continue;
+        };
+        if !seen.insert(key(&state)) {
+            continue;
+        }
         for (turn, inverse) in inverses.iter().enumerate() {
             let before = state.then(inverse);
             // A forbidden place is tested only where a move ends, so the way back must be allowed too.
             let is_legal =
                 undoing.as_ref().is_none_or(|undoing| space.allows(&state, undoing[turn]));
             if is_legal && space.allows(&before, turn) {
-                visit(&mut states, before, depth + 1);
+                waiting.entry(depth + usize::from(space.cost(turn))).or_default().push_back(before);
             }
         }
+        states.push((state, depth));
         if states.len() > limit {
             return None;
         }
-        next += 1;
     }
     Some(states)
 }
 
 /// The number of states at each depth.
 pub fn histogram(states: &[(Perm, usize)]) -> Vec<u64> {
-    states.chunk_by(|a, b| a.1 == b.1).map(|level| level.len() as u64).collect()
+    let mut counts = vec![0; states.last().map_or(0, |last| last.1 + 1)];
+    states.iter().for_each(|state| counts[state.1] += 1);
+    counts
+}
+
+/// `space` with random costs from 0 to 5, and its plain search. Half of the time, the moves that are
+/// inverse or symmetric to each other cost the same.
+pub fn with_random_costs(space: &Space, rng: &mut Rng) -> (Space, Vec<(Perm, usize)>) {
+    let (is_fair, costs) = (rng.bool(), rng.u8(..2)..=rng.u8(1..6));
+    let mut known = FxHashMap::default();
+    let cost = |m: &Perm| {
+        let images = space.symmetries.iter().map(|s| m.conjugate(s)).chain([m.clone()]);
+        let least = images.flat_map(|image| [image.inverse(), image]).min();
+        let fresh = rng.u8(costs.clone());
+        if is_fair { *known.entry(least).or_insert(fresh) } else { fresh }
+    };
+    let space = space.clone().with_costs(space.moves.iter().map(cost).collect());
+    let states = plain_search(&space, usize::MAX).unwrap();
+    (space, states)
+}
+
+/// The positions at each depth: the sets of `states` that the free moves of `space` make of each other.
+pub fn plain_positions(space: &Space, states: &[(Perm, usize)]) -> Vec<u64> {
+    let (mut seen, mut firsts) = (FxHashSet::default(), Vec::new());
+    for first in states {
+        let mut waiting = vec![first.0.clone()];
+        if !seen.contains(&space.key(&first.0)) {
+            firsts.push(first.clone());
+        }
+        while let Some(state) = waiting.pop() {
+            if seen.insert(space.key(&state)) {
+                let free = (0..space.moves.len()).filter(|&turn| space.cost(turn) == 0);
+                let allowed = free.filter(|&turn| space.allows(&state, turn));
+                waiting.extend(allowed.map(|turn| state.then(&space.moves[turn])));
+            }
+        }
+    }
+    histogram(&firsts)
+}
+
+/// A small relative of the Square-1 in slashes: two rings of four slots that turn for free, swaps between
+/// them, and pieces that may not lie on some slots. `labels` says which of its pieces are alike.
+pub fn small_square(labels: [u32; 8], rng: &mut Rng) -> Space {
+    let ring = |first: usize, steps: usize| {
+        let image = |p: usize| if p / 4 == first / 4 { first + (p + steps) % 4 } else { p };
+        Perm::new((0..8).map(|p| image(p) as Point).collect()).unwrap()
+    };
+    let mut moves = Vec::from_iter([0, 4].into_iter().flat_map(|f| [1, 2, 3].map(|s| ring(f, s))));
+    let slashes = [[0, 1, 5, 4, 3, 2, 6, 7], [0, 1, 2, 4, 3, 5, 6, 7], [0, 5, 2, 4, 3, 1, 6, 7]];
+    moves.extend(slashes[..rng.usize(1..4)].iter().map(|m| Perm::new(m.to_vec()).unwrap()));
+    let costs =
+        Vec::from_iter((0..moves.len()).map(|turn| if turn < 6 { 0 } else { rng.u8(1..3) }));
+    let blocks = vec![vec![0, 2, 4, 6]];
+    let places = vec![[&[][..], &[1], &[1, 7]][rng.usize(..3)].to_vec()];
+    let mut space = Space {
+        slots: (0..8).collect(),
+        colours: labels.into(),
+        moves,
+        goals: vec![Perm::identity(8)],
+        blocking: Some(Blocking::Forbidden { blocks, places }),
+        ..Space::default()
+    };
+    if rng.u8(..4) == 0 {
+        space.goals.push(scrambled(&space, 9, rng));
+    }
+    space.with_costs(costs)
 }
 
 /// The product of `length` random moves, of which the blocked ones are left out.

@@ -27,6 +27,9 @@ pub struct Census {
     pub entries: Option<u64>,
     /// In that case too, one of the deepest states, as [`Puzzle::read_state`] takes it.
     pub antipode: Option<String>,
+    /// Whether states that only free moves tell apart count as one position. That is so where a rule
+    /// forbids places, as for a Square-1 in slashes.
+    pub is_folded: bool,
 }
 
 impl Census {
@@ -39,6 +42,7 @@ impl Census {
             is_out_of_memory: found.is_out_of_memory,
             counts: found.counts,
             antipode: found.antipode.map(|state| puzzle.task().write_state(&state)),
+            is_folded: puzzle.task().space().is_folded(),
         }
     }
 
@@ -52,6 +56,7 @@ impl Census {
             states,
             entries: None,
             antipode: None,
+            is_folded: false,
         }
     }
 
@@ -63,7 +68,8 @@ impl Census {
     /// The counts for drawing, if they are complete.
     pub fn histogram(&self) -> Option<Histogram> {
         let total = self.counts.iter().sum();
-        self.is_complete.then(|| Histogram { counts: self.counts.clone(), total, unit: "states" })
+        let unit = if self.is_folded { "positions" } else { "states" };
+        self.is_complete.then(|| Histogram { counts: self.counts.clone(), total, unit })
     }
 }
 
@@ -92,8 +98,9 @@ impl Puzzle {
     }
 
     pub(super) fn count_on(&self, cluster: &Cluster, settings: &Settings) -> Result<Census, Error> {
-        let plan = self.planned_count(settings, cluster)?;
-        let found = store::count_all(&plan, settings.config.folder.as_ref(), &*settings.watcher());
+        let (options, folder) =
+            ((&settings.config.generation, cluster), settings.config.folder.as_ref());
+        let found = store::count(&self.tabulated()?, options, folder, &*settings.watcher());
         Ok(Census::new(self, found.map_err(Cause::public)?))
     }
 
@@ -123,6 +130,7 @@ impl Puzzle {
             store::count_to(&self.tabulated()?, max_depth, options, folder, &*settings.watcher());
         let mut census = Census::new(self, found.map_err(Cause::public)?);
         if census.states.is_none()
+            && !census.is_folded
             && let States::Exact(states) = self.describe(settings)?.states
         {
             // The last level may be the deepest, though no search has found the next one empty.

@@ -93,7 +93,7 @@ impl Table {
     /// Says that the depths of about so many states will be asked for. Whatever pays only for all of
     /// them is then made at once.
     pub fn expect(&self, states: u64) -> Result<(), Error> {
-        if self.indexed()?.encoding() == table::Encoding::TwoBit {
+        if self.indexed()?.encoding().modulus().is_some() {
             self.descending((0, states))?;
         }
         Ok(())
@@ -183,9 +183,9 @@ impl Table {
     /// How far `state` is from solved.
     pub fn depth(&self, state: &State) -> Result<Depth, Error> {
         let state = self.puzzle.own(state)?;
-        let depth = match self.indexed()?.encoding() {
-            table::Encoding::TwoBit => self.descending((1, 0))?.depth(state),
-            _ => self.indexed()?.depth(state),
+        let depth = match self.indexed()?.encoding().modulus() {
+            Some(_) => self.descending((1, 0))?.depth(state),
+            None => self.indexed()?.depth(state),
         };
         depth.map_err(Cause::public)
     }

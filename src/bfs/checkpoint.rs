@@ -77,8 +77,8 @@ fn seal(blocks: &[Vec<u8>], summary: &[u8]) -> blake3::Hash {
 impl Bfs<'_> {
     /// A hash of all that decides what the planes mean.
     fn identity(&self) -> io::Result<String> {
-        let bits = self.planes.layout.bits;
-        let form = format!("{} {bits} {:?}", env!("CARGO_PKG_VERSION"), self.detail);
+        let layout = self.planes.layout;
+        let form = format!("{} {layout:?} {:?}", env!("CARGO_PKG_VERSION"), self.detail);
         let mut hasher = blake3::Hasher::new();
         hasher.update(form.as_bytes()).update(&[self.planes.residues.len() as u8]);
         self.graph.describe(io::BufWriter::new(&mut hasher))?;
@@ -183,7 +183,7 @@ impl Bfs<'_> {
         let blocks = |length: usize| length.next_multiple_of(BLOCK);
         let plane = blocks(self.planes.residues[0].len());
         let planes = self.planes.residues.len() + summary.quotient_planes;
-        if summary.quotient_planes > 8 || file.len() < planes * plane + blocks(self.minima.len()) {
+        if summary.quotient_planes > 9 || file.len() < planes * plane + blocks(self.minima.len()) {
             return Ok(Err(Unusable::Damaged));
         }
         for _ in 0..summary.quotient_planes {

@@ -8,7 +8,8 @@ use crate::index::Entry;
 use crate::sys::pages::Pages;
 
 /// The depth of every entry, as bit planes. Planes 0 to 2 have the entries whose depth is that
-/// number mod 3, and any later ones the binary digits of the depth divided by 3.
+/// number mod 3, and any later ones the binary digits of the depth divided by 3. With costs those are
+/// the digits of the depth itself. Where depths are kept mod 4, there are just four residues.
 pub struct Depths {
     /// The states at each depth. For a [`Detail::Window`](super::Detail) they end with the window.
     pub counts: Vec<u64>,
@@ -20,6 +21,7 @@ pub struct Depths {
     pub phases: Vec<(&'static str, f64)>,
     /// As [`Plan::word_bits`](super::Plan::word_bits) gives it.
     pub word_bits: usize,
+    pub(super) has_costs: bool,
     pub(super) planes: Planes,
     pub(super) minima: Pages,
 }
@@ -34,22 +36,51 @@ impl Depths {
         self.counts
     }
 
-    /// The entries that this rank holds. The shares of all ranks follow each other.
-    pub fn share(&self) -> Range<u64> {
+    /// The entries that this rank holds, of each side if the planes are split so. The shares of all
+    /// ranks follow each other.
+    pub fn shares(&self) -> Vec<Range<u64>> {
         let (own, layout) = (self.planes.shares.own(), self.planes.layout);
-        layout.entry_at(own.start)..layout.entry_at(own.end)
+        let share = |held: Range<u64>| {
+            let [start, end] = [own.start, own.end].map(|at| held.start + layout.entry_at(at));
+            start.min(held.end)..end.min(held.end)
+        };
+        (0..1 + usize::from(layout.even.is_some())).map(|side| share(layout.held(side))).collect()
+    }
+
+    /// The bytes that have some of `entries` in the plane of this `number`.
+    fn bytes_of(&self, number: usize, entries: &Range<u64>) -> Range<usize> {
+        let layout = self.planes.layout;
+        let held = layout.held(number);
+        let [start, end] = [entries.start, entries.end]
+            .map(|entry| entry.clamp(held.start, held.end) - held.start);
+        if start == end {
+            0..0
+        } else {
+            layout.place_after(start).0..layout.place_after(end - 1).0 + 1
+        }
     }
 
     /// Fetches those of `entries` that other ranks hold. Every rank must call this.
     pub fn fetch(&mut self, entries: Range<u64>) -> io::Result<()> {
-        let byte = |entry: u64| self.planes.layout.place(Entry(entry.min(self.entries()))).0;
-        self.planes.fetch(byte(entries.start)..byte(entries.end) + 1)
+        for side in 0..self.shares().len() {
+            self.planes.fetch(self.bytes_of(side, &entries))?;
+        }
+        Ok(())
     }
 
-    /// Each plane that adds to a depth, with what it adds.
-    pub fn weights(&self) -> impl Iterator<Item = (usize, u8)> {
-        let quotient = (0..self.planes.quotient.len()).map(|digit| (3 + digit, 3 << digit));
-        [(1, 1), (2, 2)].into_iter().chain(quotient)
+    /// Each plane that adds to a code, with what it adds.
+    pub fn weights(&self) -> Vec<(usize, u8)> {
+        let digits = 0..self.planes.quotient.len();
+        if self.has_costs {
+            digits.map(|digit| (3 + digit, 1 << digit)).collect()
+        } else if self.planes.residues.len() == 4 {
+            vec![(2, 1), (3, 1)]
+        } else {
+            [(1, 1), (2, 2)]
+                .into_iter()
+                .chain(digits.map(|digit| (3 + digit, 3 << digit)))
+                .collect()
+        }
     }
 
     /// For each line of a window, the least depth in it, and at most the base.
@@ -59,29 +90,32 @@ impl Depths {
 
     /// Says that `entries` have been read, so that planes in files need not hold them any longer.
     pub fn release(&self, entries: Range<u64>) {
-        let [start, end] =
-            [entries.start, entries.end].map(|entry| self.planes.layout.place(Entry(entry)).0);
-        self.planes.release(start..end);
+        for side in 0..self.shares().len() {
+            self.planes.release(self.bytes_of(side, &entries));
+        }
     }
 
-    /// Writes to `out` the bits in `plane` of `count` entries from `first`, without gaps. Entries past the last
-    /// are 0, and the bits after those asked for are arbitrary.
-    pub fn gather(&self, plane: usize, (first, count): (u64, u64), out: &mut Vec<u8>) {
-        let (layout, plane) =
-            (self.planes.layout, self.planes.all().nth(plane).expect("it is one of the planes"));
+    /// Writes to `out` the bits in plane `number` of `count` entries from `first`, without gaps. Entries that
+    /// it does not hold are 0, and the bits after those asked for are arbitrary.
+    pub fn gather(&self, number: usize, (first, count): (u64, u64), out: &mut Vec<u8>) {
+        let layout = self.planes.layout;
+        let plane = self.planes.all().nth(number).expect("it is one of the planes");
+        let held = layout.held(number);
+        let [start, end] = [first, first + count].map(|entry| entry.clamp(held.start, held.end));
         out.clear();
         let bits = layout.bits as u64;
-        if bits.is_multiple_of(8) && first.is_multiple_of(8) {
-            let end = (first + count).div_ceil(8).min(layout.bytes());
-            out.extend_from_slice(&plane[(first / 8) as usize..end as usize]);
+        if bits.is_multiple_of(8) && first.is_multiple_of(8) && start == first {
+            out.extend_from_slice(&plane[self.bytes_of(number, &(start..end))]);
         }
-        let is_copied = !out.is_empty();
+        let is_done = !out.is_empty() || start == end;
         out.resize(count.div_ceil(8) as usize + 48, 0);
-        if is_copied {
+        if is_done {
             return;
         }
-        let mut writer = Writer { out, at: 0, pending: 0, count: 0 };
-        for (value, width) in layout.pieces(plane, first..first + count) {
+        let skipped = (start - first) as usize;
+        let mut writer =
+            Writer { out, at: skipped / 64 * 8, pending: 0, count: skipped as u32 % 64 };
+        for (value, width) in layout.pieces(plane, start - held.start..end - held.start) {
             writer.push(value as u64, width.min(64));
             if width > 64 {
                 writer.push((value >> 64) as u64, width - 64);

@@ -55,12 +55,12 @@ pub trait Mover: Sync {
     fn reach(&self, bytes: Range<usize>, marks: &Marks, level: &Level);
 }
 
-/// Every move's inverse is a move, so a small frontier is pushed along the moves themselves.
+/// Where every move can be undone at its own cost, a small frontier is pushed along the moves themselves.
 impl Mover for &Product {
     fn reach(&self, bytes: Range<usize>, planes: &Marks, level: &Level) {
         let (product, row_bits) = (*self, 8 * planes.layout.stride());
         let Marks { visited: [older, residue, next], frontier, .. } = *planes;
-        let pushes = level.unvisited >= 3 * level.frontier;
+        let pushes = product.last().has_inverses_at_cost && level.unvisited >= 3 * level.frontier;
         let dead_end = product.last().dead_end.map(|value| value as usize);
         let mark = |bits: &mut Vec<usize>| {
             bits.drain(..).filter(|&bit| Some(bit) != dead_end).for_each(|bit| planes.mark(bit));
@@ -78,17 +78,17 @@ impl Mover for &Product {
             for bit in set_bits(word).map(|bit| 8 * at + bit as usize) {
                 if !own.contains(&bit) {
                     let row = (bit / row_bits).min(product.rows - 1);
-                    let source = |turn| product.row_after(row, turn).0 * row_bits;
+                    let source = |turn: usize| (turn, product.row_after(row, turn).0 * row_bits);
                     own = row * row_bits..(row + 1) * row_bits;
                     sources.clear();
-                    sources.extend((0..product.moves()).map(source));
+                    sources.extend(level.turns.iter().map(|&turn| source(turn as usize)));
                 }
                 if bit - own.start >= product.columns {
                     continue;
                 }
                 let step = product.last().column_stepper((bit - own.start) as u32);
-                let neighbour = |(turn, source): (usize, &usize)| source + step(turn) as usize;
-                let mut neighbours = sources.iter().enumerate().map(neighbour);
+                let neighbour = |&(turn, source): &(usize, usize)| source + step(turn) as usize;
+                let mut neighbours = sources.iter().map(neighbour);
                 if pushes {
                     marks.extend(neighbours.inspect(|&bit| planes.expect(bit)));
                 } else if neighbours.any(|bit| frontier[bit / 8] >> (bit % 8) & 1 == 1) {
@@ -144,7 +144,7 @@ impl Stepper for EntryStepper<'_> {
         &mut self.all_rows
     }
 
-    fn sources(&self, _: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
+    fn sources(&self, _: Range<usize>, _: &[u32], note: &(dyn Fn(usize) + Sync)) {
         (0..self.layout.runs() as usize).for_each(note);
     }
 
@@ -158,7 +158,7 @@ impl Stepper for EntryStepper<'_> {
         }
     }
 
-    fn resume(&mut self, planes: &mut Planes, depth: usize) {
+    fn resume(&mut self, planes: &mut Planes, depth: usize, _: &[u8]) {
         let length = self.frontier.len();
         self.frontier.copy_from_slice(&planes.roles(depth).frontier[..length]);
     }
@@ -176,14 +176,15 @@ impl Stepper for EntryStepper<'_> {
     }
 
     fn finish(&mut self, planes: &mut Planes, level: &Level) {
-        let Roles { older, frontier: residue, next, .. } = planes.roles(level.depth);
+        let Roles { older, oldest, frontier: residue, next, .. } = planes.roles(level.depth);
         let size = 16 * TASK_BYTES;
         let tasks = self.frontier.par_chunks_mut(size).zip(next.par_chunks_mut(size)).enumerate();
         tasks.for_each(|(task, (frontier, next))| {
             let words = frontier.as_chunks_mut::<8>().0.iter_mut().zip(next.as_chunks_mut().0);
             let (mut found, mut tally) = (0, level.tally());
             for ((frontier, next), at) in words.zip((task * size..).step_by(8)) {
-                let visited = word_at(older, at) | word_at(residue, at) | u64::from_le_bytes(*next);
+                let earlier = word_at(older, at) | word_at(oldest, at) | word_at(residue, at);
+                let visited = earlier | u64::from_le_bytes(*next);
                 let new = word_at(&self.reached, at) & !visited;
                 *frontier = new.to_le_bytes();
                 *next = (u64::from_le_bytes(*next) | new).to_le_bytes();

@@ -46,7 +46,7 @@ impl Graph<'_> {
 
     pub fn states(self) -> u64 {
         match self {
-            Self::Index(index) => self.states_of(index.states()),
+            Self::Index(index) => self.states_of(index.total_weight()),
             Self::Product(_) => self.entries(),
         }
     }

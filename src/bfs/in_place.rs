@@ -39,10 +39,11 @@ impl Bfs<'_> {
             let runs = plane[block.clone()].par_chunks(stride).enumerate();
             let counts = runs.with_min_len(TASK_BYTES / stride).map(|(run, bytes)| {
                 let entries: u64 = bytes.iter().map(|byte| u64::from(byte.count_ones())).sum();
-                (
-                    entries,
-                    entries * graph.weight(Entry(layout.entry_at(block.start + run * stride))),
-                )
+                if entries == 0 {
+                    return (0, 0);
+                }
+                let first = layout.held(number).start + layout.entry_at(block.start + run * stride);
+                (entries, entries * graph.weight(Entry(first.min(layout.entries - 1))))
             });
             let sum = counts.reduce(|| (0, 0), add);
             self.progress.advance(block.len() as u64);

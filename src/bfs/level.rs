@@ -3,6 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
+use serde::{Deserialize, Serialize};
+
 use crate::index::Entry;
 use crate::progress::Progress;
 
@@ -11,8 +13,10 @@ pub const LISTED: usize = 4096;
 
 /// The tallies of the level that is being found. All threads add to them.
 pub struct Level<'a> {
-    /// The depth of the frontier.
+    /// The depth of the frontier, which says what each plane is for.
     pub depth: usize,
+    /// The moves to try, by their places among the distinct ones.
+    pub turns: &'a [u32],
     /// The entries that are unvisited, those of the frontier, and those of the level before that.
     pub unvisited: u64,
     pub frontier: u64,
@@ -35,6 +39,7 @@ impl<'a> Level<'a> {
     ) -> Self {
         Self {
             depth,
+            turns: &[],
             unvisited,
             frontier,
             before,
@@ -78,16 +83,33 @@ impl<'a> Level<'a> {
         }
     }
 
-    /// The number of new entries, the sum of their weights, and the least of them.
-    pub fn finish(self) -> (u64, u64, Vec<Entry>) {
+    pub fn finish(self) -> Found {
         let mut least = self.least.into_inner().unwrap_or_else(PoisonError::into_inner);
         least.sort_unstable();
         least.truncate(LISTED);
-        (
-            self.entries.into_inner(),
-            self.weight.into_inner(),
-            least.into_iter().map(Entry).collect(),
-        )
+        Found {
+            entries: self.entries.into_inner(),
+            weight: self.weight.into_inner(),
+            least: least.into_iter().map(Entry).collect(),
+        }
+    }
+}
+
+/// A number of new entries, the sum of their weights, and the least of them in order.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Found {
+    pub entries: u64,
+    pub weight: u64,
+    pub least: Vec<Entry>,
+}
+
+impl Found {
+    pub fn add(&mut self, other: Self) {
+        self.entries += other.entries;
+        self.weight += other.weight;
+        self.least.extend(other.least);
+        self.least.sort();
+        self.least.truncate(LISTED);
     }
 }
 

@@ -6,6 +6,7 @@
 //! and memory budget.
 
 mod checkpoint;
+mod costs;
 mod depths;
 mod entries;
 mod graph;
@@ -35,6 +36,7 @@ use std::path::PathBuf;
 
 pub use checkpoint::Checkpoint;
 use checkpoint::Unusable;
+use costs::Turns;
 pub use depths::Depths;
 use graph::Graph;
 pub use level::LISTED;
@@ -101,6 +103,8 @@ pub enum BfsError {
     Planes(io::Error),
     #[error("the goals cannot be listed: {0}")]
     Goals(IndexError),
+    #[error("only whole depths can be kept where moves have costs")]
+    Costs,
     #[error("the search was stopped")]
     Cancelled,
     #[error("the search did not reach every state; please report this as a bug")]
@@ -152,22 +156,25 @@ impl Plan {
         let (folder, block, kept) = (options.scratch.clone(), self.block, kept.flatten());
         let files = self.resident.map(|_| Files { folder, block, kept });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());
+        let turns = Turns::of(index);
         let windows = if options.cluster.is_alone() {
             Vec::new()
         } else {
             shares.windows(self.fetched, |note| {
                 let length = stepper.row_bytes();
                 let rows = search::rows_in(&shares.own(), length);
-                stepper.sources(rows, &|row| note(row * length..(row + 1) * length));
+                stepper.sources(rows, &turns.all, &|row| note(row * length..(row + 1) * length));
             })?
         };
-        let kinds = (options.detail.residues(), self.method() == StepMethod::States);
+        let kinds = (options.detail.residues(turns.has_costs), self.method() == StepMethod::States);
         let planes = Planes::new(self.layout, shares, kinds, files);
         let mut search = Bfs {
             graph: Graph::Index(index.stored()),
             progress,
             detail: options.detail,
             stepper,
+            turns: &turns,
+            recent: costs::Recent::default(),
             knows_frontier: true,
             planes: planes.map_err(BfsError::Planes)?,
             resident: self.resident,
@@ -193,6 +200,7 @@ impl Plan {
         Ok(Depths {
             counts: search.tallies.counts,
             rest: None,
+            has_costs: turns.has_costs,
             deepest: if is_window { Vec::new() } else { search.tallies.deepest },
             phases,
             word_bits: self.word_bits(),
@@ -207,9 +215,10 @@ impl Plan {
             Box::new(stepper)
         }
         let (cut, kernel, bytes) = (self.stepping.cut, self.kernel, self.allowance);
+        let runs = (cut, self.layout);
         Some(match self.method() {
-            StepMethod::Words => WordStepper::new(index, cut, kernel, bytes)?.map(boxed),
-            StepMethod::Tiles => TileStepper::new(index, cut, kernel, bytes.0)?.map(boxed),
+            StepMethod::Words => WordStepper::new(index, runs, kernel, bytes)?.map(boxed),
+            StepMethod::Tiles => TileStepper::new(index, runs, kernel, bytes.0)?.map(boxed),
             StepMethod::States => Ok(boxed(StateStepper::new(index, cut, self.threads))),
         })
     }
@@ -256,8 +265,7 @@ fn resume(search: &mut Bfs, options: &Options) -> Result<bool, BfsError> {
         return Ok(false);
     }
     let depth = search.depth();
-    search.stepper.resume(&mut search.planes, depth);
-    search.knows_frontier = false;
+    search.resume_stepper();
     search
         .progress
         .note(&format!("Resuming: the search resumes after level {depth}, from {path}."));

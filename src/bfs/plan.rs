@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::costs::Turns;
 use super::planes::PlaneLayout;
 use super::{BfsError, Options, checkpoint, tiles};
 use crate::index::{Index, StepMethod, Stepping, table_allowance};
@@ -31,6 +32,8 @@ pub enum Detail {
     Counts,
     /// The depth mod 3. That is enough for a table where every move's inverse is a move.
     Residue,
+    /// The depth mod 4, where the first digit is the side. A table then needs only the upper bit.
+    Sides,
     /// The whole depth. Memory is planned for depths up to `expected`, and one past `limit`, which
     /// is at most 255, is an error.
     Whole { expected: usize, limit: usize },
@@ -41,8 +44,12 @@ pub enum Detail {
 
 impl Detail {
     /// How many residue planes it takes.
-    pub(super) fn residues(self) -> usize {
-        if matches!(self, Self::Counts | Self::Window { .. }) { 2 } else { 3 }
+    pub(super) fn residues(self, has_costs: bool) -> usize {
+        match self {
+            Self::Counts | Self::Window { .. } if !has_costs => 2,
+            Self::Sides => 4,
+            _ => 3,
+        }
     }
 }
 
@@ -130,11 +137,43 @@ impl Plan {
         stepping: Stepping,
         budget: u64,
     ) -> Result<Self, BfsError> {
+        let mut layout = PlaneLayout::new(index.stored(), stepping.cut);
+        if matches!(options.detail, Detail::Counts | Detail::Sides)
+            && stepping.method != StepMethod::States
+        {
+            layout.even = index.even_entries();
+        }
+        Self::with_layout(index, options, (stepping, layout), budget)
+    }
+
+    /// The plan for the [second search](super::second), whose planes always hold both sides.
+    pub(super) fn for_proof(
+        index: &Index,
+        options: &Options,
+        stepping: Stepping,
+        budget: u64,
+    ) -> Result<Self, BfsError> {
+        let layout = PlaneLayout::new(index.stored(), stepping.cut);
+        Self::with_layout(index, options, (stepping, layout), budget)
+    }
+
+    fn with_layout(
+        index: &Index,
+        options: &Options,
+        (stepping, layout): (Stepping, PlaneLayout),
+        budget: u64,
+    ) -> Result<Self, BfsError> {
         let kernel = Kernel::new(options.kernel).ok_or(BfsError::Kernel(options.kernel))?;
-        let (layout, threads) =
-            (PlaneLayout::new(index.stored(), stepping.cut), rayon::current_num_threads() as u64);
+        let threads = rayon::current_num_threads() as u64;
+        let has_costs = index.space().has_costs();
+        let with_digits = |deepest| 3 + Turns::of(index).digits(options.detail, deepest) as u64;
         let (saved, minima) = match options.detail {
-            Detail::Counts | Detail::Residue => (options.detail.residues() as u64, 0),
+            Detail::Counts if has_costs => (with_digits(usize::MAX), 0),
+            Detail::Whole { expected, .. } if has_costs => (with_digits(expected), 0),
+            _ if has_costs => return Err(BfsError::Costs),
+            Detail::Counts | Detail::Residue | Detail::Sides => {
+                (options.detail.residues(false) as u64, 0)
+            }
             Detail::Whole { expected, .. } => (4 + u64::from((expected / 3).max(1).ilog2()), 0),
             Detail::Window { line, .. } => (2, layout.entries / line),
         };
@@ -221,7 +260,8 @@ impl Plan {
             checkpoint_bytes: checkpoint::size(saved, layout.bytes(), minima),
             resumes_in_place: options.detail == Detail::Counts
                 && stepping.method != StepMethod::States
-                && ranks == 1,
+                && ranks == 1
+                && !has_costs,
         })
     }
 

@@ -4,6 +4,10 @@
 //! the older states in it are harmless, since all their neighbours are visited. Where whole depths
 //! are stored, further planes hold `d / 3` in binary. A count keeps no depths, and a window only the
 //! last two, so two residue planes do: one to read, and one to write.
+//!
+//! In a two-sided space a table keeps depths mod 4, in four residue planes. There each plane has
+//! states of only one side, and may leave out the other half. With [costs](super::costs) the planes have
+//! other uses.
 
 use std::io;
 use std::ops::Range;
@@ -27,12 +31,23 @@ pub const SAVED_BLOCK: usize = 1 << 20;
 pub struct PlaneLayout {
     pub bits: usize,
     pub entries: u64,
+    /// If each plane holds only one side, how many entries the even side has. Those come first.
+    pub even: Option<u64>,
 }
 
 impl PlaneLayout {
     /// Runs of the entries of `index` that share their first `cut` digits.
     pub fn new(index: &Index, cut: usize) -> Self {
-        Self { bits: index.columns(cut) as usize, entries: index.entries() }
+        Self { bits: index.columns(cut) as usize, entries: index.entries(), even: None }
+    }
+
+    /// The entries that the plane of `depth` holds.
+    pub fn held(self, depth: usize) -> Range<u64> {
+        match self.even {
+            None => 0..self.entries,
+            Some(even) if depth.is_multiple_of(2) => 0..even,
+            Some(even) => even..self.entries,
+        }
     }
 
     /// The bytes of a run.
@@ -40,8 +55,9 @@ impl PlaneLayout {
         self.bits.div_ceil(8)
     }
 
+    /// The runs of one plane.
     pub fn runs(self) -> u64 {
-        self.entries / self.bits as u64
+        self.even.map_or(self.entries, |even| even.max(self.entries - even)) / self.bits as u64
     }
 
     /// The bytes of one plane.
@@ -58,19 +74,25 @@ impl PlaneLayout {
         (self.bytes() + PADDING as u64).next_multiple_of(SAVED_BLOCK as u64)
     }
 
-    /// The byte that holds `entry`, and its mask there.
+    /// The byte that holds `entry` in the planes of its side, and its mask there.
     #[inline]
     pub fn place(self, Entry(entry): Entry) -> (usize, u8) {
+        self.place_after(entry - self.even.filter(|&even| even <= entry).unwrap_or(0))
+    }
+
+    /// The byte and the mask of the entry that follows so many others in its plane.
+    #[inline]
+    pub fn place_after(self, entry: u64) -> (usize, u8) {
         let (run, bit) = (entry / self.bits as u64, (entry % self.bits as u64) as usize);
         (run as usize * self.stride() + bit / 8, 1 << (bit % 8))
     }
 
-    /// The first entry in byte `at`, or the number of entries if that is the end of a plane.
+    /// How many entries of a plane come before byte `at`.
     pub fn entry_at(self, at: usize) -> u64 {
         (at / self.stride()) as u64 * self.bits as u64 + 8 * (at % self.stride()) as u64
     }
 
-    /// The bits of `entries` in `plane`, in pieces of 1 to 128. Each comes with its length, and the
+    /// The bits of `entries`, counted from the start of `plane`, in pieces of 1 to 128. Each comes with its length, and the
     /// last may go on past `entries`.
     #[inline]
     pub fn pieces(self, plane: &[u8], entries: Range<u64>) -> impl Iterator<Item = (u128, u32)> {
@@ -104,9 +126,10 @@ pub struct Files {
 pub struct Planes {
     pub layout: PlaneLayout,
     pub shares: Shares,
-    /// Two or three.
+    /// From two to four.
     pub residues: Vec<Pages>,
-    /// The binary digits of `d / 3`, the lowest first. Unvisited states have the latest value.
+    /// The binary digits of `d / 3`, the lowest first. Unvisited states have the latest value. With
+    /// costs they are the digits of `d` itself.
     pub quotient: Vec<Pages>,
     /// The states before the frontier, where the search steps state by state. Otherwise it is empty.
     pub stepped: Pages,
@@ -115,15 +138,39 @@ pub struct Planes {
 
 /// The planes as one level uses them.
 pub struct Roles<'a> {
-    /// The residue plane that is neither of the next two. Where there is none, it is `frontier`.
+    /// The planes of the level before the frontier, and of the one before that. Where one of those is
+    /// `next` or `frontier`, it is given as `frontier`.
     pub older: &'a [u8],
+    pub oldest: &'a [u8],
+    pub visited: Visited<'a>,
     pub frontier: &'a [u8],
     pub next: &'a mut Pages,
     pub stepped: &'a mut Pages,
 }
 
+/// The planes that say, with `next`, which of the states that a level can reach are visited.
+pub struct Visited<'a> {
+    /// `None` where `next` alone says it.
+    planes: Option<[&'a [u8]; 2]>,
+    zeros: Vec<u8>,
+}
+
+impl Visited<'_> {
+    /// Gets ready for reads of up to `length` bytes.
+    pub fn expect(&mut self, length: usize) {
+        if self.planes.is_none() {
+            self.zeros = vec![0; length + PADDING];
+        }
+    }
+
+    /// The two planes from byte `start` on.
+    pub fn from(&self, start: usize) -> [&[u8]; 2] {
+        self.planes.map_or([&self.zeros; 2], |planes| planes.map(|plane| &plane[start..]))
+    }
+}
+
 /// The number of [`Planes::stepped`], after those of the residues.
-pub const STEPPED: usize = 3;
+pub const STEPPED: usize = 4;
 
 impl Planes {
     /// So many empty `residues`, in memory unless `files` are given.
@@ -185,7 +232,10 @@ impl Planes {
     /// Whether `entry` is in this rank's share, and is not visited.
     pub fn lacks(&self, entry: Entry) -> bool {
         let (at, bit) = self.layout.place(entry);
-        self.owns(entry) && self.residues.iter().all(|plane| plane[at] & bit == 0)
+        let lacks = |(number, plane): (usize, &Pages)| {
+            !self.layout.held(number).contains(&entry.0) || plane[at] & bit == 0
+        };
+        self.owns(entry) && self.residues.iter().enumerate().all(lacks)
     }
 
     /// Whether `entry` is in this rank's share.
@@ -193,7 +243,7 @@ impl Planes {
         self.shares.own().contains(&self.layout.place(entry).0)
     }
 
-    /// Adds a plane for one more digit of `d / 3`.
+    /// Adds a plane for one more binary digit.
     pub fn widen_quotient(&mut self) -> io::Result<()> {
         self.quotient.push(self.empty()?);
         Ok(())
@@ -201,15 +251,23 @@ impl Planes {
 
     /// The planes for stepping from the frontier at `depth`.
     pub fn roles(&mut self, depth: usize) -> Roles<'_> {
-        let numbers = [0, 1, 2].map(|later| self.residue(depth + later));
+        let count = self.residues.len();
+        let numbers = [0, 1, count - 1, count - 2].map(|later| self.residue(depth + later));
         let mut planes = Vec::from_iter(self.residues.iter_mut().map(Some));
-        let [Some(frontier), Some(next), older] = numbers.map(|number| planes[number].take())
+        let [Some(frontier), Some(next), older, oldest] =
+            numbers.map(|number| planes[number].take())
         else {
             unreachable!("there are at least two residues");
         };
         let frontier = &frontier[..];
-        let older = older.map_or(frontier, |older| &older[..]);
-        Roles { older, frontier, next, stepped: &mut self.stepped }
+        let [older, oldest] =
+            [older, oldest].map(|plane| plane.map_or(frontier, |plane| &plane[..]));
+        let planes = match self.layout.even {
+            None => Some([frontier, older]),
+            Some(_) => (count > 2).then_some([older; 2]),
+        };
+        let visited = Visited { planes, zeros: Vec::new() };
+        Roles { older, oldest, visited, frontier, next, stepped: &mut self.stepped }
     }
 
     /// The planes with these numbers.

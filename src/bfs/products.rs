@@ -1,6 +1,7 @@
 //! The search of a product of coordinates. Its move tables are there already, so it needs no plan:
 //! it steps by tiles where rows and columns are many enough to fill them, and else entry by entry.
 
+use super::costs::{Recent, Turns};
 use super::entries::EntryStepper;
 use super::graph::Graph;
 use super::planes::{PlaneLayout, Planes};
@@ -28,7 +29,7 @@ const LARGE_LEVEL: u64 = 20;
 const PLANES: u64 = 8;
 
 fn layout(product: &Product) -> PlaneLayout {
-    PlaneLayout { bits: product.columns, entries: product.entries() as u64 }
+    PlaneLayout { bits: product.columns, entries: product.entries() as u64, even: None }
 }
 
 fn takes_tiles(product: &Product) -> bool {
@@ -65,11 +66,15 @@ pub fn run_product(
         )
     };
     let shares = Shares::new(&Cluster::default(), layout.bytes() as usize, stepper.unit());
+    let costs = &product.last().costs;
+    let turns = Turns::new(costs.iter().copied(), costs.iter().any(|&cost| cost != 1));
     let mut search = Bfs {
         graph: Graph::Product(product),
         progress,
         detail: Detail::default(),
         stepper,
+        turns: &turns,
+        recent: Recent::default(),
         knows_frontier: true,
         planes: Planes::new(layout, shares, (3, false), None).map_err(BfsError::Planes)?,
         resident: None,
@@ -91,7 +96,7 @@ pub fn run_product(
         match search.advance() {
             // Not every combination of the coordinates' values need occur.
             Err(BfsError::Incomplete) => {
-                search.tallies.counts.pop();
+                while search.tallies.counts.pop_if(|count| *count == 0).is_some() {}
                 break Some(u8::MAX);
             }
             result => result?,
@@ -100,6 +105,7 @@ pub fn run_product(
     Ok(Depths {
         counts: search.tallies.counts,
         rest,
+        has_costs: turns.has_costs,
         deepest: Vec::new(),
         phases: Vec::new(),
         word_bits: 0,

@@ -7,8 +7,9 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use super::costs::{Recent, Turns};
 use super::graph::Graph;
-use super::level::{LISTED, Level};
+use super::level::{Found, LISTED, Level};
 use super::planes::{Planes, STEPPED};
 use super::shares::{Array, Window, overlap};
 use super::stepper::{Pass, Stepper};
@@ -34,7 +35,7 @@ pub struct Tallies {
 }
 
 impl Tallies {
-    fn add(&mut self, (entries, weight, least): (u64, u64, Vec<Entry>), graph: Graph) {
+    pub(super) fn add(&mut self, Found { entries, weight, least }: Found, graph: Graph) {
         self.counts.push(graph.states_of(weight));
         (self.visited, self.frontier, self.before) =
             (self.visited + entries, entries, self.frontier);
@@ -42,8 +43,10 @@ impl Tallies {
         let mut room = LISTED;
         self.deepest.retain_mut(|level| {
             level.truncate(room);
+            // With costs a level may be empty, and it keeps its place.
+            let is_listed = room > 0;
             room -= level.len();
-            !level.is_empty()
+            is_listed
         });
     }
 }
@@ -53,6 +56,9 @@ pub struct Bfs<'a> {
     pub progress: &'a dyn Progress,
     pub detail: Detail,
     pub stepper: Box<dyn Stepper + 'a>,
+    pub turns: &'a Turns,
+    /// With costs, where the last levels are.
+    pub recent: Recent,
     /// Whether the stepper knows the frontier exactly. After a checkpoint it takes more for it.
     pub knows_frontier: bool,
     pub planes: Planes,
@@ -88,7 +94,7 @@ impl Bfs<'_> {
             Graph::Product(product) => {
                 let goals = product.goals().into_iter().map(|entry| Entry(entry as u64));
                 self.add_listed(&[], &Vec::from_iter(goals), &level);
-                return self.end_level(level);
+                return self.end_goals(level);
             }
         };
         let layout = self.planes.layout;
@@ -108,8 +114,30 @@ impl Bfs<'_> {
                 return Err(BfsError::Cancelled);
             }
         }
-        self.end_level(level)?;
+        self.end_goals(level)?;
         self.record_window()
+    }
+
+    fn end_goals(&mut self, level: Level) -> Result<(), BfsError> {
+        let goals = self.gather(level)?;
+        if self.turns.has_costs {
+            let rows = self.frontier_rows();
+            return self.end_priced_level(goals, rows);
+        }
+        self.tallies.add(goals, self.graph);
+        Ok(())
+    }
+
+    /// A bit for each row, which is set if it may have states of the frontier.
+    pub(super) fn frontier_rows(&mut self) -> Vec<u8> {
+        self.stepper.frontier_rows().to_vec()
+    }
+
+    /// Lets the stepper take up a search of which only the planes are known.
+    pub(super) fn resume_stepper(&mut self) {
+        let (depth, rows) = (self.depth(), vec![u8::MAX; self.stepper.frontier_rows().len()]);
+        self.stepper.resume(&mut self.planes, depth, &rows);
+        self.knows_frontier = false;
     }
 
     /// Adds the ascending `entries` to the next level, which replaces the entries `before`.
@@ -124,19 +152,16 @@ impl Bfs<'_> {
     }
 
     /// Adds up what all ranks have found in `level`, and tells each where the frontier now is.
-    fn end_level(&mut self, level: Level) -> Result<(), BfsError> {
+    pub(super) fn gather(&mut self, level: Level) -> Result<Found, BfsError> {
         let shares = &self.planes.shares;
-        let (mut entries, mut weight, mut least) = (0, 0, Vec::new());
-        for found in shares.cluster.gather(level.finish())? {
-            (entries, weight) = (entries + found.0, weight + found.1);
-            least.extend(found.2);
-        }
-        self.tallies.add((entries, weight, least), self.graph);
+        let mut found = Found::default();
+        shares.cluster.gather(level.finish())?.into_iter().for_each(|own| found.add(own));
         let rows = rows_in(&shares.own(), self.stepper.row_bytes());
         let (flags, own) = (self.stepper.frontier_rows(), rows_in(&rows, 8));
         flags[..own.start].fill(0);
         flags[own.end..].fill(0);
-        Ok(shares.spread(flags, own, |a, b| a | b)?)
+        shares.spread(flags, own, |a, b| a | b)?;
+        Ok(found)
     }
 
     /// The entries of the frontier and of the next level, if the first are all listed and are
@@ -159,6 +184,9 @@ impl Bfs<'_> {
 
     /// Finds the next level.
     pub fn advance(&mut self) -> Result<(), BfsError> {
+        if self.turns.has_costs {
+            return self.advance_by_costs();
+        }
         let depth = self.depth();
         if matches!(self.detail, Detail::Whole { .. }) && (depth + 1).is_multiple_of(3) {
             self.planes.count_up((depth + 1) / 3).map_err(BfsError::Planes)?;
@@ -166,6 +194,7 @@ impl Bfs<'_> {
         let Tallies { visited, frontier, before, .. } = self.tallies;
         let mut level =
             Level::new(depth, [self.graph.entries() - visited, frontier, before], self.progress);
+        level.turns = &self.turns.all;
         level.keeps_visited =
             matches!(self.detail, Detail::Window { base, .. } if depth >= base.into());
         let begun = self.begun.take();
@@ -175,20 +204,29 @@ impl Bfs<'_> {
                 frontier.retain(|&entry| self.planes.owns(entry));
                 self.add_listed(&frontier, &found, &level);
             }
-            None if self.planes.shares.cluster.is_alone() => self.step_rows(&level),
-            None => self.step_share(&level)?,
+            None => self.step(&level)?,
         }
-        self.end_level(level)?;
+        let found = self.gather(level)?;
+        self.tallies.add(found, self.graph);
         match self.tallies.frontier {
             _ if self.progress.cancelled() => return Err(BfsError::Cancelled),
             0 => return Err(BfsError::Incomplete),
-            _ => self.knows_frontier = begun.is_none(),
+            _ => self.knows_frontier = true,
         }
         // The stepper has not seen where the states are that the planes had already.
         if begun.is_some() {
-            self.stepper.resume(&mut self.planes, depth + 1);
+            self.resume_stepper();
         }
         self.record_window()
+    }
+
+    /// Steps all the rows that this rank has.
+    pub(super) fn step(&mut self, level: &Level) -> Result<(), BfsError> {
+        if !self.planes.shares.cluster.is_alone() {
+            return self.step_share(level);
+        }
+        self.step_rows(level);
+        Ok(())
     }
 
     /// The numbers of the planes whose sources `level` reads.
@@ -236,7 +274,8 @@ impl Bfs<'_> {
         let windows =
             self.resident.map_or(1, |window| length.div_ceil((window / held.len()).max(1)));
         let size = length.div_ceil(windows).next_multiple_of(unit);
-        let work = self.graph.entries().saturating_mul(length.div_ceil(size) as u64);
+        let targets = self.planes.layout.held(level.depth + 1);
+        let work = (targets.end - targets.start).saturating_mul(length.div_ceil(size) as u64);
         self.progress.begin(&self.stage(), work, "entries");
         for window in (0..length).step_by(size).map(|start| start..length.min(start + size)) {
             for block in self.planes.blocks(unit) {
@@ -257,7 +296,7 @@ impl Bfs<'_> {
         let found: u64 = self.tallies.counts.iter().sum();
         let states = self.graph.states();
         let share = (1000.0 * found as f64 / states as f64).floor() / 10.0;
-        format!("level {} ({share}% of the states found)", self.depth() + 1)
+        format!("level {} ({share}% of the states found)", self.tallies.counts.len())
     }
 
     /// For a window, notes the lines that the last level is in, or closes the base.

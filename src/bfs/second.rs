@@ -52,7 +52,7 @@ pub fn run_second(
     if !follows_real_moves(index, seed, |entry| stepper.neighbours(entry)) {
         return Ok(None);
     }
-    let plan = Plan::with(index, options, stepping, budget)?;
+    let plan = Plan::for_proof(index, options, stepping, budget)?;
     plan.check()?;
     plan.search(index, Box::new(stepper), options, start, progress).map(Some)
 }
@@ -71,7 +71,7 @@ pub(super) fn run_by_tail(
     let layout = PlaneLayout::new(index.stored(), mover.cut);
     // The stepper has two planes of its own.
     let stepping = stepping(mover.cut, mover.bytes + 2 * layout.bytes());
-    let plan = Plan::with(index, options, stepping, budget(options))?;
+    let plan = Plan::for_proof(index, options, stepping, budget(options))?;
     if plan.resident.is_some() || !follows_real_moves(index, seed, |entry| mover.neighbours(entry))
     {
         return Ok(None);
@@ -179,17 +179,18 @@ impl<'a> MapStepper<'a> {
         ))
     }
 
-    /// Calls `visit` with the source and the start of the map of each move that `row` allows.
+    /// Calls `visit` with the source and the start of the map of each of `turns` that `row` allows.
     #[inline]
     fn for_sources(
         &self,
         row: usize,
+        turns: &[u32],
         worker: &mut Worker,
         mut visit: impl FnMut(&mut Worker, usize, usize),
     ) {
         worker.values.clear();
         self.rows.split(row as u64, &mut worker.values);
-        for turn in 0..self.moves {
+        for &turn in turns {
             if let Some((source, carry)) = self.rows.after(&worker.values, turn, &mut worker.room) {
                 visit(worker, source as usize, carry as usize * self.layout.bits);
             }
@@ -199,10 +200,16 @@ impl<'a> MapStepper<'a> {
     /// The entries that the moves take `entry` to.
     pub(super) fn neighbours(&self, Entry(entry): Entry) -> Vec<Entry> {
         let (columns, mut stepped) = (self.layout.bits as u64, Vec::new());
-        self.for_sources((entry / columns) as usize, &mut Worker::default(), |_, source, map| {
-            let column = self.images[map + (entry % columns) as usize];
-            stepped.push(Entry(source as u64 * columns + u64::from(column)));
-        });
+        let turns = Vec::from_iter(0..self.moves);
+        self.for_sources(
+            (entry / columns) as usize,
+            &turns,
+            &mut Worker::default(),
+            |_, source, map| {
+                let column = self.images[map + (entry % columns) as usize];
+                stepped.push(Entry(source as u64 * columns + u64::from(column)));
+            },
+        );
         stepped
     }
 
@@ -212,12 +219,12 @@ impl<'a> MapStepper<'a> {
         row: usize,
         unvisited: u32,
         frontier: &[u8],
-        pass: &Pass,
+        (pass, turns): (&Pass, &[u32]),
         worker: &mut Worker,
     ) {
         let (stride, columns) = (self.layout.stride(), self.layout.bits);
         worker.pulled.clear();
-        self.for_sources(row, worker, |worker, source, map| {
+        self.for_sources(row, turns, worker, |worker, source, map| {
             let start = source * stride;
             if self.has_frontier[source / 8] >> (source % 8) & 1 == 0
                 || !pass.sources.contains(&start)
@@ -279,9 +286,9 @@ impl Stepper for MapStepper<'_> {
         &mut self.has_frontier
     }
 
-    fn sources(&self, rows: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
+    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
         rows.into_par_iter().for_each_init(Worker::default, |worker, row| {
-            self.for_sources(row, worker, |_, source, _| note(source));
+            self.for_sources(row, turns, worker, |_, source, _| note(source));
         });
     }
 
@@ -291,8 +298,8 @@ impl Stepper for MapStepper<'_> {
         entries.iter().map(row).for_each(|row| self.has_frontier[row / 8] |= 1 << (row % 8));
     }
 
-    fn resume(&mut self, _: &mut Planes, _: usize) {
-        self.has_frontier.fill(u8::MAX);
+    fn resume(&mut self, _: &mut Planes, _: usize, rows: &[u8]) {
+        self.has_frontier.copy_from_slice(rows);
     }
 
     fn step(&mut self, planes: &mut Planes, pass: &Pass, level: &Level) {
@@ -320,7 +327,7 @@ impl Stepper for MapStepper<'_> {
                     continue;
                 }
                 worker.left.clone_from(&worker.unvisited);
-                self.step_row(row, unvisited, frontier, pass, worker);
+                self.step_row(row, unvisited, frontier, (pass, level.turns), worker);
                 if worker.left == worker.unvisited {
                     continue;
                 }

@@ -40,12 +40,15 @@ impl TailMover {
         })
     }
 
-    /// The source and the carry of each move that `row` allows.
-    fn sources(&self, row: u64) -> impl Iterator<Item = (u64, usize)> {
+    /// The source and the carry of each of `turns` that `row` allows.
+    fn sources(
+        &self,
+        row: u64,
+        turns: impl Iterator<Item = u32>,
+    ) -> impl Iterator<Item = (u64, usize)> {
         let (mut values, mut room) = (Vec::new(), Room::default());
         self.rows.split(row, &mut values);
-        let sources =
-            (0..self.moves).filter_map(move |turn| self.rows.after(&values, turn, &mut room));
+        let sources = turns.filter_map(move |turn| self.rows.after(&values, turn, &mut room));
         sources.map(|(source, carry)| (source, carry as usize))
     }
 
@@ -62,7 +65,7 @@ impl TailMover {
             let back = image(&self.backwards, carry, column)?;
             (back == entry % self.columns).then_some(Entry(source * self.columns + column))
         };
-        self.sources(entry / self.columns).filter_map(neighbour).collect()
+        self.sources(entry / self.columns, 0..self.moves).filter_map(neighbour).collect()
     }
 }
 
@@ -77,7 +80,7 @@ impl Mover for TailMover {
             let first = bytes.start.saturating_sub(row * stride);
             let end = stride.min(bytes.end - row * stride);
             let mut decoded = None;
-            for (source, carry) in self.sources(row as u64) {
+            for (source, carry) in self.sources(row as u64, level.turns.iter().copied()) {
                 if decoded.replace(source) != Some(source) {
                     columns.clear();
                     for at in (first..end).step_by(8) {

@@ -58,6 +58,7 @@ struct View<'a> {
     stepped: &'a [u8],
     next: &'a [AtomicU8],
     pass: &'a Pass,
+    turns: &'a [u32],
     pushes: bool,
 }
 
@@ -137,7 +138,7 @@ impl Worker<'_> {
         rows.seek(Row(row as u64), &mut self.cursor).expect(SOUND);
         self.links.resize_with(rows.moves(), Link::default);
         self.linked = 0;
-        for turn in 0..rows.moves() {
+        for turn in self.view.turns.iter().map(|&turn| turn as usize) {
             let (Some((Row(source), carry)), stride) =
                 (rows.after(turn, &mut self.cursor).expect(SOUND), layout.stride())
             else {
@@ -339,11 +340,11 @@ impl Stepper for StateStepper<'_> {
         self.has_frontier.as_raw_mut_slice()
     }
 
-    fn sources(&self, rows: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
+    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
         rows.into_par_iter().for_each_init(Cursor::default, |cursor, row| {
             self.rows.seek(Row(row as u64), cursor).expect(SOUND);
-            let source = |turn| Some(self.rows.after(turn, cursor).expect(SOUND)?.0);
-            (0..self.rows.moves()).filter_map(source).for_each(|Row(row)| note(row as usize));
+            let source = |&turn| Some(self.rows.after(turn as usize, cursor).expect(SOUND)?.0);
+            turns.iter().filter_map(source).for_each(|Row(row)| note(row as usize));
         });
     }
 
@@ -366,15 +367,17 @@ impl Stepper for StateStepper<'_> {
         }
     }
 
-    fn resume(&mut self, planes: &mut Planes, depth: usize) {
-        self.has_frontier.fill(true);
+    fn resume(&mut self, planes: &mut Planes, depth: usize, rows: &[u8]) {
+        self.has_frontier.as_raw_mut_slice().copy_from_slice(rows);
         for block in planes.blocks(1) {
-            let Roles { older, frontier, next, stepped } = planes.roles(depth);
-            let [older, frontier, next] =
-                [older, frontier, next].map(|plane| &plane[block.clone()]);
-            let bytes = (&mut stepped[block.clone()], older, frontier, next).into_par_iter();
-            (bytes.with_min_len(1 << 16))
-                .for_each(|(stepped, older, frontier, next)| *stepped = older & !frontier | next);
+            let Roles { older, oldest, frontier, next, stepped, .. } = planes.roles(depth);
+            let [older, oldest, frontier, next] =
+                [older, oldest, frontier, next].map(|plane| &plane[block.clone()]);
+            let bytes =
+                (&mut stepped[block.clone()], older, oldest, frontier, next).into_par_iter();
+            bytes.with_min_len(1 << 16).for_each(|(stepped, older, oldest, frontier, next)| {
+                *stepped = (older | oldest) & !frontier | next;
+            });
             planes.release(block);
         }
     }
@@ -382,7 +385,8 @@ impl Stepper for StateStepper<'_> {
     fn step(&mut self, planes: &mut Planes, pass: &Pass, level: &Level) {
         let Roles { frontier, next, stepped, .. } = planes.roles(level.depth);
         let (pushes, stride, size) = (self.pushes(level), self.layout.stride(), self.task_bytes());
-        let view = View { frontier, stepped, next: next.shared(), pass, pushes };
+        let view =
+            View { frontier, stepped, next: next.shared(), pass, turns: level.turns, pushes };
         // When it pushes, a task's part of a row is its part of that row's sources.
         let bytes = match pushes {
             true if self.scatters(level) => pass.sources.clone(),
@@ -434,7 +438,7 @@ impl Stepper for StateStepper<'_> {
         let found = Vec::from_iter(self.touched.chunks(8).map(|_| AtomicU8::new(0)));
         let is_busy = |row: usize| self.touched[row].load(Relaxed) || self.has_frontier[row];
         for block in planes.blocks(self.unit()) {
-            let Roles { older, frontier, next, stepped } = planes.roles(level.depth);
+            let Roles { older, frontier, next, stepped, .. } = planes.roles(level.depth);
             let tasks = next[block.clone()]
                 .par_chunks_mut(size)
                 .zip(stepped[block.clone()].par_chunks_mut(size));

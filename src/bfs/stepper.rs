@@ -36,8 +36,8 @@ pub trait Stepper: Sync {
         None
     }
 
-    /// Calls `note` with every source of `rows`, on all threads.
-    fn sources(&self, rows: Range<usize>, note: &(dyn Fn(usize) + Sync));
+    /// Calls `note` with every source of `rows` by one of `turns`, on all threads.
+    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync));
 
     /// Whether `level` reads its sources in order and jumps about among its targets. Usually it is
     /// the other way round. Where the planes are files, the side that jumps is held in memory.
@@ -54,8 +54,9 @@ pub trait Stepper: Sync {
     /// They are in the planes already, in this rank's share.
     fn set_frontier(&mut self, planes: &mut Planes, before: &[Entry], entries: &[Entry]);
 
-    /// Takes up a search whose last level is `depth`, knowing only its planes.
-    fn resume(&mut self, planes: &mut Planes, depth: usize);
+    /// Takes all that the plane of `depth` has in some `rows` for the frontier. Those are given as in
+    /// [`Stepper::frontier_rows`].
+    fn resume(&mut self, planes: &mut Planes, depth: usize, rows: &[u8]);
 
     fn step(&mut self, planes: &mut Planes, pass: &Pass, level: &Level);
 

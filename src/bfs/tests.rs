@@ -15,8 +15,8 @@ use crate::progress::Silent;
 use crate::puzzle::Metric;
 use crate::table::Encoding;
 use crate::testing::{
-    histogram, plain_search, random_bandaging, random_goal_moves, random_space, random_subsets,
-    task,
+    histogram, plain_positions, plain_search, random_bandaging, random_goal_moves, random_space,
+    random_subsets, small_square, task, with_random_costs,
 };
 
 fn payload(encoding: Encoding, depths: &Depths) -> Vec<u8> {
@@ -32,6 +32,7 @@ fn expected(index: &Index, states: &[(Perm, usize)], encoding: Encoding) -> Vec<
         index.entries_of(state).into_iter().for_each(|entry| depths[entry.place()] = *depth);
     }
     let (width, per_line) = match encoding {
+        Encoding::OneBit => (1, 512),
         Encoding::TwoBit => (2, 256),
         Encoding::Nibble => (4, 128),
         Encoding::Byte => (8, 64),
@@ -40,6 +41,9 @@ fn expected(index: &Index, states: &[(Perm, usize)], encoding: Encoding) -> Vec<
     let mut payload = Vec::new();
     for line in depths.chunks(per_line) {
         let mut codes: Vec<usize> = line.iter().map(|&depth| encoding.code(depth)).collect();
+        if encoding == Encoding::OneBit {
+            codes.iter_mut().for_each(|code| *code /= 2);
+        }
         if let Encoding::Bound { base } = encoding {
             let minimum = line.iter().copied().fold(usize::from(base) + 1, usize::min);
             codes.resize(per_line, 3);
@@ -59,8 +63,14 @@ type Runs = [usize; 3];
 /// of memory, and on several ranks.
 fn check(index: &Index, states: &[(Perm, usize)], runs: &mut Runs, rng: &mut Rng) {
     let counts = histogram(states);
-    let mut encodings = vec![Encoding::Byte, Encoding::Bound { base: rng.u8(..6) }];
-    encodings.extend(index.space().has_inverses().then_some(Encoding::TwoBit));
+    let mut encodings = vec![Encoding::Byte];
+    encodings.extend((!index.space().has_costs()).then_some(Encoding::Bound { base: rng.u8(..6) }));
+    encodings.extend(index.space().has_unit_steps().then_some(Encoding::TwoBit));
+    if let Some(even) = index.even_entries() {
+        let is_even = |state: &Perm| index.entry(state).unwrap().0 < even;
+        assert!(states.iter().all(|(state, depth)| is_even(state) == (depth % 2 == 0)));
+        encodings.extend([Encoding::OneBit; 4]);
+    }
     encodings.extend((counts.len() <= 16).then_some(Encoding::Nibble));
     let (folder, mut steppings) = (tempfile::tempdir().unwrap(), index.steppings());
     rng.shuffle(&mut steppings);
@@ -141,7 +151,7 @@ fn check_second_search(index: &Index, states: &[(Perm, usize)], encoding: Encodi
     assert!(follows, "{:?}", index.space());
     let by_tail = second::run_by_tail(index, &options, (1 << 30, rng.u64(..)), &Silent).unwrap();
     assert!(by_tail.is_some() || !index.stored().has_tail());
-    let mut plan = Plan::with(index, &options, stepping, u64::MAX / 4).unwrap();
+    let mut plan = Plan::for_proof(index, &options, stepping, u64::MAX / 4).unwrap();
     if rng.bool() {
         let [window, block] = [(); 2].map(|()| 1 + plan.layout.bytes() as usize / rng.usize(1..4));
         (plan.resident, plan.block) = (Some(window), block);
@@ -194,6 +204,76 @@ fn every_kernel_gives_the_plain_depth_of_every_state() {
         }
     }
     assert!(runs.iter().all(|&n| n > 80) && reduced > 20, "{runs:?} {reduced}");
+}
+
+#[test]
+fn costs_give_the_depths_of_dijkstras_method() {
+    let (mut rng, mut runs) = (Rng::with_seed(29), Runs::default());
+    let (mut reduced, mut free, mut gaps) = (0, 0, 0);
+    for (round, limit) in [300, 3000, 10_000].into_iter().cycle().take(90).enumerate() {
+        let mut space = random_space(limit, &mut rng).0;
+        if round % 5 == 0 {
+            let task = random_bandaging(rng.usize(8..14), Some("shape"), Metric::Htm, &mut rng);
+            space = plain_search(task.space(), limit).map_or(space, |_| task.space().clone());
+        }
+        let (space, states) = with_random_costs(&space, &mut rng);
+        let index = Index::plan(&space, Symmetry::Full).unwrap();
+        if histogram(&states).len() <= 256 {
+            check(&index, &states, &mut runs, &mut rng);
+            reduced += usize::from(index.symmetry_order() > 1 && space.has_costs());
+            free += usize::from(space.costs.contains(&0));
+            gaps += usize::from(histogram(&states).contains(&0));
+        }
+    }
+    assert!(runs.iter().chain([&reduced, &free, &gaps]).all(|&n| n > 3), "{runs:?} {reduced}");
+}
+
+#[test]
+fn a_folded_space_counts_the_positions_that_free_moves_join() {
+    let (mut rng, mut counted) = (Rng::with_seed(30), 0);
+    for round in 0..16 {
+        let labels =
+            if round % 2 == 0 { [0, 1, 2, 3, 4, 5, 6, 7] } else { [0, 1, 2, 1, 4, 1, 6, 1] };
+        let space = small_square(labels, &mut rng);
+        let positions = plain_positions(&space, &plain_search(&space, usize::MAX).unwrap());
+        if let Some(folded) = crate::space::Folding::new(&space).unwrap().folded_space() {
+            let options = Options { detail: Detail::Counts, ..Options::default() };
+            let found = run(&Index::of_folded(&folded).unwrap(), &options, &Silent).unwrap();
+            assert_eq!(found.counts, positions, "{space:?}");
+            counted += 1;
+        }
+    }
+    assert!(counted >= 8, "{counted}");
+}
+
+#[test]
+fn two_sided_spaces_are_found_and_take_half_the_planes() {
+    let mut rng = Rng::with_seed(25);
+    for (name, moves, track, is_two_sided) in [
+        ("3x3x3", "", "corners:position", true),
+        ("3x3x3", "U,R", "corners", true),
+        ("3x3x3", "U,R", "edges", true),
+        ("2x2x2", "U,R", "", true),
+        ("2x2x2", "", "corners:position", true),
+        ("3x3x3", "U,R,F2", "corners:position", false),
+        ("3x3x3", "", "UF,UR,UB", false),
+    ] {
+        let mut recipe = crate::testing::recipe(name, moves, track, &[]);
+        recipe.options.metric = Metric::Qtm;
+        let task = recipe.task().unwrap();
+        let states = plain_search(task.space(), 50_000).unwrap();
+        for symmetry in [Symmetry::None, Symmetry::Full] {
+            let index = Index::plan(task.space(), symmetry).unwrap();
+            assert_eq!(index.even_entries().is_some(), is_two_sided, "{name} {moves} {track}");
+            check(&index, &states, &mut Runs::default(), &mut rng);
+        }
+    }
+    let mut recipe = crate::testing::recipe("3x3x3", "", "corners", &[]);
+    recipe.options.metric = Metric::Qtm;
+    let index = Index::plan(recipe.task().unwrap().space(), Symmetry::None).unwrap();
+    let plan =
+        Plan::new(&index, &Options { detail: Detail::Counts, ..Options::default() }).unwrap();
+    assert_eq!(plan.layout.runs() * plan.layout.bits as u64, index.entries() / 2);
 }
 
 #[test]

@@ -24,12 +24,16 @@ use crate::sys::threads::own_first;
 /// Fewer rows than this are quicker to permute bit by bit than in a tile.
 const FEWEST_ROWS: usize = 6;
 
+/// So are all rows, if less than one in so many entries is visited.
+const SPARSE: u64 = 400;
+
 /// The flags of a row.
 #[derive(Clone, Copy, Default)]
 struct RowFlags {
     /// Whether the level under way has found a state in it.
     has_new: bool,
-    is_full: bool,
+    /// For each side, whether it has no unvisited state.
+    is_full: [bool; 2],
 }
 
 pub struct TileStepper<'a> {
@@ -52,12 +56,11 @@ impl<'a> TileStepper<'a> {
     /// `None` if the tables would take more than `bytes`.
     pub fn new(
         index: &'a Index,
-        cut: usize,
+        (cut, layout): (usize, PlaneLayout),
         kernel: Kernel,
         bytes: u64,
     ) -> Option<io::Result<Self>> {
         let transducer = Transducer::new(index, cut, bytes)?;
-        let layout = PlaneLayout::new(index, cut);
         if 4 * transducer.carries() as u64 * layout.bits as u64 > bytes {
             return None;
         }
@@ -89,7 +92,7 @@ impl<'a> TileStepper<'a> {
         transducer: Transducer,
         maps: TileMaps,
     ) -> Self {
-        let wiring = Wiring::new(transducer);
+        let wiring = Wiring::new(transducer, layout);
         let has_frontier = bitvec![u8, Lsb0; 0; wiring.rows()];
         let rows = vec![RowFlags::default(); wiring.rows()];
         Self { graph, kernel, layout, wiring, maps, has_frontier, rows }
@@ -116,7 +119,7 @@ struct Worker<'a> {
     used: Vec<usize>,
     /// The carries that neighbouring rows share, each with where those rows' sources start.
     layers: Vec<(usize, [Option<usize>; TILE_ROWS])>,
-    /// The task's rows as far as they are reached, padded; and which of them may not be empty.
+    /// The task's unsettled rows as far as they are reached, padded; and which of them may not be empty.
     reached: Vec<u8>,
     touched: Vec<bool>,
 }
@@ -163,6 +166,24 @@ impl Worker<'_> {
         }
     }
 
+    /// As [`Worker::take`], for sources with so few states that each is stepped on its own.
+    fn take_sparse(&mut self, plane: &[u8], first: usize, sources: &[SourceRow]) {
+        for source in sources {
+            let target = first + source.target as usize;
+            let reached = &mut self.reached[target * self.maps.padded()..];
+            self.maps.add_row(source.map as usize, &plane[source.row * self.stride..], reached);
+            self.touched[target] = true;
+        }
+    }
+
+    /// Whether some source waits for a tile.
+    fn is_waiting(&mut self) -> bool {
+        while self.used.last().is_some_and(|&map| self.waiting[map].is_empty()) {
+            self.used.pop();
+        }
+        !self.used.is_empty()
+    }
+
     /// Steps all the sources that wait.
     fn flush(&mut self, plane: &[u8]) {
         let (padded, stride) = (self.maps.padded(), self.stride);
@@ -207,20 +228,21 @@ impl Stepper for TileStepper<'_> {
         self.has_frontier.as_raw_mut_slice()
     }
 
-    fn sources(&self, rows: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
-        self.wiring.all_sources(rows, note);
+    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
+        self.wiring.all_sources(rows, turns, note);
     }
 
     fn set_frontier(&mut self, _: &mut Planes, before: &[Entry], entries: &[Entry]) {
         for (entries, has_frontier) in [(before, false), (entries, true)] {
-            for entry in entries {
-                self.has_frontier.set((entry.0 / self.layout.bits as u64) as usize, has_frontier);
+            for &entry in entries {
+                let row = self.layout.place(entry).0 / self.layout.stride();
+                self.has_frontier.set(row, has_frontier);
             }
         }
     }
 
-    fn resume(&mut self, _: &mut Planes, _: usize) {
-        self.has_frontier.fill(true);
+    fn resume(&mut self, _: &mut Planes, _: usize, rows: &[u8]) {
+        self.has_frontier.as_raw_mut_slice().copy_from_slice(rows);
     }
 
     fn step(&mut self, planes: &mut Planes, pass: &Pass, level: &Level) {
@@ -228,58 +250,68 @@ impl Stepper for TileStepper<'_> {
             (self.layout.stride(), self.layout.bits, self.maps.padded());
         let [targets, window] =
             [&pass.targets, &pass.sources].map(|b| b.start / stride..b.end / stride);
+        let (targets, first_row) = self.wiring.within(level.depth + 1, targets);
+        if targets.is_empty() {
+            return;
+        }
+        let side = usize::from(first_row > 0);
         let size = self.task_rows(targets.len());
+        let is_sparse = (self.layout.entries - level.unvisited) * SPARSE < self.layout.entries;
         let Self { graph, kernel, wiring, maps, has_frontier, rows, .. } = self;
-        let Roles { older, frontier, next, .. } = planes.roles(level.depth);
-        let tasks = next[pass.targets.clone()].chunks_mut(size * stride);
+        let Roles { mut visited, frontier, next, .. } = planes.roles(level.depth);
+        visited.expect(stride);
+        let tasks = next[pass.targets.start..targets.end * stride].chunks_mut(size * stride);
         let mut tasks = Vec::from_iter(tasks.zip(rows[targets.clone()].chunks_mut(size)));
-        let wanted = Wanted { window, has_frontier: has_frontier.as_raw_slice() };
+        let has_frontier = has_frontier.as_raw_slice();
+        let wanted = Wanted { depth: level.depth, turns: level.turns, window, has_frontier };
         let start = || {
-            let (tile, waiting) = (Tile::new(*kernel, maps), vec![Vec::new(); maps.count()]);
-            let (reached, touched) = (vec![0; size * padded], Vec::new());
-            (
-                Worker {
-                    maps,
-                    tile,
-                    stride,
-                    waiting,
-                    used: Vec::new(),
-                    layers: Vec::new(),
-                    reached,
-                    touched,
-                },
-                Sources::default(),
-            )
+            let worker = Worker {
+                maps,
+                tile: Tile::new(*kernel, maps),
+                stride,
+                waiting: vec![Vec::new(); maps.count()],
+                used: Vec::new(),
+                layers: Vec::new(),
+                reached: vec![0; size * padded],
+                touched: Vec::new(),
+            };
+            (worker, Sources::default())
         };
         own_first(&mut tasks, start, |(worker, room), task, (next, rows)| {
             let first = targets.start + task * size;
-            worker.touched.resize(rows.len(), false);
-            for (start, rows) in (0..).step_by(TILE_ROWS).zip(rows.chunks(TILE_ROWS)) {
-                if level.progress.cancelled() {
-                    break;
-                }
-                let numbers = first + start..first + start + rows.len();
-                worker.take(
-                    frontier,
-                    start,
-                    wiring.sources(numbers, |row| !rows[row].is_full, &wanted, room),
-                );
-            }
-            worker.flush(frontier);
             let mut tally = level.tally();
-            let own = worker.reached.chunks_mut(padded).zip(next.chunks_mut(stride));
-            for (row, ((reached, next), flags)) in own.zip(rows.iter_mut()).enumerate() {
-                if std::mem::take(&mut worker.touched[row]) {
-                    let visited =
-                        [older, frontier].map(|plane| &plane[(first + row) * stride..][..stride]);
+            let mut settled = 0;
+            for start in (0..rows.len()).step_by(TILE_ROWS) {
+                let end = rows.len().min(start + TILE_ROWS);
+                let is_open = |row: usize| !rows[start + row].is_full[side];
+                let sources = wiring.sources(first + start..first + end, is_open, &wanted, room);
+                worker.touched.resize(end - settled, false);
+                if is_sparse {
+                    worker.take_sparse(frontier, start - settled, sources);
+                } else {
+                    worker.take(frontier, start - settled, sources);
+                }
+                // Rows are settled as early as can be, while they are in the cache.
+                let is_last = end == rows.len() || level.progress.cancelled();
+                if worker.is_waiting() && !is_last {
+                    continue;
+                }
+                worker.flush(frontier);
+                let reached = worker.reached.chunks_mut(padded).zip(worker.touched.drain(..));
+                for ((reached, _), row) in reached.zip(settled..).filter(|(own, _)| own.1) {
+                    let visited = visited.from((first + row) * stride).map(|row| &row[..stride]);
+                    let next = &mut next[row * stride..][..stride];
                     let (new, all) = worker.tile.settle(reached, visited, next);
-                    let entry = (first + row) as u64 * columns as u64;
-                    (flags.has_new, flags.is_full) =
-                        (flags.has_new | (new > 0), all as usize == columns);
-                    tally.add(new.into(), graph.weight(Entry(entry)), entry, || {
-                        set_bits_of(reached)
-                    });
+                    rows[row].has_new |= new > 0;
+                    rows[row].is_full[side] = all as usize == columns;
+                    let entry = (first_row + first + row) as u64 * columns as u64;
+                    let weight = graph.weight(Entry(entry));
+                    tally.add(new.into(), weight, entry, || set_bits_of(reached));
                     reached.fill(0);
+                }
+                settled = end;
+                if is_last {
+                    break;
                 }
             }
             level.progress.advance((rows.len() * columns) as u64);

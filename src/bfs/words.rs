@@ -11,7 +11,7 @@ use bitvec::prelude::*;
 use rayon::prelude::*;
 
 use super::level::{LISTED, Level, set_bits};
-use super::planes::{Planes, Roles};
+use super::planes::{PlaneLayout, Planes, Roles};
 use super::stepper::{Pass, Stepper};
 use super::transducer::{Stage, Transducer};
 use super::wiring::{Sources, Wanted, Wiring};
@@ -61,8 +61,9 @@ pub struct WordStepper<'a> {
     shape: RowShape,
     frontier: Marks,
     next: Marks,
-    /// Rows that are known to have no unvisited state.
-    full: BitVec<u8>,
+    layout: PlaneLayout,
+    /// For each side, the rows that are known to have no unvisited state.
+    full: [BitVec<u8>; 2],
 }
 
 /// The nanoseconds that a search spends on each word and move because of its rows, roughly. Short
@@ -94,7 +95,7 @@ impl<'a> WordStepper<'a> {
     /// than the first of `bytes`, or the maps more than the second.
     pub fn new(
         index: &'a Index,
-        cut: usize,
+        (cut, layout): (usize, PlaneLayout),
         kernel: Kernel,
         bytes: (u64, u64),
     ) -> Option<io::Result<Self>> {
@@ -122,11 +123,21 @@ impl<'a> WordStepper<'a> {
             links.clear();
             expand(&inner, (0, map as u32), links);
         });
-        let wiring = Wiring::new(transducer);
+        let wiring = Wiring::new(transducer, layout);
         let rows = wiring.rows();
-        let (marks, full) = (|| Marks::new(shape, rows), bitvec![u8, Lsb0; 0; rows]);
+        let marks = || Marks::new(shape, rows);
+        let full = [(); 2].map(|()| bitvec![u8, Lsb0; 0; rows]);
         Some(maps.and_then(|maps| {
-            Ok(Self { index, wiring, maps, shape, frontier: marks()?, next: marks()?, full })
+            Ok(Self {
+                index,
+                wiring,
+                maps,
+                shape,
+                frontier: marks()?,
+                next: marks()?,
+                layout,
+                full,
+            })
         }))
     }
 
@@ -135,8 +146,8 @@ impl<'a> WordStepper<'a> {
     }
 
     /// Says whether the word of `entry` and its row are in the frontier.
-    fn mark(&mut self, Entry(entry): Entry, is_marked: bool) {
-        let word = (entry / self.shape.bits as u64) as usize;
+    fn mark(&mut self, entry: Entry, is_marked: bool) {
+        let word = self.layout.place(entry).0 / self.shape.stride();
         let (row, word) = (word / self.shape.words, word % self.shape.words);
         let marks = &mut self.frontier.of(self.shape, &(row..row + 1)).0[word / 32];
         *marks = *marks & !(1 << (word % 32)) | u32::from(is_marked) << (word % 32);
@@ -166,8 +177,8 @@ impl Stepper for WordStepper<'_> {
         Some((&mut self.frontier.words, self.shape.marks() * size_of::<u32>()))
     }
 
-    fn sources(&self, rows: Range<usize>, note: &(dyn Fn(usize) + Sync)) {
-        self.wiring.all_sources(rows, note);
+    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
+        self.wiring.all_sources(rows, turns, note);
     }
 
     fn set_frontier(&mut self, _: &mut Planes, before: &[Entry], entries: &[Entry]) {
@@ -177,15 +188,26 @@ impl Stepper for WordStepper<'_> {
         self.frontier.count = kept + entries.len() as u64;
     }
 
-    /// Takes every word for the frontier. That is right for any level, and only costs time.
-    fn resume(&mut self, planes: &mut Planes, _: usize) {
-        let (words, rows) = (self.shape.words, self.rows_of(&planes.shares.own()));
-        let row: Vec<u32> =
-            (0..words).step_by(32).map(|w| u32::MAX >> (w + 32).saturating_sub(words)).collect();
-        (self.frontier.of(self.shape, &rows).0.par_chunks_mut(row.len()))
-            .for_each(|marks| marks.copy_from_slice(&row));
-        self.frontier.rows.fill(true);
-        self.frontier.count = (rows.len() * words) as u64;
+    fn resume(&mut self, planes: &mut Planes, depth: usize, rows: &[u8]) {
+        let (shape, plane) = (self.shape, &planes.residues[planes.residue(depth)]);
+        let (marked, wanted) = (self.frontier.rows.clone(), rows.view_bits::<Lsb0>());
+        self.frontier.count = 0;
+        for block in planes.blocks(self.unit()) {
+            let rows = self.rows_of(&block);
+            let marks = self.frontier.of(shape, &rows).0.par_chunks_mut(shape.marks());
+            let rows = marks.zip(rows).with_min_len(1 + (1 << 14) / shape.bytes());
+            let rows = rows.filter(|(_, row)| marked[*row] || wanted[*row]);
+            let counts = rows.map(|(marks, row)| {
+                marks.fill(0);
+                if wanted[row] {
+                    mark_words(shape, &plane[row * shape.bytes()..], marks);
+                }
+                marks.iter().map(|marks| u64::from(marks.count_ones())).sum::<u64>()
+            });
+            self.frontier.count += counts.sum::<u64>();
+            planes.release(block);
+        }
+        self.frontier.rows.as_raw_mut_slice().copy_from_slice(rows);
     }
 
     fn finish(&mut self, planes: &mut Planes, _: &Level) {
@@ -206,36 +228,44 @@ impl Stepper for WordStepper<'_> {
     }
 
     fn step(&mut self, planes: &mut Planes, pass: &Pass, level: &Level) {
-        let (targets, window) = (self.rows_of(&pass.targets), self.rows_of(&pass.sources));
-        let Self { index, wiring, maps, shape, frontier, next, full } = self;
+        let (targets, first_row) = self.wiring.within(level.depth + 1, self.rows_of(&pass.targets));
+        if targets.is_empty() {
+            return;
+        }
+        let window = self.rows_of(&pass.sources);
+        let Self { index, wiring, maps, shape, frontier, next, full, .. } = self;
+        let full = &mut full[usize::from(first_row > 0)];
         let marked = frontier.count * planes.shares.cluster.ranks() as u64;
         let is_sparse = marked * SPARSE_COST.0 < planes.layout.runs()
             && marked * SPARSE_COST.1 < level.unvisited;
         let is_late =
             level.unvisited * LATE < level.frontier || level.unvisited < planes.layout.runs();
-        let Roles { older, frontier: plane, next: written, .. } = planes.roles(level.depth);
+        let Roles { mut visited, frontier: plane, next: written, .. } = planes.roles(level.depth);
         let fair = targets.len() / (8 * rayon::current_num_threads());
         let size = (TASK_BYTES / shape.bytes())
             .min(fair.max(8192 / shape.bytes()))
             .min(wiring.batch())
             .max(1)
             .next_multiple_of(8);
+        visited.expect(size * shape.bytes());
         let (next_marks, found_rows) = next.of(*shape, &targets);
         let tasks = (
-            written[pass.targets.clone()].par_chunks_mut(size * shape.bytes()),
+            written[pass.targets.start..targets.end * shape.bytes()]
+                .par_chunks_mut(size * shape.bytes()),
             next_marks.par_chunks_mut(size * shape.marks()),
             found_rows.par_chunks_mut(size / 8),
             full.as_raw_mut_slice()[targets.start / 8..].par_chunks_mut(size / 8),
         );
         let row_entries = (shape.words * shape.bits) as u64;
-        let wanted = Wanted { window, has_frontier: frontier.rows.as_raw_slice() };
+        let has_frontier = frontier.rows.as_raw_slice();
+        let wanted = Wanted { depth: level.depth, turns: level.turns, window, has_frontier };
         own_first(
             &mut tasks.into_par_iter().with_min_len(1 << 12).collect::<Vec<_>>(),
             Sources::default,
             |room, task, (next, next_marks, found_rows, full)| {
                 let (first, count) = (targets.start + task * size, next.len() / shape.bytes());
                 let (full, first_entry) =
-                    (full.view_bits_mut::<Lsb0>(), first as u64 * row_entries);
+                    (full.view_bits_mut::<Lsb0>(), (first_row + first) as u64 * row_entries);
                 if level.progress.cancelled() {
                     return;
                 }
@@ -247,8 +277,9 @@ impl Stepper for WordStepper<'_> {
                         log: level.would_list(first_entry).then(Vec::new),
                     };
                     let marks = bytemuck::cast_slice(&frontier.words);
+                    let visited = visited.from(first * shape.bytes());
                     let rows =
-                        RowRun { first, sources, frontier: plane, marks, older, next, next_marks };
+                        RowRun { sources, frontier: plane, marks, visited, next, next_marks };
                     match (is_sparse, is_late) {
                         (true, _) => maps.step_sparse(rows, &mut found),
                         (false, false) => maps.step_dense(rows, &mut found),
@@ -269,6 +300,15 @@ impl Stepper for WordStepper<'_> {
                 level.progress.advance(count as u64 * row_entries);
             },
         );
+    }
+}
+
+/// Sets the `marks` of the words that are not empty, in the row that starts the padded `bytes`.
+fn mark_words(shape: RowShape, bytes: &[u8], marks: &mut [u32]) {
+    for word in 0..shape.words {
+        let bits = bytes[word * shape.stride()..].first_chunk().expect("a plane is padded");
+        marks[word / 32] |=
+            u32::from(u128::from_le_bytes(*bits) & shape.mask() != 0) << (word % 32);
     }
 }
 

@@ -57,9 +57,12 @@ fn object(census: &Census) -> Value {
 }
 
 fn listing(census: &Census) -> String {
+    let states = if census.is_folded { "positions" } else { "states" };
     let total = text::count(census.counts.iter().sum::<u64>());
     if let Some((histogram, mean)) = census.histogram().zip(census.mean_depth()) {
-        return format!("{histogram}\n\nThat is all {total} states. The mean depth is {mean:.3}.");
+        return format!(
+            "{histogram}\n\nThat is all {total} {states}. The mean depth is {mean:.3}."
+        );
     }
     let width = total.len().max(6);
     let row = |(depth, count)| format!("{depth:>5}  {:>width$}\n", text::count(count));
@@ -67,7 +70,7 @@ fn listing(census: &Census) -> String {
     let whole = census.states.as_ref().map(|states| format!(" of {}", text::count(states)));
     let end = if census.is_out_of_memory { " The next level does not fit the memory." } else { "" };
     let whole = whole.unwrap_or_default();
-    format!("depth  {:>width$}\n{rows}\nThat is {total}{whole} states.{end}", "states")
+    format!("depth  {:>width$}\n{rows}\nThat is {total}{whole} {states}.{end}", states)
 }
 
 /// Reports the count of each phase of the chain `name`, and the bound that they give.

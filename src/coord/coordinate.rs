@@ -62,6 +62,9 @@ pub struct Coordinate {
     /// The values below this are goals.
     pub goals: usize,
     pub moves: usize,
+    /// The cost of each move, and whether each can be undone at that cost.
+    pub costs: Vec<u8>,
+    pub has_inverses_at_cost: bool,
     /// Where moves can be blocked: the value that a blocked move gives.
     pub dead_end: Option<u32>,
     degree: usize,
@@ -136,6 +139,8 @@ impl Coordinate {
             size,
             goals,
             moves: phase.moves().len(),
+            costs: (0..phase.moves().len()).map(|turn| phase.space.cost(turn)).collect(),
+            has_inverses_at_cost: !phase.space.has_costs() || phase.space.has_inverses_at_cost(),
             dead_end: phase.space.blocking.is_some().then_some(size as u32 - 1),
             degree: phase.space.degree(),
         }

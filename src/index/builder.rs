@@ -7,12 +7,14 @@ use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::diagram::{Diagram, varying};
+use super::digit::leading;
 use super::reduction::kept_cuts;
+use super::sides;
 use super::subset::{Subset, binomial};
 use super::tail::Tail;
 use super::{Digit, Feature, IndexError};
 use crate::group::{Perm, Point, StabiliserChain, orbit_ids};
-use crate::space::{Blocking, Space};
+use crate::space::{Blocking, Pieces, Space};
 
 /// The most values of a digit whose representatives are stored.
 pub(super) const MAX_RADIX: u64 = 1 << 14;
@@ -110,14 +112,26 @@ impl<'a> Builder<'a> {
         let graph =
             space.shapes(MAX_SHAPES.min(MAX_BYTES / size_of::<Point>() / space.degree().max(1)));
         let graph = graph.ok_or(IndexError::TooComplex("it has too many shapes"))?;
-        let inverses =
-            space.inverses().ok_or(IndexError::TooComplex("a blocked move has no inverse"))?;
-        let loops = graph.loops(space.degree(), &space.moves, &inverses);
-        let mut builder =
-            Self::for_group(space, &Vec::from_iter(loops.into_iter().map(|l| l.perm)))?;
+        let loops = graph.closing_edges(space.degree(), &space.moves, space.inverses().is_some());
+        let mut builder = Self::for_group(space, &Vec::from_iter(loops.into_iter().map(|l| l.1)))?;
         builder.add_digit(shape, &graph.route_perms(space.degree(), &space.moves))?;
         builder.generators.insert(0, space.moves.clone().into());
         Ok(builder)
+    }
+
+    /// This builder without digits, with the side as its first if the space is two-sided. Any moves
+    /// after the first `moves` are rotations.
+    pub fn with_side(&self, pieces: &Pieces, moves: usize) -> Result<Self, IndexError> {
+        let mut builder = self.clone();
+        if let Some(side) = sides::side(self.space, pieces, moves) {
+            builder.push(&side)?;
+        }
+        Ok(builder)
+    }
+
+    /// How many first digits are the shape or the side: 0 or 1.
+    pub fn leading(&self) -> usize {
+        leading(self.space, &self.digits)
     }
 
     /// The subgroup that is left.
@@ -172,7 +186,7 @@ impl<'a> Builder<'a> {
         let first = *slots.first()?;
         let is_whole =
             slots.iter().flat_map(|&p| sides(p)).eq(block.iter().map(|&p| usize::from(p)));
-        if !is_whole || pieces <= 1 {
+        if !is_whole || pieces <= 1 || feature.is_sign {
             return None;
         }
         let orbits = orbit_ids(space.degree(), self.generators(self.digits.len()));

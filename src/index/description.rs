@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::actions::ActionTable;
 use super::diagram::Diagram;
-use super::digit::span;
+use super::digit::{leading, span};
 use super::held::HeldAnyWay;
 use super::reduction::Reduction;
 use super::subset::Subset;
@@ -39,6 +39,8 @@ struct DigitData {
     slots: Vec<Point>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     trades: Option<Subgroup>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    sign: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -60,17 +62,18 @@ struct HeldData {
 
 impl Description {
     /// The names of all that a reader may have to know besides format version 1.
-    pub const EXTENSIONS: [&str; 4] = ["subsets", "held", "cosets", "goal-subgroups"];
+    pub const EXTENSIONS: [&str; 5] = ["subsets", "held", "cosets", "goal-subgroups", "sides"];
 
     /// The [`Description::EXTENSIONS`] that this index of `space` uses.
     pub fn extensions(&self, space: &Space) -> Vec<&'static str> {
         let held = self.held.iter().flat_map(|held| &held.index.digits);
-        let has_subsets = self.digits.iter().chain(held).any(|digit| !digit.slots.is_empty());
+        let digits = Vec::from_iter(self.digits.iter().chain(held));
         let used = Self::EXTENSIONS.into_iter().zip([
-            has_subsets,
+            digits.iter().any(|digit| !digit.slots.is_empty()),
             self.held.is_some(),
             space.cosets.is_some(),
             !space.goal_subgroups.is_empty(),
+            digits.iter().any(|digit| digit.sign),
         ]);
         used.filter_map(|(name, is_used)| is_used.then_some(name)).collect()
     }
@@ -138,6 +141,7 @@ impl Index {
             representatives: digit.representatives().map(to_hex).collect(),
             steps: Vec::new(),
             trades: digit.feature().trades.clone(),
+            sign: digit.feature().is_sign,
             slots: digit.subset().map_or(Vec::new(), |subset| subset.slots().to_vec()),
         };
         Description {
@@ -236,7 +240,8 @@ impl DigitData {
     }
 
     fn digit(self, space: &Space, orbits: &[u16]) -> Option<Digit> {
-        let feature = Feature { blocks: self.blocks, ordered: self.ordered, trades: self.trades };
+        let Self { blocks, ordered, trades, sign, .. } = self;
+        let feature = Feature { blocks, ordered, trades, is_sign: sign };
         let degree = space.degree();
         let fits = feature.points().count() + feature.blocks.len() <= 4 * degree
             && feature.trades.as_ref().is_none_or(|trades| trades.degree() == feature.blocks.len());
@@ -274,6 +279,7 @@ impl ReductionData {
         let group = ActionTable::new(self.symmetries, &rotations)?;
         let numbers: u64 = self.sizes.iter().map(|&size| u64::from(size)).sum();
         let sound = group.degree() == index.space.degree()
+            && self.prefix >= leading(&index.space, &index.digits)
             && self.classes.is_sorted_by(|a, b| a < b)
             && *self.classes.last()? < prefixes
             && self.sizes.len() == self.classes.len()

@@ -58,6 +58,7 @@ impl Digit {
         let lookup = match &feature.blocks[..] {
             [block]
                 if feature.trades.is_none()
+                    && !feature.is_sign
                     && !block.is_empty()
                     && block.iter().all(|p| slot(p) == slot(&block[0])) =>
             {
@@ -195,6 +196,16 @@ impl Digit {
             }
         }
     }
+}
+
+/// Whether the first of `digits` is the side of a two-sided space.
+pub fn has_side(digits: &[Digit]) -> bool {
+    digits.first().is_some_and(|digit| digit.feature.is_sign && digit.radix == 2)
+}
+
+/// How many of the first `digits` of `space` are its shape or its side: 0 or 1. Every row has those.
+pub fn leading(space: &Space, digits: &[Digit]) -> usize {
+    usize::from(space.blocking.is_some() || has_side(digits))
 }
 
 /// The product of the radices of `digits`, which are some of an index's.

@@ -14,11 +14,13 @@ pub struct Feature {
     pub ordered: bool,
     /// For a coset, the ways to trade the blocks that change nothing. They are otherwise ordered.
     pub trades: Option<Subgroup>,
+    /// Whether it says only if the blocks' points are, all in all, in an even or an odd order.
+    pub is_sign: bool,
 }
 
 impl Feature {
     pub fn new(blocks: Vec<Vec<Point>>, ordered: bool) -> Self {
-        Self { blocks, ordered, trades: None }
+        Self { blocks, ordered, trades: None, is_sign: false }
     }
 
     /// Where one set of points lies.
@@ -85,11 +87,9 @@ impl Feature {
                     Perm::new(first.iter().copied().chain(second).collect())
                 };
                 let trades = cosets.trades.map(blocks.len(), both);
-                features.extend(trades.is_some().then(|| Self {
-                    blocks: blocks.clone(),
-                    ordered: true,
-                    trades,
-                }));
+                features.extend(
+                    trades.is_some().then(|| Self { trades, ..Self::new(blocks.clone(), true) }),
+                );
             }
         }
         features
@@ -103,6 +103,9 @@ impl Feature {
         if let Some(trades) = &self.trades {
             return self.coset_key(trades, &place);
         }
+        if self.is_sign {
+            return self.sign(&place);
+        }
         let mut key = 0u64;
         let mut start = 0;
         for (number, block) in self.blocks.iter().enumerate() {
@@ -114,6 +117,23 @@ impl Feature {
             start += block.len();
         }
         key
+    }
+
+    /// How many pairs of points of one block lie in the wrong order, mod 2. The places of a block's
+    /// points must be less than 128 past the first point.
+    #[inline(never)]
+    pub(super) fn sign(&self, place: &dyn Fn(usize) -> Point) -> u64 {
+        let mut places = (0..).map(place);
+        let mut pairs = 0;
+        for block in &self.blocks {
+            let mut seen = 0u128;
+            for place in places.by_ref().take(block.len()) {
+                let offset = place.wrapping_sub(block[0]) % 128;
+                pairs ^= seen >> offset;
+                seen |= 1 << offset;
+            }
+        }
+        u64::from(pairs.count_ones() % 2)
     }
 
     /// The hash of the blocks' hashes, in the least order that `trades` can give them.

@@ -25,6 +25,7 @@ mod plan;
 mod reduction;
 mod room;
 mod rows;
+mod sides;
 mod stepping;
 mod subset;
 mod tail;
@@ -55,7 +56,7 @@ pub use stepping::{
 use tail::Tail;
 
 use crate::group::{Perm, Point, compose};
-use crate::space::{Keeping, Pieces, Space, Symmetries};
+use crate::space::{FoldedSpace, Keeping, Pieces, Space, Symmetries};
 
 /// Ranks have at most this many bits, which leaves room to count the bytes of any encoding.
 const MAX_BITS: u64 = 60;
@@ -121,6 +122,8 @@ pub struct Index {
     states: u64,
     /// The number of entries for each class, or for the whole table if it is not reduced.
     class_len: u64,
+    /// In a folded space, the weight of an entry of each shape, and that of a position.
+    shares: Option<(Vec<u64>, u64)>,
 }
 
 impl Index {
@@ -130,6 +133,16 @@ impl Index {
             return Err(IndexError::TooLarge);
         }
         plan::plan(space, symmetry)
+    }
+
+    /// An index for counting the positions of `folded`. No table can be made of it.
+    pub fn of_folded(folded: &FoldedSpace) -> Result<Self, IndexError> {
+        let index = Self::plan(&folded.space, Symmetry::None)?;
+        let class_len = index.columns(1);
+        let share = |shape: u64| folded.share(&index.unrank(Rank(shape * class_len)));
+        let shares = Vec::from_iter((0..index.digits[0].radix()).map(share));
+        shares.iter().sum::<u64>().checked_mul(class_len).ok_or(IndexError::TooLarge)?;
+        Ok(Self { class_len, shares: Some((shares, folded.whole)), ..index })
     }
 
     /// An index of `space` with the given leading digits, reduced if there is a prefix.
@@ -196,6 +209,7 @@ impl Index {
             held: None,
             states,
             class_len: states,
+            shares: None,
         })
     }
 
@@ -254,10 +268,10 @@ impl Index {
     }
 
     /// The numbers of leading digits whose new values after a move do not depend on the later ones,
-    /// ascending. The first covers the shape or the symmetry class.
+    /// ascending. The first covers the shape, the side or the symmetry class.
     pub fn cuts(&self) -> impl Iterator<Item = usize> {
-        let shape = usize::from(self.space.blocking.is_some());
-        let first = self.reduction.as_ref().map_or(shape, |r| r.prefix);
+        let leading = digit::leading(&self.space, &self.digits);
+        let first = self.reduction.as_ref().map_or(leading, |r| r.prefix);
         let kept = self.kept();
         (first..kept.len()).filter(|&cut| kept[cut])
     }
@@ -297,7 +311,27 @@ impl Index {
     /// The number of entries that a table stores.
     pub fn entries(&self) -> u64 {
         let index = self.stored();
-        index.class_len * index.reduction.as_ref().map_or(1, |r| r.classes.len() as u64)
+        index.reduction.as_ref().map_or(index.states, |r| index.class_len * r.classes.len() as u64)
+    }
+
+    /// Where the first digit is the side, how many entries have an even depth. Those come first.
+    pub fn even_entries(&self) -> Option<u64> {
+        let index = self.stored();
+        if !digit::has_side(&index.digits) {
+            return None;
+        }
+        let Some(reduction) = &index.reduction else {
+            return Some(index.states / 2);
+        };
+        let half = span(&index.digits[..reduction.prefix]) / 2;
+        let classes = reduction.classes.partition_point(|&least| u64::from(least) < half);
+        Some(classes as u64 * index.class_len)
+    }
+
+    /// The sum of the weights of all entries.
+    pub fn total_weight(&self) -> u64 {
+        let Some((shares, _)) = &self.shares else { return self.stored().states };
+        shares.iter().sum::<u64>() * self.class_len
     }
 
     /// The length of the runs of entries that have one [`Index::weight`].
@@ -306,14 +340,21 @@ impl Index {
     }
 
     /// The share of one state in [`Index::weight`]. It is 1, unless the puzzle is held any way
-    /// and is reduced by its rotations: then each way to hold a state counts.
+    /// and is reduced by its rotations: then each way to hold a state counts. In a folded space it
+    /// is that of a position.
     pub fn state_weight(&self) -> u64 {
+        if let Some((_, whole)) = self.shares {
+            return whole;
+        }
         self.stored().reduction.as_ref().map_or(1, |r| r.group.rotations().len() as u64)
     }
 
     /// The size of the class of `entry`. The weights of a depth add up to its states, each of which
     /// counts for [`Index::state_weight`].
     pub fn weight(&self, Entry(entry): Entry) -> u64 {
+        if let Some((shares, _)) = &self.shares {
+            return shares[(entry / self.class_len) as usize];
+        }
         let size = |r: &Reduction| r.sizes[(entry / self.class_len()) as usize].into();
         self.stored().reduction.as_ref().map_or(1, size)
     }
@@ -467,8 +508,8 @@ impl Index {
             let state = held.anchor(&held.index.state_of_entry(entry));
             return state.unwrap_or_else(|| self.identity[0].clone());
         }
-        let least = |r: &Reduction| r.classes[(entry.0 / self.class_len) as usize].into();
-        let prefix: u64 = self.reduction.as_ref().map_or(0, least);
+        let class = entry.0 / self.class_len;
+        let prefix = self.reduction.as_ref().map_or(class, |r| r.classes[class as usize].into());
         self.unrank(Rank(prefix * self.class_len + entry.0 % self.class_len))
     }
 }

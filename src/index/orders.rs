@@ -9,11 +9,11 @@ use std::collections::BTreeSet;
 use rayon::prelude::*;
 
 use super::builder::{Builder, MAX_RADIX};
-use super::digit::span;
+use super::digit::{has_side, span};
 use super::partitions::kept_partitions;
 use super::stepping::{WORD_BITS, word_cost};
 use super::{Digit, Feature, IndexError};
-use crate::group::{Perm, orbit_ids};
+use crate::group::{Perm, Point, orbit_ids};
 use crate::space::Pieces;
 
 /// The most prefixes that are sorted into classes.
@@ -125,22 +125,47 @@ pub(super) fn symmetric<'a>(
 
 /// Such orders, each of which ends with all the features of another orbit. A move then permutes
 /// the columns alike in every row, which suits tiles.
+///
+/// Each comes again with the twists of that orbit before its positions. They are then numbered by slot
+/// and not by piece, so what a move does to the positions does not depend on them. Otherwise every
+/// trade of identical pieces would be another carry.
 pub(super) fn symmetric_products<'a>(
     start: &Builder<'a>,
     pieces: &Pieces,
     symmetries: &[Perm],
 ) -> Vec<Builder<'a>> {
+    let space = start.space();
     let runs = symmetric_runs(start, pieces, symmetries).map_or(Vec::new(), |found| found.1);
     let orbits = BTreeSet::from_iter(runs.iter().map(|run| run.orbit));
-    let ending_with = |&orbit: &usize| {
+    let partitions = kept_partitions(&pieces.colours, symmetries);
+    let ending_with = |(orbit, twists_first): (usize, bool)| {
         let (last, first): (Vec<_>, Vec<_>) = runs.iter().partition(|run| run.orbit == orbit);
-        let features = first.into_iter().chain(last).flat_map(|run| &run.features);
         let mut builder = start.clone();
-        builder.push_all(features.map(|(feature, _)| feature)).ok()?;
-        builder.push_all(&Feature::atoms(start.space(), pieces)).ok()?;
+        builder.push_all(features_of(&first)).ok()?;
+        if twists_first {
+            let slots =
+                |block: &[Point]| BTreeSet::from_iter(block.iter().map(|&p| space.slot_of(p)));
+            let own = slots(&Vec::from_iter(features_of(&last).flat_map(Feature::points)));
+            // Such a partition has one side of each of the orbit's pieces in each block.
+            let is_twist = |partition: &&Feature| {
+                partition.blocks.iter().all(|block| block.len() == own.len() && slots(block) == own)
+            };
+            let twists = partitions.iter().filter(is_twist).cloned().collect();
+            if descend(&mut builder, twists).ok()?.is_empty() {
+                return None;
+            }
+        }
+        builder.push_all(features_of(&last)).ok()?;
+        builder.push_all(&Feature::atoms(space, pieces)).ok()?;
         Some(builder)
     };
-    orbits.iter().filter(|_| orbits.len() > 1).take(3).filter_map(ending_with).collect()
+    let choices = orbits.iter().take(3).flat_map(|&orbit| [(orbit, false), (orbit, true)]);
+    let choices = Vec::from_iter(choices.filter(|choice| choice.1 || orbits.len() > 1));
+    choices.into_par_iter().filter_map(ending_with).collect()
+}
+
+fn features_of<'r>(runs: &[&'r FeatureRun]) -> impl Iterator<Item = &'r Feature> {
+    runs.iter().flat_map(|run| &run.features).map(|(feature, _)| feature)
 }
 
 fn symmetric_runs<'a>(
@@ -216,17 +241,20 @@ fn by_blocks(
     let Some(partition) = several.min_by_key(|partition| partition.blocks.len()) else {
         return Ok(Vec::new());
     };
-    if !builder.digits.is_empty() {
+    let sides = usize::from(has_side(&builder.digits));
+    if builder.digits.len() > sides {
         return Ok(Vec::new());
     }
     let (mut tried, mut pushed) = (builder.clone(), Vec::new());
     for block in partition.blocks.iter().cloned().map(Feature::set) {
         match tried.push(&block)? {
-            Some(radix) if tried.span() <= MAX_PREFIX.into() => pushed.push((block, radix)),
+            Some(radix) if tried.span() <= (MAX_PREFIX << sides).into() => {
+                pushed.push((block, radix))
+            }
             _ => return Ok(Vec::new()),
         }
     }
-    if tried.digits.is_empty() {
+    if tried.digits.len() == sides {
         return Ok(Vec::new());
     }
     *builder = tried;

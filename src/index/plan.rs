@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use super::actions::ActionTable;
 use super::builder::Builder;
 use super::diagram::varying;
-use super::digit::{first_state, span};
+use super::digit::{first_state, has_side, span};
 use super::held::{self, HeldAnyWay};
 use super::orders::MAX_PREFIX;
 use super::packed::{MAX_COLOURINGS, cut_into_bytes};
@@ -67,9 +67,11 @@ impl<'a> Candidate<'a> {
         let floor = if symmetry == Symmetry::Full { FULL_PREFIX * ways } else { 0 };
         let cheap = (ranks / order / 1250 * ways).max(floor);
         let limit = (ranks >> 11).max(2 * floor);
+        // The side alone reduces nothing.
+        let sides = usize::from(has_side(&builder.digits));
         let mut prefix = 0;
-        for longer in (1..kept.len()).filter(|&cut| kept[cut]) {
-            let size = span(&builder.digits[..longer]);
+        for longer in (1 + sides..kept.len()).filter(|&cut| kept[cut]) {
+            let size = span(&builder.digits[sides..longer]);
             let is_needed = prefix == 0 || waste[prefix] > 1.1 && size <= limit;
             if size > MAX_PREFIX * ways || size > cheap && !is_needed {
                 break;
@@ -90,7 +92,7 @@ impl<'a> Candidate<'a> {
         let identity = [Perm::identity(space.degree())];
         let (symmetries, first) = match &self.reduction {
             Some((group, prefix)) => (group.elements(), *prefix),
-            None => (&identity[..], usize::from(space.blocking.is_some())),
+            None => (&identity[..], builder.leading()),
         };
         let cuts: Vec<usize> = (first..self.kept.len()).filter(|&cut| self.kept[cut]).collect();
         let open = varying(space, builder.generators(builder.digits.len()));
@@ -252,7 +254,7 @@ fn reduced<'a>(
         let points = &lead.blocks[0];
         let keeps = |s: &&Perm| {
             points.iter().all(|&p| points.contains(&s.at(p)))
-                || builder.kept_cuts(&[symmetries[0].clone(), (*s).clone()])[1]
+                || builder.kept_cuts(&[symmetries[0].clone(), (*s).clone()])[builder.digits.len()]
         };
         candidate(builder.clone(), symmetries.iter().filter(keeps).cloned().collect())
     };
@@ -265,8 +267,8 @@ fn reduced<'a>(
         found.steppings[0].method == StepMethod::States && found.nanoseconds() > 20.0 * QUICK
     };
     if all.first().is_some_and(is_slow) {
-        let products = orders::symmetric_products(start, pieces, &symmetries).into_iter();
-        all.extend(products.filter_map(|builder| candidate(builder, symmetries.clone())));
+        let products = orders::symmetric_products(start, pieces, &symmetries).into_par_iter();
+        all.par_extend(products.filter_map(|builder| candidate(builder, symmetries.clone())));
     }
     all
 }
@@ -290,11 +292,10 @@ fn choose(candidates: &[Candidate], symmetry: Symmetry) -> Option<usize> {
 fn released(space: &Space, free: &FreeSpace) -> Space {
     let release = |g: &Perm| held::release(g, &free.points, free.space.degree());
     let moves = space.moves.iter().map(release).chain(free.space.moves.iter().cloned());
-    Space {
-        moves: moves.collect(),
-        goals: space.goals.iter().map(release).collect(),
-        ..free.space.clone()
-    }
+    let moves = Vec::from_iter(moves);
+    let costs = (0..moves.len()).map(|turn| space.cost(turn)).collect();
+    let goals = space.goals.iter().map(release).collect();
+    Space { moves, goals, ..free.space.clone() }.with_costs(costs)
 }
 
 /// An order of the `released` space of a puzzle with so many `states`, under all its symmetries.
@@ -306,7 +307,9 @@ fn held<'a>(
 ) -> Option<Candidate<'a>> {
     let pieces = Pieces::new(released);
     let symmetries = Symmetries::listed(released, Keeping::DepthsHeldAnyWay(&free.rotations)).perms;
-    let builder = orders::symmetric(&Builder::new(released).ok()?, &pieces, &symmetries).ok()?;
+    let moves = released.moves.len() - free.space.moves.len();
+    let start = Builder::new(released).ok()?.with_side(&pieces, moves).ok()?;
+    let builder = orders::symmetric(&start, &pieces, &symmetries).ok()?;
     let group = ActionTable::new(symmetries, &free.rotations)?;
     let ranks = states.checked_mul(group.rotations().len() as u64)?;
     if builder.span() * builder.tail().ok()?.radix() != ranks.into() {
@@ -317,8 +320,9 @@ fn held<'a>(
 
 /// The index of `space` that is quickest to search, or for `Full` the smallest.
 pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexError> {
-    let start = Builder::new(space)?;
+    let without_side = Builder::new(space)?;
     let pieces = Pieces::new(space);
+    let start = without_side.with_side(&pieces, space.moves.len())?;
     let first = orders::plain(&start, &pieces)?;
     let states = Index::finish(first.clone())?.states;
     let mut candidates = vec![Candidate::plain(first, states)];
@@ -327,19 +331,26 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexErro
     {
         let is_long = candidates[0].nanoseconds() > QUICK / 10.0;
         let leads = if is_long { leads(&start, &pieces) } else { Vec::new() };
-        let others =
-            leads.iter().filter_map(|lead| orders::plain(&with_lead(&start, lead)?, &pieces).ok());
-        candidates.extend(others.map(|builder| Candidate::plain(builder, states)));
+        // Only a first digit can be worked out, which may gain more than the side does.
+        let starts = [&start, &without_side];
+        let starts = &starts[..1 + usize::from(has_side(&start.digits))];
+        let pairs = leads.iter().flat_map(|lead| starts.iter().map(move |start| (start, lead)));
+        let others = Vec::from_iter(pairs).into_par_iter();
+        let others = others
+            .filter_map(|(start, lead)| orders::plain(&with_lead(start, lead)?, &pieces).ok());
+        candidates.par_extend(others.map(|builder| Candidate::plain(builder, states)));
     }
     let is_quick = candidates.iter().any(|candidate| candidate.nanoseconds() < QUICK);
     let wants_symmetry = symmetry == Symmetry::Full || symmetry == Symmetry::Auto && !is_quick;
     let free = space.free.as_deref().filter(|_| wants_symmetry);
     let released = free.map(|free| (released(space, free), free));
     if wants_symmetry {
-        candidates.extend(reduced(&start, &pieces, states, symmetry));
+        let (reduced, held) = rayon::join(
+            || reduced(&start, &pieces, states, symmetry),
+            || released.as_ref().and_then(|(space, free)| held(space, free, states, symmetry)),
+        );
+        candidates.extend(reduced.into_iter().chain(held));
     }
-    candidates
-        .extend(released.as_ref().and_then(|(space, free)| held(space, free, states, symmetry)));
     let anchored = candidates[0].builder.clone();
     let mut failure = IndexError::Inconsistent;
     while let Some(best) = choose(&candidates, symmetry) {

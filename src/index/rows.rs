@@ -9,7 +9,7 @@
 use std::ops::Range;
 
 use super::actions::Action;
-use super::digit::{read_all, restore_all, span, strip_all, watched};
+use super::digit::{leading, read_all, restore_all, span, strip_all, watched};
 use super::numbers::Row;
 use super::{Index, IndexError};
 use crate::group::{Perm, Point, compose};
@@ -63,7 +63,7 @@ impl<'a> Rows<'a> {
     /// The rows of the first `cut` digits, which must be one of [`Index::cuts`].
     pub fn new(index: &'a Index, cut: usize) -> Self {
         let digits = &index.digits;
-        let shape = usize::from(index.space.blocking.is_some());
+        let shape = leading(&index.space, digits);
         let (head, prefix) =
             index.reduction.as_ref().map_or((shape, shape), |r| (r.head(), r.prefix));
         let own = watched(&digits[head..cut]);

@@ -6,7 +6,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::digit::{Digit, span, used_points, watched};
+use super::digit::{Digit, first_state, has_side, span, used_points, watched};
 use crate::group::{Perm, Point, compose, mix};
 use crate::kernel::TILE_ROWS;
 use crate::space::Space;
@@ -52,7 +52,7 @@ pub fn table_allowance(entries: u64) -> u64 {
 /// The most bytes of the rows that one task steps by tiles, in a search of so many `entries`. More
 /// rows fill the tiles better, but each thread holds that many.
 pub fn tile_task_bytes(entries: u64) -> u64 {
-    (entries / 256).clamp(4_000_000, 48_000_000)
+    (entries / 256).clamp(4_000_000, 256_000_000)
 }
 
 /// About the bytes that a shuffle of so many `bits` takes: as a list, in a hash table, and encoded.
@@ -127,7 +127,7 @@ impl CostInputs<'_> {
     /// steps state by state.
     pub fn steppings(&self) -> Vec<Stepping> {
         let moves = self.space.distinct_moves();
-        let model = CostModel::new(self, moves.len());
+        let model = CostModel::new(self, self.allowed_moves(&moves));
         let cuts = self.measure(&moves, &model);
         let has_tail = self.ranks > span(self.digits);
         let usable = cuts.iter().filter(|cut| {
@@ -161,10 +161,32 @@ impl CostInputs<'_> {
         all
     }
 
+    /// A random shape, as a state. It is the solved one where no move can be blocked.
+    fn random_shape(&self, rng: &mut fastrand::Rng) -> Perm {
+        let degree = self.space.degree();
+        if self.space.blocking.is_none() {
+            return Perm::identity(degree);
+        }
+        let shape = &self.digits[..1];
+        let state = first_state(shape, rng.u64(..span(shape)), degree);
+        Perm::new(state).unwrap_or_else(|| Perm::identity(degree))
+    }
+
+    /// About how many of `moves` a state allows.
+    fn allowed_moves(&self, moves: &[usize]) -> f64 {
+        let samples = if self.space.blocking.is_some() { 64 } else { 1 };
+        let mut rng = fastrand::Rng::with_seed(8);
+        let allowed = |_| {
+            let state = self.random_shape(&mut rng);
+            moves.iter().filter(|&&turn| self.space.allows(&state, turn)).count()
+        };
+        (0..samples).map(allowed).sum::<usize>() as f64 / f64::from(samples)
+    }
+
     fn measure(&self, moves: &[usize], model: &CostModel) -> Vec<Cut> {
         let used = |&cut: &usize| used_points(&self.digits[cut..], &self.tail, self.symmetries);
         let used: Vec<Vec<Point>> = self.cuts.iter().map(used).collect();
-        let carries = self.count_carries(moves, &used);
+        let carries = self.count_carries(moves, model.moves, &used);
         let mut cuts: Vec<Cut> = Vec::new();
         for (((&digits, used), carries), &packed) in
             self.cuts.iter().zip(used).zip(carries).zip(&self.packed)
@@ -177,7 +199,7 @@ impl CostInputs<'_> {
                 && self.symmetries.len() == 1
                 && is_worked_out(self.digits, moves.len(), &used);
             let (set_up, bytes, tabulated) = match cuts.last() {
-                None => (rows * model.moves * model.row_step, 8.0 * rows * model.moves, 1.0),
+                None => (rows * model.moves * model.row_step, 8.0 * rows * moves.len() as f64, 1.0),
                 Some(before) if is_worked_out => (before.set_up, before.bytes, 1.0),
                 Some(before) => {
                     let radix = (before.columns / columns) as f64;
@@ -207,7 +229,7 @@ impl CostInputs<'_> {
     /// in a sample. Those seen once or twice say how many it missed: Chao's estimator gives the
     /// least, which is right if all carries are equally common, and Good and Turing's gives the
     /// most.
-    fn count_carries(&self, moves: &[usize], used: &[Vec<Point>]) -> Vec<f64> {
+    fn count_carries(&self, moves: &[usize], allowed: f64, used: &[Vec<Point>]) -> Vec<f64> {
         let most = (self.entries as u64 >> 13).clamp(64, 1 << 14);
         let mut samples = 0u64;
         let mut seen = vec![FxHashMap::<u64, u32>::default(); self.cuts.len()];
@@ -228,13 +250,21 @@ impl CostInputs<'_> {
             samples += 1;
             let mut carry = self.space.moves[turn].to_vec();
             let mut passed = 0;
+            if self.space.blocking.is_some() {
+                let state = self.random_shape(&mut rng);
+                let choices = moves.iter().filter(|&&turn| self.space.allows(&state, turn));
+                let Some(&turn) = rng.choice(Vec::from_iter(choices)) else { continue };
+                carry = state.then(&self.space.moves[turn]).to_vec();
+                self.digits[0].strip(&mut carry);
+                passed = 1;
+            }
             for ((&cut, used), seen) in self.cuts.iter().zip(used).zip(&mut seen) {
                 for digit in &self.digits[std::mem::replace(&mut passed, cut)..cut] {
                     let mut representative = identity.to_vec();
                     digit.restore(rng.u64(..digit.radix()), &mut representative);
                     compose(&representative, &carry, &mut step);
                     std::mem::swap(&mut carry, &mut step);
-                    // A blocked move may lead to no shape at all.
+                    // Only the index of a forged header fails here.
                     if digit.strip(&mut carry).is_none() {
                         continue 'sample;
                     }
@@ -247,9 +277,7 @@ impl CostInputs<'_> {
         let estimate = |(seen, &cut): (FxHashMap<u64, u32>, &usize)| {
             let (once, twice) = (seen_times(&seen, 1), seen_times(&seen, 2));
             let least = once * (once - 1.0).max(0.0) / (2.0 * twice + 0.5);
-            let most = once / samples.max(1) as f64
-                * span(&self.digits[..cut]) as f64
-                * moves.len() as f64;
+            let most = once / samples.max(1) as f64 * span(&self.digits[..cut]) as f64 * allowed;
             (seen.len() as f64 + (least * most).sqrt().min(2.0 * least)).max(1.0)
         };
         seen.into_iter().zip(&self.cuts).map(estimate).collect()
@@ -260,6 +288,8 @@ impl CostInputs<'_> {
 struct CostModel<'a> {
     inputs: &'a CostInputs<'a>,
     moves: f64,
+    /// The share of the rows that a level of words or tiles goes through.
+    share: f64,
     /// The logarithm of how fast the levels grow, and about how many there are.
     growth: f64,
     levels: f64,
@@ -268,11 +298,12 @@ struct CostModel<'a> {
 }
 
 impl<'a> CostModel<'a> {
-    fn new(inputs: &'a CostInputs<'a>, moves: usize) -> Self {
-        let growth = (0.45 * moves as f64).max(1.35).ln();
+    fn new(inputs: &'a CostInputs<'a>, moves: f64) -> Self {
+        let growth = (0.45 * moves).max(1.35).ln();
         let levels = (inputs.ranks as f64).ln() / growth + 3.0;
         let row_step = 120.0 + 2.5 * inputs.space.degree() as f64;
-        Self { inputs, moves: moves as f64, growth, levels, row_step }
+        let share = if has_side(inputs.digits) { 0.5 } else { 1.0 };
+        Self { inputs, moves, share, growth, levels, row_step }
     }
 
     /// About how many levels have a state in most runs of `length` entries.
@@ -331,7 +362,7 @@ impl<'a> CostModel<'a> {
         let rows = earlier.filter_map(in_rows_from).fold(f64::INFINITY, f64::min);
         let each = busy * word_cost(bits) * bits as f64 + rows;
         Some((
-            set_up + cut.rows * self.moves * each,
+            set_up + self.share * cut.rows * self.moves * each,
             cut.bytes + shuffle_bytes(bits) as f64 * shuffles,
         ))
     }
@@ -356,7 +387,7 @@ impl<'a> CostModel<'a> {
         let listing = self.levels * if cut.is_worked_out { 6.0 } else { 3.0 };
         let each = self.busy_levels(cut.columns) * (tile * padded + 12.0) + listing;
         let set_up = cut.set_up + maps * (2.0 + self.column(cut, StepMethod::Tiles));
-        Some((set_up + cut.rows * self.moves * each, cut.bytes + 4.0 * maps))
+        Some((set_up + self.share * cut.rows * self.moves * each, cut.bytes + 4.0 * maps))
     }
 
     fn states(&self, cut: &Cut) -> (f64, f64) {

@@ -32,8 +32,7 @@ impl ShuffleJob for LateJob<'_> {
             let number = target as usize;
             let mut own = later;
             later = &later[later.iter().take_while(|s| s.target == target).count()..];
-            let start = (rows.first + number) * shape.bytes();
-            let planes = [rows.frontier, rows.older].map(|plane| &plane[start..]);
+            let planes = rows.visited.map(|plane| &plane[number * shape.bytes()..]);
             let next = &mut rows.next[number * shape.bytes()..];
             let marks = &mut rows.next_marks[number * shape.marks()..][..shape.marks()];
             let starts = [planes[1].as_ptr(), next.as_ptr(), planes[0].as_ptr()];
@@ -48,7 +47,7 @@ impl ShuffleJob for LateJob<'_> {
                     let left = own.len() - later.len();
                     let (now, ahead) = own.split_at(left.div_ceil(left.div_ceil(SWEEP)));
                     let plane = rows.frontier.as_ptr();
-                    let mut coming = [plane.wrapping_add(start); SWEEP + 1];
+                    let mut coming = [planes[0].as_ptr(); SWEEP + 1];
                     for (row, source) in coming[1..].iter_mut().zip(ahead) {
                         *row = plane.wrapping_add(source.row * shape.bytes());
                     }

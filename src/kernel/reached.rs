@@ -33,8 +33,7 @@ impl Reached {
         let shape = self.shape;
         let number = target as usize;
         let bytes = shape.bytes();
-        let start = (rows.first + number) * shape.bytes();
-        let visited = [rows.frontier, rows.older].map(|plane| &plane[start..][..bytes]);
+        let visited = rows.visited.map(|plane| &plane[number * bytes..][..bytes]);
         let (new, all) =
             keep_new(&mut self.bytes, visited, &mut rows.next[number * bytes..][..bytes]);
         found.counts[number] += new;

@@ -126,15 +126,13 @@ pub struct SourceRow {
 
 /// A run of rows. A state of theirs is new if it is in no plane, and a source has it.
 pub struct RowRun<'a> {
-    /// The number of the first.
-    pub first: usize,
     /// In the order of their targets.
     pub sources: &'a [SourceRow],
     /// The whole plane that the sources are read from, and a bit for each word of it that matters.
     pub frontier: &'a [u8],
     pub marks: &'a [u32],
-    /// The whole plane that is neither read from nor written to.
-    pub older: &'a [u8],
+    /// The other planes with visited states, from the run's first row on, and padded.
+    pub visited: [&'a [u8]; 2],
     /// The run's part of the plane that takes the new states, and of the marks for their words.
     pub next: &'a mut [u8],
     pub next_marks: &'a mut [u32],
@@ -143,10 +141,8 @@ pub struct RowRun<'a> {
 impl RowRun<'_> {
     /// Where its row `target` begins in each plane.
     pub(super) fn starts(&self, shape: RowShape, target: u32) -> [*const u8; 3] {
-        let before = self.first * shape.bytes();
         let at = target as usize * shape.bytes();
-        [&self.frontier[before + at..], &self.older[before + at..], &self.next[at..]]
-            .map(<[_]>::as_ptr)
+        [self.visited[0], self.visited[1], self.next].map(|plane| plane[at..].as_ptr())
     }
 }
 

@@ -147,8 +147,7 @@ impl SparseJob<'_> {
         let plane = rows.frontier;
         let next = &mut *rows.next;
         let marks = &mut *rows.next_marks;
-        let [frontier, older] = [plane, rows.older]
-            .map(|plane| plane[rows.first * bytes..][..next.len() + PADDING].as_ptr());
+        let [frontier, older] = rows.visited.map(|plane| plane[..next.len() + PADDING].as_ptr());
         let place = |hit: &Hit| (hit.target as usize, hit.link as usize & ((1 << shift) - 1));
         for (row, word) in hits.iter().map(place) {
             [frontier, older, next.as_ptr()]

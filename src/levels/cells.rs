@@ -3,12 +3,13 @@
 //! Each slot has a cell, which holds its label in [`SlotLabels`]. Where moves can be blocked, the
 //! shape follows: a cell for each piece of each block, which holds the first point of its slot.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
 use crate::group::{Perm, Point};
-use crate::space::{Blocking, Cosets, Pieces, SlotLabels, Space};
+use crate::space::{Blocking, Cosets, Folding, Pieces, SlotLabels, Space};
 
 /// How one cell of a new state is made: cell `from` of the old one, looked up in the table of
 /// values that starts at `table`.
@@ -19,9 +20,14 @@ pub struct CellSource {
 }
 
 /// A move that leads from one level to the next.
-struct CellMove {
-    /// The number of the space's move.
-    turn: usize,
+pub struct CellMove {
+    pub cost: u8,
+    /// What it does to the shape.
+    perm: Perm,
+    /// The number of the space's move, if a rule may block it.
+    tested: Option<usize>,
+    /// In a folded space, the class of the shape that it leads to.
+    class: Option<usize>,
     /// The cells of slots that change.
     changes: Vec<(u32, CellSource)>,
 }
@@ -37,14 +43,24 @@ pub struct Cells<'a> {
     /// The cells of each block, with the block's number in the rule.
     blocks: Vec<(Range<usize>, usize)>,
     steps: Vec<CellMove>,
+    /// Where states are folded: the classes of shapes, and the number of each by the cells of its shape.
+    folding: Option<&'a Folding<'a>>,
+    classes: Vec<CellClass>,
+    class_numbers: FxHashMap<Vec<u16>, usize>,
+}
+
+/// The steps from one class of shapes, and those that keep its shape for free.
+struct CellClass {
+    steps: Range<usize>,
+    keepers: Vec<CellMove>,
 }
 
 /// Where the tables are that have been made, by the orbit and the side that they read.
 type Tables = FxHashMap<(usize, usize), u32>;
 
 impl<'a> Cells<'a> {
-    /// `pieces` are those of `space` without any cosets.
-    pub fn new(space: &'a Space, pieces: &'a Pieces) -> Self {
+    /// `pieces` are those of `space` without any cosets. With a `folding`, a row of cells is a position.
+    pub fn new(space: &'a Space, pieces: &'a Pieces, folding: Option<&'a Folding<'a>>) -> Self {
         let mut cells = Self {
             space,
             pieces,
@@ -53,6 +69,9 @@ impl<'a> Cells<'a> {
             values: Vec::from_iter(0..space.degree() as u16),
             blocks: Vec::new(),
             steps: Vec::new(),
+            folding,
+            classes: Vec::new(),
+            class_numbers: FxHashMap::default(),
         };
         if let Some(rule) = &space.blocking {
             let size = |number: usize| cells.slots_of(&rule.blocks()[number]).count();
@@ -64,23 +83,51 @@ impl<'a> Cells<'a> {
                 cells.blocks.push((cells.len()..cells.len() + size, number));
             }
         }
-        let mut tables = Tables::default();
+        let tables = &mut Tables::default();
+        if let Some(folding) = folding {
+            cells.add_classes(folding, tables);
+            return cells;
+        }
+        let undoing = space.undoing_costs();
         for turn in space.distinct_moves() {
             // A step undoes its move. But a rule tests the making of a move, and where there is one
             // every move has its inverse, so a step may as well make it.
-            let origins = match space.blocking {
-                Some(_) => space.moves[turn].inverse(),
-                None => space.moves[turn].clone(),
+            let step = match space.blocking {
+                Some(_) => {
+                    let cost = undoing[turn].unwrap_or(1);
+                    CellMove {
+                        tested: Some(turn),
+                        ..cells.making(&space.moves[turn], cost, tables)
+                    }
+                }
+                None => cells.making(&space.moves[turn].inverse(), space.cost(turn), tables),
             };
-            let moved = |&slot: &usize| {
-                usize::from(origins[pieces.ranges[slot].start]) != pieces.ranges[slot].start
-            };
-            let change =
-                |slot: usize| (slot as u32, cells.source(slot, &origins, None, &mut tables));
-            let changes = (0..pieces.ranges.len()).filter(moved).map(change).collect();
-            cells.steps.push(CellMove { turn, changes });
+            cells.steps.push(step);
         }
         cells
+    }
+
+    /// The step that makes `perm`.
+    fn making(&mut self, perm: &Perm, cost: u8, tables: &mut Tables) -> CellMove {
+        let (ranges, origins) = (&self.pieces.ranges, perm.inverse());
+        let moved = |&slot: &usize| usize::from(origins[ranges[slot].start]) != ranges[slot].start;
+        let change = |slot: usize| (slot as u32, self.source(slot, &origins, None, tables));
+        let changes = (0..ranges.len()).filter(moved).map(change).collect();
+        CellMove { cost, perm: perm.clone(), tested: None, class: None, changes }
+    }
+
+    fn add_classes(&mut self, folding: &Folding, tables: &mut Tables) {
+        for (number, class) in folding.classes.iter().enumerate() {
+            let first = self.steps.len();
+            for folded in &class.moves {
+                let step = self.making(&folded.perm, folded.undoing_cost, tables);
+                self.steps.push(CellMove { class: Some(folded.to), ..step });
+            }
+            let keepers = class.keepers[1..].iter().map(|k| self.making(k, 0, tables)).collect();
+            self.classes.push(CellClass { steps: first..self.steps.len(), keepers });
+            let shape = self.as_it_lies(&class.state).split_off(self.slots());
+            self.class_numbers.insert(shape, number);
+        }
     }
 
     fn slots(&self) -> usize {
@@ -100,9 +147,25 @@ impl<'a> Cells<'a> {
             .map_or(self.space.degree(), |sides| self.labels.radix(sides.start))
     }
 
-    /// The number of moves that differ.
+    /// About how many steps a state has.
     pub fn steps(&self) -> usize {
-        self.steps.len()
+        self.steps.len() / self.classes.len().max(1)
+    }
+
+    /// The costs that steps have, ascending.
+    pub fn costs(&self) -> BTreeSet<u8> {
+        self.steps.iter().map(|step| step.cost).collect()
+    }
+
+    /// The steps to try from `state`.
+    #[inline(always)]
+    pub fn steps_from(&self, state: &[u16]) -> &[CellMove] {
+        match self.folding {
+            None => &self.steps,
+            Some(_) => {
+                &self.steps[self.classes[self.class_numbers[&state[self.slots()..]]].steps.clone()]
+            }
+        }
     }
 
     /// The first points of the slots that `points` are all the sides of.
@@ -153,8 +216,17 @@ impl<'a> Cells<'a> {
         self.values[source.table as usize + usize::from(value)]
     }
 
-    /// The cells of `state`.
+    /// The cells of `state`, which the moves must reach.
     pub fn of(&self, state: &Perm) -> Vec<u16> {
+        let Some((class, folded)) = self.folding.and_then(|folding| folding.fold(state)) else {
+            return self.as_it_lies(state);
+        };
+        let mut cells = self.as_it_lies(&folded);
+        self.make_least(class, &mut cells);
+        cells
+    }
+
+    fn as_it_lies(&self, state: &Perm) -> Vec<u16> {
         let mut cells = self.labels.row(state);
         if let Some(rule) = &self.space.blocking {
             cells.extend(
@@ -168,23 +240,42 @@ impl<'a> Cells<'a> {
         cells
     }
 
-    /// Writes to `next` where step number `step` leads from `state`, unless it is blocked.
+    /// Replaces `state` by the least that free moves make of it in the first shape of `class`.
+    #[inline(never)]
+    fn make_least(&self, class: usize, state: &mut [u16]) {
+        let keepers = &self.classes[class].keepers;
+        if keepers.is_empty() {
+            return;
+        }
+        let (first, mut image) = (state.to_vec(), state.to_vec());
+        for keeper in keepers {
+            self.step(&first, keeper, &mut image);
+            if image[..] < *state {
+                state.copy_from_slice(&image);
+            }
+        }
+    }
+
+    /// Writes to `next` where `step` leads from `state`, unless it is blocked.
     #[inline(always)]
-    pub fn step(&self, state: &[u16], step: usize, next: &mut [u16]) -> bool {
-        let CellMove { turn, changes } = &self.steps[step];
+    pub fn step(&self, state: &[u16], step: &CellMove, next: &mut [u16]) -> bool {
+        let CellMove { perm, tested, class, changes, .. } = step;
         next.copy_from_slice(state);
         if let Some(rule) = &self.space.blocking {
             let blocks = self.blocks.iter().map(|(cells, _)| state[cells.clone()].iter().copied());
-            if rule.obstacle(blocks, *turn, &self.space.moves[*turn]).is_some() {
+            if tested.is_some_and(|turn| rule.obstacle(blocks, turn, perm).is_some()) {
                 return false;
             }
-            self.move_shape(rule, &self.space.moves[*turn], next);
+            self.move_shape(rule, perm, next);
         }
         for &(cell, source) in changes {
             next[cell as usize] = self.look_up(source, state[source.from as usize]);
         }
         if let Some(cosets) = self.cosets {
             self.trade_colours(cosets, next);
+        }
+        if let Some(class) = class {
+            self.make_least(*class, next);
         }
         true
     }

@@ -1,5 +1,6 @@
 //! Finding one level after another, on all threads.
 
+use std::collections::{BTreeSet, VecDeque};
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
@@ -14,7 +15,7 @@ use crate::cluster::Cluster;
 use crate::group::Perm;
 use crate::index::{Goals, IndexError};
 use crate::progress::Progress;
-use crate::space::{Pieces, Space};
+use crate::space::{Folding, Pieces, Space};
 use crate::sys::memory;
 use crate::sys::threads::lock;
 
@@ -47,13 +48,19 @@ pub struct Levels<'a> {
     mail: Vec<Mutex<Vec<u64>>>,
     /// Whether neighbours differ in depth by at most 1, so that older levels can be forgotten.
     forgets: bool,
-    /// Each shard's keys of the deepest level, and of the one before if that is to be kept.
-    frontier: Vec<Vec<Chunk>>,
-    before: Vec<Vec<Chunk>>,
+    /// The costs of the steps, and the greatest or else 1.
+    costs: BTreeSet<u8>,
+    reach: usize,
+    /// The last levels, the deepest first: all that a step can start from, and one more.
+    recent: VecDeque<Lists>,
+    is_complete: bool,
     /// How many classes the deepest level has.
     classes: u64,
     counts: Vec<u64>,
 }
+
+/// Each shard's keys of one level.
+type Lists = Vec<Vec<Chunk>>;
 
 /// The records that one thread has yet to hand to each shard.
 struct Batches<'a> {
@@ -104,15 +111,15 @@ impl<'a> Batches<'a> {
 impl<'a> Levels<'a> {
     /// A search that has found no level yet, and may take `memory` bytes. `group` has the
     /// symmetries that keep every depth, the identity first. Cosets can have no other, and their
-    /// `pieces` are those of [`Space::without_cosets`].
+    /// `pieces` are those of [`Space::without_cosets`]. With a `folding` it counts positions.
     pub fn new(
         space: &'a Space,
-        pieces: &'a Pieces,
+        (pieces, folding): (&'a Pieces, Option<&'a Folding<'a>>),
         group: &[Perm],
         memory: u64,
         cluster: &Cluster,
     ) -> Result<Self, IndexError> {
-        let keys = Keys::new(Cells::new(space, pieces), group, SCORE_BYTES);
+        let keys = Keys::new(Cells::new(space, pieces, folding), group, SCORE_BYTES);
         let threads = rayon::current_num_threads();
         let shards =
             (8 * cluster.threads()).clamp(64, 1024).max(16 * cluster.ranks()).next_power_of_two();
@@ -124,16 +131,18 @@ impl<'a> Levels<'a> {
             (memory.saturating_sub(batches.saturating_sub(FREE_BYTES)))
                 .min(mappable.saturating_sub(2 * batches + mail + FREE_BYTES)),
         );
-        let lists = || Vec::from_iter((0..shards).map(|_| Vec::new()));
+        let costs = keys.cells.costs();
         Ok(Self {
             goals: Goals::new(space, &group[..keys.order()])?,
             shards: (0..shards).map(|_| Shard::new(keys.width(), budget.clone()).into()).collect(),
             cluster: cluster.clone(),
             mail: (0..cluster.ranks()).map(|_| Mutex::default()).collect(),
             keys,
-            forgets: space.has_inverses(),
-            frontier: lists(),
-            before: lists(),
+            forgets: space.has_unit_steps(),
+            reach: costs.iter().copied().fold(1, u8::max).into(),
+            costs,
+            recent: VecDeque::new(),
+            is_complete: false,
             classes: 0,
             counts: Vec::new(),
         })
@@ -154,19 +163,21 @@ impl<'a> Levels<'a> {
         )
     }
 
-    /// The states at each depth that has been found. None is 0.
+    /// The states at each depth that has been found. Only with costs can one be 0.
     pub fn counts(&self) -> &[u64] {
         &self.counts
     }
 
-    /// Whether a level has been found to be empty, so that every state is counted.
+    /// Whether no step leads to a new state, so that every state is counted.
     pub fn is_complete(&self) -> bool {
-        self.classes == 0 && !self.counts.is_empty()
+        self.is_complete
     }
 
     /// How many times larger than the last level the next is likely to be.
     fn growth(&self) -> f64 {
-        self.counts.last_chunk().map_or(1.0, |&[before, last]| last as f64 / before as f64)
+        let mut sums = self.counts.rchunks_exact(self.reach).map(|c| c.iter().sum::<u64>() as f64);
+        let ratio = sums.next().zip(sums.next()).map_or(1.0, |(last, before)| last / before);
+        ratio.powf(1.0 / self.reach as f64)
     }
 
     /// An estimate of the seconds until `depth` is found, in a space that has at most `states`.
@@ -186,27 +197,56 @@ impl<'a> Levels<'a> {
     pub fn advance(&mut self, is_last: bool, progress: &dyn Progress) -> Result<(), Stop> {
         let own = self.classes / self.cluster.ranks() as u64;
         progress.begin(&format!("level {}", self.counts.len()), own, "entries");
+        let has_free_steps = self.costs.contains(&0);
+        let lists = !is_last || has_free_steps;
         if self.counts.is_empty() {
-            self.agree(self.seed(!is_last, progress), false)?;
+            self.agree(self.seed(lists, progress), false)?;
         } else {
             let room = self.make_room();
             self.agree(room, false)?;
-            self.expand(!is_last, progress)?;
+            for &cost in self.costs.range(1..) {
+                if let Some(frontier) = self.recent.get(usize::from(cost) - 1) {
+                    self.expand(frontier, cost, lists, progress)?;
+                }
+            }
         }
+        let mut level = Vec::from_iter(self.shards.iter().map(|_| Vec::new()));
         let (mut classes, mut states) = (0, 0);
-        for ((shard, frontier), before) in
-            self.shards.iter().zip(&mut self.frontier).zip(&mut self.before)
-        {
-            let mut shard = lock(shard);
-            let found = std::mem::take(&mut shard.found);
+        loop {
+            let (new, found) = self.take_new()?;
             classes += found.0;
             states += found.1;
-            *before = std::mem::replace(frontier, std::mem::take(&mut shard.fresh));
+            let goes_on = has_free_steps && found.0 > 0;
+            if goes_on {
+                self.expand(&new, 0, lists, progress)?;
+            }
+            level.iter_mut().zip(new).for_each(|(all, new)| all.extend(new));
+            if !goes_on {
+                break;
+            }
         }
-        let all = self.cluster.gather((classes, states)).map_err(Stop::Cluster)?;
-        (self.classes, states) = all.iter().fold((0, 0), |a, b| (a.0 + b.0, a.1 + b.1));
-        self.counts.extend((states > 0).then_some(states));
+        self.recent.push_front(level);
+        self.classes = classes;
+        self.counts.push(states);
+        let empty = self.counts.iter().rev().take_while(|&&count| count == 0).count();
+        if empty == self.reach {
+            self.is_complete = true;
+            self.counts.truncate(self.counts.len() - empty);
+        }
         Ok(())
+    }
+
+    /// The keys that this rank has found since the last call, and the classes and the states of all ranks.
+    fn take_new(&self) -> Result<(Lists, (u64, u64)), Stop> {
+        let add = |a: (u64, u64), b: (u64, u64)| (a.0 + b.0, a.1 + b.1);
+        let (mut lists, mut found) = (Vec::new(), (0, 0));
+        for shard in &self.shards {
+            let mut shard = lock(shard);
+            found = add(found, std::mem::take(&mut shard.found));
+            lists.push(std::mem::take(&mut shard.fresh));
+        }
+        let all = self.cluster.gather(found).map_err(Stop::Cluster)?;
+        Ok((lists, all.into_iter().fold((0, 0), add)))
     }
 
     fn seed(&self, lists: bool, progress: &dyn Progress) -> Result<(), Stop> {
@@ -223,13 +263,17 @@ impl<'a> Levels<'a> {
     /// Drops the levels that no step can lead to, and sizes the tables for the next.
     fn make_room(&mut self) -> Result<(), Stop> {
         let more = (self.classes as f64 * self.growth()) as usize / self.shards.len();
-        let shards = (&self.shards, &self.frontier, &mut self.before).into_par_iter();
+        let mut before =
+            self.recent.drain(self.recent.len().min(self.reach)..).next().unwrap_or_default();
+        before.resize_with(self.shards.len(), Vec::new);
+        let shards = (&self.shards, &self.recent[0], before).into_par_iter();
         let (rank, ranks) = (self.cluster.rank(), self.cluster.ranks());
         let done = shards.skip(rank).step_by(ranks).try_for_each(|(shard, frontier, before)| {
-            let (mut shard, before) = (lock(shard), std::mem::take(before));
+            let mut shard = lock(shard);
             if self.forgets {
                 return shard.keep_only([&before, frontier], more);
             }
+            drop(before);
             // The level may be smaller than this guess, so a lack of memory is no failure yet.
             let _ = shard.reserve(more, 0);
             Some(())
@@ -237,10 +281,16 @@ impl<'a> Levels<'a> {
         done.ok_or(Stop::NoMemory)
     }
 
-    /// Adds all that one step makes of the frontier. A cluster does that in rounds, each of which
+    /// Adds all that one step of this `cost` makes of `frontier`. A cluster does that in rounds, each of which
     /// ends with the ranks swapping what they have found for each other.
-    fn expand(&self, lists: bool, progress: &dyn Progress) -> Result<(), Stop> {
-        let chunks = Vec::from_iter(self.frontier.iter().flatten());
+    fn expand(
+        &self,
+        frontier: &Lists,
+        cost: u8,
+        lists: bool,
+        progress: &dyn Progress,
+    ) -> Result<(), Stop> {
+        let chunks = Vec::from_iter(frontier.iter().flatten());
         let size = if self.cluster.is_alone() {
             chunks.len()
         } else {
@@ -248,7 +298,7 @@ impl<'a> Levels<'a> {
         };
         let mut rounds = chunks.chunks(size.max(4 * rayon::current_num_threads()));
         loop {
-            let stepped = self.step(rounds.next().unwrap_or_default(), lists, progress);
+            let stepped = self.step(rounds.next().unwrap_or_default(), cost, lists, progress);
             let delivered = self.deliver(lists);
             if !self.agree(stepped.and(delivered), rounds.len() > 0)? {
                 return Ok(());
@@ -273,7 +323,13 @@ impl<'a> Levels<'a> {
         Vec::from_iter(runs).into_par_iter().try_for_each(add).ok_or(Stop::NoMemory)
     }
 
-    fn step(&self, chunks: &[&Chunk], lists: bool, progress: &dyn Progress) -> Result<(), Stop> {
+    fn step(
+        &self,
+        chunks: &[&Chunk],
+        cost: u8,
+        lists: bool,
+        progress: &dyn Progress,
+    ) -> Result<(), Stop> {
         let (keys, cells) = (&self.keys, &self.keys.cells);
         let (taken, stop) = (AtomicUsize::new(0), OnceLock::new());
         let work = || {
@@ -285,8 +341,8 @@ impl<'a> Levels<'a> {
                 }
                 for key in chunk.words.chunks_exact(keys.width()) {
                     keys.unpack(key, &mut state);
-                    for step in 0..cells.steps() {
-                        if cells.step(&state, step, &mut next) {
+                    for step in cells.steps_from(&state) {
+                        if step.cost == cost && cells.step(&state, step, &mut next) {
                             batches.add(&next)?;
                         }
                     }

@@ -5,9 +5,10 @@ use fastrand::Rng;
 use super::{Levels, Stop};
 use crate::cluster::{Cluster, testing};
 use crate::progress::{Silent, Until};
-use crate::space::{Pieces, Space, Symmetries};
+use crate::space::{Folding, Pieces, Space, Symmetries};
 use crate::testing::{
-    histogram, plain_search, random_bandaging, random_goal_moves, random_space, task,
+    histogram, plain_positions, plain_search, random_bandaging, random_goal_moves, random_space,
+    small_square, task, with_random_costs,
 };
 
 /// The counts up to `depth` with all symmetries, and whether the memory ran out before that.
@@ -19,7 +20,9 @@ fn counts_on(cluster: &Cluster, space: &Space, depth: usize, memory: u64) -> (Ve
     let pieces = Pieces::new(&space.without_cosets());
     let group =
         if space.cosets.is_some() { &space.goals } else { &Symmetries::largest(space).perms };
-    let mut levels = Levels::new(space, &pieces, group, memory, cluster).unwrap();
+    let folding = space.is_folded().then(|| Folding::new(space).unwrap());
+    let mut levels =
+        Levels::new(space, (&pieces, folding.as_ref()), group, memory, cluster).unwrap();
     let mut end = Ok(());
     while end.is_ok() && !levels.is_complete() && levels.counts().len() <= depth {
         end = levels.advance(levels.counts().len() == depth, &Silent);
@@ -40,6 +43,35 @@ fn random_spaces_have_the_levels_of_the_plain_search() {
         symmetric += usize::from(Symmetries::largest(&space).perms.len() > 1);
     }
     assert!(symmetric > 30, "{symmetric}");
+}
+
+#[test]
+fn costs_give_the_levels_of_dijkstras_method() {
+    let mut rng = Rng::with_seed(5);
+    for round in 0..120 {
+        let mut space = random_space(2000, &mut rng).0;
+        if round % 4 == 0 {
+            let task = random_bandaging(rng.usize(8..20), None, crate::Metric::default(), &mut rng);
+            space = plain_search(task.space(), 2000).map_or(space, |_| task.space().clone());
+        }
+        let (space, states) = with_random_costs(&space, &mut rng);
+        let (expected, ranks) = (histogram(&states), 1 + round % 3);
+        let found = testing::run(ranks, |cluster| counts_on(&cluster, &space, usize::MAX, 1 << 30));
+        assert_eq!(found[0], (expected.clone(), false), "{space:?}");
+        let depth = rng.usize(..expected.len());
+        assert_eq!(counts(&space, depth, 1 << 30).0, expected[..=depth], "{space:?}");
+    }
+}
+
+#[test]
+fn folded_states_give_the_positions_that_free_moves_join() {
+    let mut rng = Rng::with_seed(6);
+    for _ in 0..20 {
+        let labels = std::array::from_fn(|slot| 2 * rng.u32(..3) + slot as u32 % 2);
+        let space = small_square(labels, &mut rng);
+        let positions = plain_positions(&space, &plain_search(&space, usize::MAX).unwrap());
+        assert_eq!(counts(&space, usize::MAX, 1 << 30).0, positions, "{space:?}");
+    }
 }
 
 #[test]
@@ -97,9 +129,14 @@ fn a_stopped_search_keeps_only_whole_levels() {
     assert_eq!((&found[..], end), (&[1, 18, 243, 3240, 43239, 574908][..], true));
 
     let pieces = Pieces::new(task.space());
-    let mut levels =
-        Levels::new(task.space(), &pieces, &task.space().goals, 1 << 30, &Cluster::default())
-            .unwrap();
+    let mut levels = Levels::new(
+        task.space(),
+        (&pieces, None),
+        &task.space().goals,
+        1 << 30,
+        &Cluster::default(),
+    )
+    .unwrap();
     levels.advance(false, &Silent).unwrap();
     let cancelled = Until { progress: &Silent, stop: || true };
     assert!(matches!(levels.advance(false, &cancelled), Err(Stop::Cancelled)));

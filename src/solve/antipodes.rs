@@ -57,7 +57,7 @@ pub fn antipodes(
     }
     let is_long_pass = wanted.saturating_mul(DESCENT_COST) > table.counts()[diameter];
     let depths = match table.encoding() {
-        Encoding::TwoBit if is_long_pass && diameter <= 255 => {
+        Encoding::OneBit | Encoding::TwoBit if is_long_pass && diameter <= 255 => {
             Some(store::search_again(table, progress)?)
         }
         _ => None,

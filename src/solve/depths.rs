@@ -1,6 +1,6 @@
 //! The depths of many states of one table, without their solutions.
 //!
-//! A table of depths mod 3 gives a depth only by a descent, of some dozen look-ups. Once that has
+//! A table of residues gives a depth only by a descent, of some dozen look-ups. Once that has
 //! cost as much as a breadth-first search, the search is made again, and its depths are kept in full.
 
 use std::ops::RangeInclusive;
@@ -81,7 +81,7 @@ impl DepthFinder {
     ) -> Result<Reading<'_>> {
         let table = self.table.table();
         let entries = table.index().entries();
-        let descend = table.encoding() == Encoding::TwoBit && self.in_full.get().is_none();
+        let descend = table.encoding().modulus().is_some() && self.in_full.get().is_none();
         let now = count.saturating_mul(if descend { table.look_ups_per_descent() } else { 1 });
         self.table.expect(LookUps { now, later: 0, descend }, budget.free() + SPARE, progress)?;
         let table = self.table.table();
@@ -104,7 +104,7 @@ impl Reading<'_> {
     /// The depth of each of `states`. One that fails does not affect the others.
     pub fn depths(&self, states: &[&Perm]) -> Vec<table::Result<Depth>> {
         if self.in_full.is_none()
-            && self.table.encoding() == Encoding::TwoBit
+            && self.table.encoding().modulus().is_some()
             && let Ok(solutions) = self.table.descend_each(states)
         {
             return solutions.iter().map(|moves| Ok(Depth::Exact(moves.len() as u32))).collect();
@@ -123,11 +123,11 @@ impl Reading<'_> {
         wanted: &RangeInclusive<usize>,
     ) -> table::Result<Option<usize>> {
         let (table, entry) = (&self.table, self.table.entry(state)?);
-        let depth = match (self.in_full, table.encoding()) {
+        let depth = match (self.in_full, table.encoding().modulus()) {
             (Some(depths), _) => depths[entry.place()].into(),
-            (None, Encoding::TwoBit) => {
+            (None, Some(modulus)) => {
                 let residue = usize::from(table.code(entry)?);
-                if !wanted.clone().take(3).any(|depth| depth % 3 == residue) {
+                if !wanted.clone().take(modulus).any(|depth| depth % modulus == residue) {
                     return Ok(None);
                 }
                 table.descend(state)?.len()

@@ -12,7 +12,7 @@ use crate::progress::{Progress, quiet};
 use crate::prune::{Budget, Claim, Resources, SPARE};
 use crate::store::{self, Alignment, Subject};
 use crate::sys::threads::lock;
-use crate::table::{self, Encoding, LookUps, Table, WarmingTable};
+use crate::table::{self, LookUps, Table, WarmingTable};
 
 /// For very many bounds, a table of up to so many entries is searched again for its whole depths, which
 /// takes some milliseconds. Any table gets the move tables that so many look-ups pay for.
@@ -114,7 +114,7 @@ impl Method for Descent {
         let entries = table.index().entries();
         let is_small = entries <= MOST_IN_FULL.min(self.budget.free() / (2 * InFull::BYTES))
             && table.counts().len() <= 256;
-        if is_small && table.encoding() == Encoding::TwoBit {
+        if is_small && table.encoding().modulus().is_some() {
             let depths = depths::in_full(&table, &quiet(progress))?;
             let in_full = InFull::new(&table, depths, self.alignment.stored_moves.len());
             let _ = self.in_full.set((table, in_full, self.budget.claim(entries * InFull::BYTES)));

@@ -204,7 +204,7 @@ fn among_all(
     depths: &RangeInclusive<usize>,
     progress: &dyn Progress,
 ) -> Result<Vec<Entry>> {
-    let is_residue = table.encoding() == Encoding::TwoBit;
+    let is_residue = table.encoding().modulus().is_some();
     let found_again = is_residue.then(|| store::search_again(table, progress)).transpose()?;
     let entries = table.index().entries();
     progress.begin("listing the states of that depth", entries, "entries");

@@ -11,7 +11,7 @@ use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::index::Entry;
 use crate::progress::Progress;
-use crate::table::{Encoding, Result, Table};
+use crate::table::{Result, Table};
 
 /// The search asks whether to stop once in so many nodes.
 const POLL: u64 = 64;
@@ -146,10 +146,10 @@ impl TableTree<'_> {
             return Ok(in_full.depths[entry.place()].into());
         }
         let code = usize::from(self.table.code(entry)?);
-        Ok(match self.table.encoding() {
+        Ok(match self.table.encoding().modulus() {
             // Of a depth, the one before and the one after, each has another residue.
-            Encoding::TwoBit => (near + 1).saturating_sub((near + 4 - code) % 3),
-            _ => code,
+            Some(modulus) => (near + 1).saturating_sub((near + 1 + modulus - code) % modulus),
+            None => code,
         })
     }
 

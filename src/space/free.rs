@@ -32,6 +32,7 @@ impl FreeSpace {
         let moves = whole.moves.iter().cloned().chain(turns.into_iter().map(|turn| turn.1));
         let (mut space, free) = Space { moves: moves.collect(), ..whole.clone() }.shrink()?;
         space.moves.drain(..whole.moves.len());
+        space.costs.clear();
         let points = anchored.numbers_in(&free)?;
         // An anchor that looks like another piece would not say how the puzzle is held.
         let is_alone =

@@ -2,7 +2,7 @@
 //!
 //! Shapes are numbered breadth first from the solved one, which is 0. The graph does not depend on
 //! how a shape is written, so a bandaged cube can use one machine word and any other space a
-//! [`Layout`]. Every move must have an inverse that is allowed after it.
+//! [`Layout`]. From every shape some moves must lead back to the solved one.
 
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
@@ -143,13 +143,30 @@ impl<S> ShapeGraph<S> {
 
     /// Short loops that generate the solved shape's isotropy group, and of which none can be left
     /// out. `inverses` gives the move that undoes each move.
+    pub fn loops(&self, degree: usize, moves: &[Perm], inverses: &[usize]) -> Vec<Loop> {
+        let spell = |((from, turn, to), perm)| {
+            let mut moves = self.route(from);
+            moves.push(turn);
+            moves.extend(self.route(to).iter().rev().map(|&turn| inverses[turn]));
+            Loop { moves, perm }
+        };
+        self.closing_edges(degree, moves, true).into_iter().map(spell).collect()
+    }
+
+    /// The edges that close those loops, each as its first shape, its move and its last shape, and
+    /// with the loop's permutation. If every move `has_inverse`, one direction of an edge is enough.
     ///
     /// Each edge outside the tree closes a loop with the routes to its two ends, and those loops
     /// generate all others.
-    pub fn loops(&self, degree: usize, moves: &[Perm], inverses: &[usize]) -> Vec<Loop> {
+    pub fn closing_edges(
+        &self,
+        degree: usize,
+        moves: &[Perm],
+        has_inverse: bool,
+    ) -> Vec<((usize, usize, usize), Perm)> {
         let mut edges = Vec::new();
         for from in 0..self.shapes.len() {
-            for (turn, to) in self.edges(from).filter(|&(_, to)| from <= to) {
+            for (turn, to) in self.edges(from).filter(|&(_, to)| from <= to || !has_inverse) {
                 let arrival = self.tree[to];
                 if to == 0 || (arrival.from as usize, arrival.turn as usize) != (from, turn) {
                     edges.push((from, turn, to));
@@ -163,14 +180,7 @@ impl<S> ShapeGraph<S> {
             perm.apply(&routes[to].inverse());
             (edge, perm)
         });
-        let spell = |((from, turn, to), perm)| {
-            let mut moves = self.route(from);
-            moves.push(turn);
-            moves.extend(self.route(to).iter().rev().map(|&turn| inverses[turn]));
-            Loop { moves, perm }
-        };
-        let chosen = generating_subset(degree, candidates);
-        chosen.into_iter().map(spell).collect()
+        generating_subset(degree, candidates)
     }
 }
 

@@ -55,6 +55,7 @@ impl Lens {
             slots: numbered.collect(),
             colours: self.points.iter().map(colour).collect(),
             moves: self.restrict_all(&space.moves)?,
+            costs: space.costs.clone(),
             goals: self.restrict_all(&space.goals)?,
             goal_subgroups: subgroups.collect::<Option<_>>()?,
             ..Space::default()

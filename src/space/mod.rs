@@ -8,6 +8,7 @@
 mod automorphisms;
 mod blocking;
 mod cosets;
+mod folding;
 mod free;
 mod graph;
 mod labels;
@@ -23,6 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use blocking::Blocking;
 pub use cosets::{Cosets, GoalSubgroup, on_blocks};
+pub use folding::{FoldedSpace, Folding};
 pub use free::FreeSpace;
 pub use graph::{Loop, ShapeGraph};
 pub use labels::SlotLabels;
@@ -42,8 +44,12 @@ pub struct Space {
     /// cyclic order (identical pieces), or no colour in common. The sides of a piece whose
     /// orientation is ignored share a colour.
     pub colours: Vec<u32>,
-    /// The moves, each of cost 1. They take slots to slots and keep the cyclic order of sides.
+    /// The moves. They take slots to slots and keep the cyclic order of sides.
     pub moves: Vec<Perm>,
+    /// The cost of each move, which may be 0. The list is empty just if every move costs 1. A depth
+    /// is the least cost of a way to a goal.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub costs: Vec<u8>,
     /// The goals, the identity first.
     pub goals: Vec<Perm>,
     /// Candidate symmetries, listed in full rather than by generators. They take slots to slots.
@@ -114,17 +120,63 @@ impl Space {
         (self.blocking.as_ref()).is_none_or(|rule| rule.allows(state, turn, &self.moves[turn]))
     }
 
-    /// Whether every move's inverse is a move too, so that neighbours differ in depth by at most 1.
+    /// This space with a cost for each move.
+    pub fn with_costs(self, mut costs: Vec<u8>) -> Self {
+        if costs.iter().all(|&cost| cost == 1) {
+            costs.clear();
+        }
+        Self { costs, ..self }
+    }
+
+    /// The cost of move number `turn`.
+    #[inline]
+    pub fn cost(&self, turn: usize) -> u8 {
+        self.costs.get(turn).copied().unwrap_or(1)
+    }
+
+    /// Whether some move costs more or less than 1.
+    pub fn has_costs(&self) -> bool {
+        !self.costs.is_empty()
+    }
+
+    /// Whether neighbours differ in depth by at most 1: every move costs 1, and can be undone.
+    pub fn has_unit_steps(&self) -> bool {
+        !self.has_costs() && self.has_inverses()
+    }
+
+    /// Whether every move's inverse is a move too, at any cost.
     pub fn has_inverses(&self) -> bool {
         let moves: rustc_hash::FxHashSet<&Perm> = self.moves.iter().collect();
         self.moves.iter().all(|m| moves.contains(&m.inverse()))
     }
 
-    /// The numbers of the moves, without those that repeat an earlier one.
+    /// The numbers of the moves, ascending. Of those with one effect it has the first of the cheapest.
     pub fn distinct_moves(&self) -> Vec<usize> {
+        let mut turns = Vec::from_iter(0..self.moves.len());
+        turns.sort_by_key(|&turn| self.cost(turn));
         let mut seen = rustc_hash::FxHashSet::default();
-        let is_new = |&turn: &usize| seen.insert((self.layer(turn), &self.moves[turn]));
-        (0..self.moves.len()).filter(is_new).collect()
+        turns.retain(|&turn| seen.insert((self.layer(turn), &self.moves[turn])));
+        turns.sort_unstable();
+        turns
+    }
+
+    /// For each move, the least cost of one that undoes it, if there is any.
+    pub fn undoing_costs(&self) -> Vec<Option<u8>> {
+        let priced = |turn: usize| ((self.layer(turn), &self.moves[turn]), self.cost(turn));
+        let costs = rustc_hash::FxHashMap::from_iter(self.distinct_moves().into_iter().map(priced));
+        let undoing = |turn| costs.get(&(self.layer(turn), &self.moves[turn].inverse())).copied();
+        (0..self.moves.len()).map(undoing).collect()
+    }
+
+    /// Whether every move can be undone at its own cost.
+    pub fn has_inverses_at_cost(&self) -> bool {
+        let undoing = self.undoing_costs();
+        self.distinct_moves().into_iter().all(|turn| undoing[turn] == Some(self.cost(turn)))
+    }
+
+    /// The greatest cost of a move, and at least 1.
+    pub fn greatest_cost(&self) -> u8 {
+        self.costs.iter().copied().fold(1, u8::max)
     }
 
     /// For each slot, the least slot that the moves can take its piece to.
@@ -146,6 +198,9 @@ impl Space {
         let mut perms = self.moves.iter().chain(&self.goals).chain(&self.symmetries);
         if self.colours.len() != degree || perms.any(|g| g.len() != degree) {
             return Err("a colouring or a permutation has the wrong number of points");
+        }
+        if self.has_costs() && self.costs.len() != self.moves.len() {
+            return Err("the moves and their costs are not as many");
         }
         if !self.goals.first().is_some_and(Perm::is_identity) {
             return Err("the first goal is not the identity");

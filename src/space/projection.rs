@@ -55,6 +55,7 @@ impl Space {
             slots,
             colours: large().map(|p| self.colours[p]).collect(),
             moves: self.moves.iter().map(|m| projection.restrict(m)).collect::<Option<_>>()?,
+            costs: self.costs.clone(),
             goals: self.goals.iter().map(|g| projection.project(g)).collect::<Option<_>>()?,
             symmetries: self.symmetries.iter().filter_map(|s| projection.restrict(s)).collect(),
             blocking: self.blocking.as_ref().map(|rule| rule.map(shrink_list)),

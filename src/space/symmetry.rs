@@ -20,7 +20,7 @@ const MAX_SHAPES: usize = 1 << 17;
 /// The structure that a symmetry must keep. Each case asks for more than the one before.
 #[derive(Clone, Copy)]
 pub enum Keeping<'a> {
-    /// The moves: each goes to a move.
+    /// The moves: each goes to a move of its cost.
     Moves,
     /// The colours too: the points of each go to points of one colour. Where moves can be
     /// blocked, only the identity is used.
@@ -37,7 +37,7 @@ pub enum Keeping<'a> {
 /// A group of symmetries, the identity first, with what each does to the moves.
 pub struct Symmetries {
     pub perms: Vec<Perm>,
-    /// `move_images[s][m]` is the number of the first move that equals `s⁻¹ · m · s`.
+    /// `move_images[s][m]` is the number of the first of the cheapest moves that equal `s⁻¹ · m · s`.
     pub move_images: Vec<Vec<usize>>,
 }
 
@@ -92,9 +92,11 @@ impl<'a> SymmetryTest<'a> {
         };
         let mut moves = FxHashMap::default();
         let mut goals = FxHashSet::default();
+        let mut by_cost = Vec::from_iter(0..space.moves.len());
+        by_cost.sort_by_key(|&turn| space.cost(turn));
         for rotation in [Perm::identity(space.degree())].iter().chain(rotations) {
-            for (number, m) in space.moves.iter().enumerate() {
-                moves.entry(m.then(rotation)).or_insert(number);
+            for &turn in &by_cost {
+                moves.entry(space.moves[turn].then(rotation)).or_insert(turn);
             }
             goals.extend(space.goals.iter().map(|goal| space.colouring(&goal.then(rotation))));
         }
@@ -132,9 +134,11 @@ impl<'a> SymmetryTest<'a> {
         let space = self.space;
         let Some(rule) = &space.blocking else { return Some(true) };
         let own = |turn: usize| (space.moves[turn].clone(), space.layer(turn).map(<[_]>::to_vec));
-        let numbers = FxHashMap::from_iter((0..space.moves.len()).map(|turn| (own(turn), turn)));
+        let numbers =
+            FxHashMap::from_iter(space.distinct_moves().into_iter().map(|turn| (own(turn), turn)));
         let image = |turn: usize| {
-            numbers.get(&(space.moves[turn].conjugate(s), space.layer_under(turn, s)))
+            let image = numbers.get(&(space.moves[turn].conjugate(s), space.layer_under(turn, s)));
+            image.filter(|&&image| space.cost(image) == space.cost(numbers[&own(turn)]))
         };
         let images: Vec<&usize> = (0..space.moves.len()).map(image).collect::<Option<_>>()?;
         if matches!(rule, Blocking::Fused { .. }) {
@@ -176,7 +180,12 @@ impl<'a> SymmetryTest<'a> {
     }
 
     fn move_images(&self, s: &Perm) -> Option<Vec<usize>> {
-        self.space.moves.iter().map(|m| self.moves.get(&m.conjugate(s)).copied()).collect()
+        let space = self.space;
+        let image = |m: &Perm| {
+            let image = *self.moves.get(&m.conjugate(s))?;
+            (!space.has_costs() || space.cost(image) == space.cost(self.moves[m])).then_some(image)
+        };
+        space.moves.iter().map(image).collect()
     }
 
     fn listed(&self) -> Vec<Perm> {

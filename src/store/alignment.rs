@@ -61,17 +61,21 @@ impl Alignment {
             return None;
         }
         let [own, theirs] = [asked, stored].map(|space| {
-            let turns = (0..space.moves.len()).rev();
+            let turns = space.distinct_moves().into_iter();
             FxHashMap::from_iter(turns.map(|turn| ((&space.moves[turn], space.layer(turn)), turn)))
         });
-        if own.len() != theirs.len() {
+        let is_priced_alike = |(effect, &turn): (_, &usize)| {
+            theirs.get(effect).is_some_and(|&same| stored.cost(same) == asked.cost(turn))
+        };
+        if own.len() != theirs.len() || !own.iter().all(is_priced_alike) {
             return None;
         }
         let number = |turn: usize| {
             let effect = (&stored.moves[turn], stored.layer(turn));
             // Of two moves with one effect, the one with the same number keeps its name.
-            let is_same =
-                turn < asked.moves.len() && effect == (&asked.moves[turn], asked.layer(turn));
+            let is_same = turn < asked.moves.len()
+                && effect == (&asked.moves[turn], asked.layer(turn))
+                && asked.cost(turn) == stored.cost(turn);
             if is_same { Some(turn) } else { own.get(&effect).copied() }
         };
         let moves = (0..stored.moves.len()).map(number).collect::<Option<_>>()?;

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use super::error::Result;
+use super::error::{Result, StoreError};
 use super::folder::Folder;
 use super::generation::{Generation, Options};
 use super::names;
@@ -11,10 +11,10 @@ use super::subject::Subject;
 use crate::bfs::{BfsError, memory_limit};
 use crate::cluster::Cluster;
 use crate::group::Perm;
-use crate::index::{self, Count, Symmetry};
+use crate::index::{self, Count, IndexError, Symmetry};
 use crate::levels::{Levels, Stop};
 use crate::progress::Progress;
-use crate::space::{Pieces, Space, Symmetries};
+use crate::space::{Folding, Pieces, Space, Symmetries};
 use crate::sys::files;
 
 /// Once a level takes this many seconds, it is worth planning a count of all states instead.
@@ -34,9 +34,27 @@ pub struct Census {
     pub antipode: Option<Perm>,
 }
 
+/// Counts every state of `subject`.
+pub fn count(
+    subject: &Subject,
+    (options, cluster): (&Options, &Cluster),
+    folder: Option<&Folder>,
+    progress: &dyn Progress,
+) -> Result<Census> {
+    progress.begin("planning", 0, "states");
+    let plan = Generation::plan_count(subject, options);
+    progress.end();
+    match plan {
+        Err(StoreError::Unplanned) => {
+            count_to(subject, usize::MAX, (options, cluster), folder, progress)
+        }
+        plan => count_all(&plan?.shared(cluster)?, folder, progress),
+    }
+}
+
 /// Counts every state, as `plan` says. Checkpoints, and planes that do not fit the memory, are kept
 /// in `folder`.
-pub fn count_all(
+fn count_all(
     plan: &Generation,
     folder: Option<&Folder>,
     progress: &dyn Progress,
@@ -81,8 +99,10 @@ pub fn count_to(
         _ => Symmetries::largest(space).perms,
     };
     let memory = memory_limit(options.memory, cluster.memory());
-    let mut levels =
-        Levels::new(space, &pieces, &group, memory, cluster).map_err(BfsError::Goals)?;
+    let too_free = IndexError::TooComplex("its free moves make too many states of one");
+    let folding = space.is_folded().then(|| Folding::new(space).ok_or(too_free)).transpose()?;
+    let mut levels = Levels::new(space, (&pieces, folding.as_ref()), &group, memory, cluster)
+        .map_err(BfsError::Goals)?;
 
     let plan_all = || {
         let plan = Generation::plan_count(subject, options).and_then(|plan| plan.shared(cluster));

@@ -18,14 +18,18 @@ pub enum StoreError {
     InUse { path: PathBuf },
     #[error("the ranks of a cluster each hold only a part of the table, so it must go to a file")]
     NeedsFile,
-    #[error("the puzzle has depths past 255, the limit of a table whose moves lack inverses")]
+    #[error(
+        "the puzzle has depths past 255, the limit of a table whose moves have costs or lack inverses"
+    )]
     TooDeep,
     #[error(
-        "the 2bit encoding is too narrow: it needs the inverse of every move, so use nibble or byte"
+        "the 2bit encoding is too narrow: it needs the inverse of every move, and no costs, so use nibble or byte"
     )]
     NoInverses,
     #[error("the {} encoding is too narrow: this puzzle has depths past {deepest}", encoding.name())]
     TooNarrow { encoding: Encoding, deepest: usize },
+    #[error("these positions are counted from lists, whose size is not known beforehand")]
+    Unplanned,
     #[error(transparent)]
     Table(#[from] TableError),
     #[error(transparent)]

@@ -14,6 +14,7 @@ use crate::cluster::{Cluster, SharedFile};
 use crate::group::Perm;
 use crate::index::{Entry, Features, Index, StepMethod, Symmetry};
 use crate::progress::Progress;
+use crate::space::Folding;
 use crate::sys::clock::Instant;
 use crate::sys::{files, memory, replace};
 use crate::table::{self, Contents, Encoding, Header, IN_MEMORY, Table, TableError, TableFile};
@@ -148,19 +149,28 @@ impl Generation {
 
     fn plan_for(subject: &Subject, options: &Options, is_count: bool) -> Result<Self> {
         let mut clock = Instant::now();
+        let space = subject.space();
         let index = match &options.features {
-            Some(features) => Index::with_features(subject.space(), features.clone())?,
-            None => Index::plan(subject.space(), options.symmetry)?,
+            _ if is_count && space.is_folded() => {
+                let folded = Folding::new(space).and_then(|folding| folding.folded_space());
+                Index::of_folded(&folded.ok_or(StoreError::Unplanned)?)?
+            }
+            Some(features) => Index::with_features(space, features.clone())?,
+            None => Index::plan(space, options.symmetry)?,
         };
-        let encoding = match (options.encoding, subject.space().has_inverses()) {
+        let encoding = match (options.encoding, space.has_unit_steps()) {
             (Some(Encoding::TwoBit), false) => return Err(StoreError::NoInverses),
             (Some(encoding), _) => encoding,
+            (None, true) if index.even_entries().is_some() => Encoding::OneBit,
             (None, true) => Encoding::TwoBit,
             (None, false) => Encoding::Nibble,
         };
         let detail = match (encoding.detail(), options.encoding) {
             _ if is_count => Detail::Counts,
-            (Detail::Whole { expected, .. }, None) => Detail::Whole { expected, limit: 255 },
+            (Detail::Whole { expected, .. }, None) => {
+                let expected = (expected * usize::from(space.greatest_cost())).min(255);
+                Detail::Whole { expected, limit: 255 }
+            }
             (detail, _) => detail,
         };
         let cluster = Cluster::default();
@@ -236,7 +246,7 @@ impl Generation {
         let (index, search) = (&self.index, &self.search);
         let encoding = index.entries() as f64 * ENCODING_TIME / search.threads as f64;
         Plan {
-            states: index.states(),
+            states: index.total_weight() / index.state_weight(),
             entries: index.entries(),
             symmetries: index.symmetry_order(),
             method: search.method(),
@@ -373,7 +383,10 @@ impl Generation {
         self.announce(None, (&options.scratch, taken), progress)?;
         let found = self.search(&options, progress)?;
         let antipode = found.deepest.first().and_then(|entries| entries.first());
-        let antipode = antipode.map(|&entry| self.index.state_of_entry(entry));
+        // A folded space has further points after the puzzle's own.
+        let own =
+            |&entry| self.index.state_of_entry(entry)[..self.subject.space().degree()].to_vec();
+        let antipode = antipode.map(own).and_then(Perm::new);
         let counts = found.into_counts();
         if let Some(checkpoint) = options.checkpoint {
             let _ = files::remove_file(checkpoint.path);
@@ -470,7 +483,7 @@ impl Generation {
     }
 }
 
-/// The depths of `table` in full, a byte each. A depth mod 3 does not say them, so they are found again.
+/// The depths of `table` in full, a byte each. Residues do not say them, so they are found again.
 pub fn search_again(table: &Table, progress: &dyn Progress) -> Result<Depths> {
     let options = bfs::Options { scratch: files::temporary_folder(), ..bfs::Options::default() };
     let mut index = Index::clone(table.index());

@@ -21,7 +21,7 @@ mod tests;
 mod words_file;
 
 pub use alignment::Alignment;
-pub use census::{Census, count_all, count_to};
+pub use census::{Census, count, count_to};
 pub use destination::Destination;
 pub use error::{Result, StoreError};
 pub use folder::{Folder, Listed};

@@ -48,6 +48,7 @@ impl Named for Subject {
             let subgroups = (&space.cosets, &space.goal_subgroups);
             bytes.extend(serde_json::to_vec(&subgroups).unwrap_or_default());
         }
+        bytes.extend(&space.costs);
         ending(&bytes)
     }
 

@@ -33,10 +33,11 @@ pub struct Field {
 }
 
 impl Field {
-    /// Where the code of `entry` is.
+    /// Where the code of `entry` is, or in a `1bit` payload its upper bit.
     #[inline]
     pub fn code(encoding: Encoding, Entry(entry): Entry) -> Self {
         let (byte, shift, mask) = match encoding {
+            Encoding::OneBit => (entry / 8, entry % 8, 1),
             Encoding::TwoBit => (entry / 4, entry % 4 * 2, 3),
             Encoding::Nibble => (entry / 2, entry % 2 * 4, 15),
             Encoding::Byte => (entry, 0, 255),

@@ -183,6 +183,7 @@ impl Table {
     #[inline]
     pub fn code_below(&self, code: u8) -> u8 {
         match (self.encoding(), code) {
+            (Encoding::OneBit, 0) => 3,
             (Encoding::TwoBit, 0) => 2,
             _ => code.wrapping_sub(1),
         }

@@ -12,7 +12,9 @@ fn add<const WIDTH: usize>(bits: &[u8], weight: u8, codes: &mut [u8]) {
     for (codes, &byte) in codes.as_chunks_mut::<WIDTH>().0.iter_mut().zip(bits) {
         let mut wide = [0; 8];
         wide[..WIDTH].copy_from_slice(codes);
-        if WIDTH == 2 {
+        if WIDTH == 1 {
+            codes[0] |= byte;
+        } else if WIDTH == 2 {
             let x = u16::from(byte);
             let x = (x | x << 4) & 0x0f0f;
             let x = (x | x << 2) & 0x3333;
@@ -48,6 +50,7 @@ impl Encoding {
         for (offset, out) in (offset..).step_by(PIECE).zip(out.chunks_mut(PIECE)) {
             let first = self.first_entry(offset);
             match self {
+                Self::OneBit => sum::<1>(depths, first, &mut bits, &mut codes),
                 Self::TwoBit => sum::<2>(depths, first, &mut bits, &mut codes),
                 Self::Nibble => sum::<4>(depths, first, &mut bits, &mut codes),
                 Self::Byte => sum::<8>(depths, first, &mut bits, &mut codes),

@@ -9,6 +9,8 @@ pub const LINE_ENTRIES: u64 = 254;
 /// What a table stores for each entry.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Encoding {
+    /// The upper bit of the depth mod 4. The lower one is the first digit of a two-sided space.
+    OneBit,
     /// The depth mod 3. It needs every move's inverse to be a move.
     TwoBit,
     /// A depth of up to 15.
@@ -24,6 +26,7 @@ impl Encoding {
     /// The bytes that this many entries take.
     pub fn payload_len(self, entries: u64) -> u64 {
         match self {
+            Self::OneBit => entries.div_ceil(8),
             Self::TwoBit => entries.div_ceil(4),
             Self::Nibble => entries.div_ceil(2),
             Self::Byte => entries,
@@ -34,6 +37,7 @@ impl Encoding {
     /// The first entry at or after `byte`, which starts a line.
     pub fn first_entry(self, byte: u64) -> u64 {
         match self {
+            Self::OneBit => byte * 8,
             Self::TwoBit => byte * 4,
             Self::Nibble => byte * 2,
             Self::Byte => byte,
@@ -41,9 +45,19 @@ impl Encoding {
         }
     }
 
+    /// If its codes are not depths but their residues, the modulus.
+    pub fn modulus(self) -> Option<usize> {
+        match self {
+            Self::OneBit => Some(4),
+            Self::TwoBit => Some(3),
+            _ => None,
+        }
+    }
+
     /// The code of an entry at `depth`.
     pub fn code(self, depth: usize) -> usize {
         match self {
+            Self::OneBit => depth % 4,
             Self::TwoBit => depth % 3,
             Self::Nibble | Self::Byte => depth,
             Self::Bound { base } => depth.saturating_sub(base.into()).min(3),
@@ -55,7 +69,7 @@ impl Encoding {
         match self {
             Self::Nibble => Some(15),
             Self::Byte => Some(255),
-            Self::TwoBit | Self::Bound { .. } => None,
+            Self::OneBit | Self::TwoBit | Self::Bound { .. } => None,
         }
     }
 
@@ -64,6 +78,7 @@ impl Encoding {
         match (self, self.deepest()) {
             (Self::Bound { base }, _) => Detail::Window { base, line: LINE_ENTRIES },
             (_, Some(deepest)) => Detail::Whole { expected: deepest, limit: deepest },
+            (Self::OneBit, _) => Detail::Sides,
             (_, None) => Detail::Residue,
         }
     }
@@ -71,6 +86,7 @@ impl Encoding {
     /// Its name in headers, flags and reports.
     pub fn name(self) -> &'static str {
         match self {
+            Self::OneBit => "1bit",
             Self::TwoBit => "2bit",
             Self::Nibble => "nibble",
             Self::Byte => "byte",

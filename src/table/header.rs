@@ -37,6 +37,9 @@ pub const MAX_DESCRIPTION: u64 = 1 << 27;
 const DIFFERENCES: &str = "differences";
 const LONG_DESCRIPTION: usize = 1 << 17;
 
+/// The extension that gives the moves costs.
+const COSTS: &str = "costs";
+
 pub type Digest = [u8; 32];
 
 /// Where the parts of a file are. Sums of these numbers cannot overflow.
@@ -146,6 +149,8 @@ impl From<Sections> for Blocks {
 #[derive(Serialize, Deserialize)]
 #[serde(remote = "Encoding", tag = "name", rename_all = "lowercase")]
 enum StoredEncoding {
+    #[serde(rename = "1bit")]
+    OneBit,
     #[serde(rename = "2bit")]
     TwoBit,
     Nibble,
@@ -215,10 +220,14 @@ impl Contents {
 
     /// The names of the extensions that a reader must know.
     fn extensions(&self) -> Vec<&'static str> {
-        match &self.index {
+        let mut names = match &self.index {
             Some(index) => index.extensions(&self.space),
             None => vec![coord::Description::EXTENSION],
+        };
+        if self.space.has_costs() {
+            names.push(COSTS);
         }
+        names
     }
 
     /// The description in JSON, and its format version.
@@ -274,14 +283,14 @@ impl Contents {
             return Err("it has neither an index nor coordinates that fit its space");
         }
         if !(1..=self.states).contains(&self.entries)
-            || self.entries > payload * 4
+            || self.entries > payload * 8
             || self.payload_len() != payload
         {
             return Err("the number of entries does not fit the payload's size");
         }
         let total: u128 = self.depths.iter().map(|&n| u128::from(n)).sum();
         let (levels, complete) = match self.encoding {
-            Encoding::TwoBit => (usize::MAX, true),
+            Encoding::OneBit | Encoding::TwoBit => (usize::MAX, true),
             Encoding::Nibble => (16, true),
             Encoding::Byte => (256, self.phase.is_none()),
             Encoding::Bound { base: ..15 } => (usize::MAX, false),
@@ -290,7 +299,14 @@ impl Contents {
         if total > self.states.into() || (complete && total < self.states.into()) {
             return Err("the depth counts do not add up to the number of states");
         }
-        if !(1..=levels).contains(&self.depths.len()) || (complete && self.depths.contains(&0)) {
+        let has_costs = self.space.has_costs();
+        if has_costs && self.encoding.deepest().is_none() {
+            return Err("its moves have costs, and its entries are not whole depths");
+        }
+        // With costs there may be depths that no state has, but the first and the last are not such.
+        let ends = [self.depths.first(), self.depths.last()];
+        let has_gap = if has_costs { ends.contains(&Some(&0)) } else { self.depths.contains(&0) };
+        if !(1..=levels).contains(&self.depths.len()) || (complete && has_gap) {
             return Err("the depth counts do not fit the encoding");
         }
         let mut deepest = self.deepest.iter().flatten();
@@ -366,7 +382,7 @@ impl Header {
             return Ok((sections, Vec::new()));
         }
         let Needs { needs } = serde_json::from_slice(description).map_err(unreadable)?;
-        let others = [coord::Description::EXTENSION, DIFFERENCES];
+        let others = [coord::Description::EXTENSION, DIFFERENCES, COSTS];
         let known = [&Description::EXTENSIONS[..], &others].concat();
         match needs.iter().find(|name| !known.contains(&name.as_str())) {
             Some(name) => Err(Fault::Extension(name.clone())),
@@ -405,7 +421,8 @@ impl Header {
     pub fn has_space(&self, space: &Space) -> bool {
         let own = &self.contents.space;
         (&own.slots, &own.colours, &own.moves) == (&space.slots, &space.colours, &space.moves)
-            && (&own.goals, &own.blocking) == (&space.goals, &space.blocking)
+            && (&own.goals, &own.blocking, &own.costs)
+                == (&space.goals, &space.blocking, &space.costs)
             && own.has_subgroups_of(space)
     }
 

@@ -30,6 +30,8 @@ pub struct Table {
     index: Arc<Index>,
     /// The entries of the listed goals, in order.
     goals: Vec<Entry>,
+    /// In a `1bit` table, how many entries have an even depth.
+    even: Option<u64>,
     canonical: Arc<OnceLock<Canonical>>,
     /// They are made once enough look-ups are expected, and the last attempt could take so many bytes.
     move_tables: Option<Arc<MoveTables>>,
@@ -69,8 +71,12 @@ impl Table {
         let goals = contents.space.goals.iter().map(|goal| index.entry(goal));
         let mut goals: Vec<Entry> = goals.collect::<Option<_>>().ok_or_else(unfit)?;
         goals.sort_unstable();
+        let even = match contents.encoding {
+            Encoding::OneBit => Some(index.even_entries().ok_or_else(unfit)?),
+            _ => None,
+        };
         let (index, canonical) = (index.into(), Arc::default());
-        Ok(Self { file, index, goals, canonical, move_tables: None, allowed: 0 })
+        Ok(Self { file, index, goals, even, canonical, move_tables: None, allowed: 0 })
     }
 
     pub fn index(&self) -> &Arc<Index> {
@@ -105,10 +111,11 @@ impl Table {
                 && self.space().is_goal(&self.index.state_of_entry(entry))
     }
 
-    /// The code that is stored for `entry`.
+    /// The code of `entry`.
     #[inline]
     pub fn code(&self, entry: Entry) -> Result<u8> {
-        self.field(Field::code(self.encoding(), entry))
+        let stored = self.field(Field::code(self.encoding(), entry))?;
+        Ok(self.even.map_or(stored, |even| 2 * stored + u8::from(entry.0 >= even)))
     }
 
     /// Says that `entry` is about to be read.
@@ -126,7 +133,9 @@ impl Table {
     pub fn depth(&self, state: &Perm) -> Result<Depth> {
         let entry = self.entry(state)?;
         Ok(match (self.encoding(), u32::from(self.code(entry)?)) {
-            (Encoding::TwoBit, _) => Depth::Exact(self.descend(state)?.len() as u32),
+            (Encoding::OneBit | Encoding::TwoBit, _) => {
+                Depth::Exact(self.descend(state)?.len() as u32)
+            }
             (Encoding::Nibble | Encoding::Byte, depth) => Depth::Exact(depth),
             (Encoding::Bound { .. }, 0) if self.is_goal(entry) => Depth::Exact(0),
             (Encoding::Bound { .. }, 0) => {

@@ -95,18 +95,22 @@ pub fn write(
     progress: &dyn Progress,
 ) -> Result<()> {
     let (failed, encoding) = (TableError::io("write", path), header.contents.encoding);
-    let (all, share) = (bulk::Blocks::from(header.sections), depths.share());
+    let all = bulk::Blocks::from(header.sections);
     let block_entries = encoding.first_entry(all.size as u64);
-    let blocks = [share.start, share.end].map(|entry| entry.div_ceil(block_entries));
-    depths.fetch(blocks[0] * block_entries..blocks[1] * block_entries).map_err(&failed)?;
-    let [start, end] = blocks.map(|block| all.length.min(block * all.size as u64));
-    let own = bulk::Blocks { start: all.start + start, length: end - start, size: all.size };
     file.reserve(header.sections.file_len()).map_err(&failed)?;
-    let encoder = Encoder::new(depths, header, own.length, progress);
-    let fill = |offset, block: &mut [u8]| encoder.fill(start + offset, block);
-    file.write_blocks(own, fill).map_err(&failed)??;
-    let digests = file.cluster().gather_bytes(&Vec::from_iter(encoder.digests().flatten()));
-    header.seal(digests.map_err(&failed)?.concat().as_chunks().0.iter().copied());
+    let mut digests = Vec::new();
+    for share in depths.shares() {
+        let blocks = [share.start, share.end].map(|entry| entry.div_ceil(block_entries));
+        depths.fetch(blocks[0] * block_entries..blocks[1] * block_entries).map_err(&failed)?;
+        let [start, end] = blocks.map(|block| all.length.min(block * all.size as u64));
+        let own = bulk::Blocks { start: all.start + start, length: end - start, size: all.size };
+        let encoder = Encoder::new(depths, header, own.length, progress);
+        let fill = |offset, block: &mut [u8]| encoder.fill(start + offset, block);
+        file.write_blocks(own, fill).map_err(&failed)??;
+        let own = Vec::from_iter(encoder.digests().flatten());
+        digests.extend(file.cluster().gather_bytes(&own).map_err(&failed)?);
+    }
+    header.seal(digests.concat().as_chunks().0.iter().copied());
     file.write_once(0, header.bytes()).map_err(failed)
 }
 

@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::plateau::leads_down;
 use crate::coord::{CoordError, Coordinate, MAX_VALUES, Masks, PhaseMoves, Product};
 use crate::group::Perm;
 use crate::progress::Progress;
@@ -79,6 +80,22 @@ pub fn prove(
     let depth = |entry: usize| payload[(entry + 1) * width - 1];
     let cap = phase.rest.min(masks.form.deepest());
     let goals = product.goals();
+    let costs = &product.last().costs;
+    let is_exit = |entry: usize, level: &mut Vec<usize>| {
+        let step = product.last().column_stepper((entry % product.columns) as u32);
+        for (turn, &cost) in costs.iter().enumerate() {
+            let (row, symmetry) = product.row_after(entry / product.columns, turn);
+            let next = row * product.columns + product.column_image(step(turn), symmetry) as usize;
+            if depth(next).checked_add(cost) != Some(depth(entry)) {
+                continue;
+            } else if cost > 0 {
+                return Ok(true);
+            }
+            level.push(next);
+        }
+        Ok(goals.binary_search(&entry).is_ok())
+    };
+    let has_free_moves = costs.contains(&0);
     // `sources` are the row that each move takes the entry's row to, and the symmetry that folds it.
     let check = |near: &mut Vec<u8>, sources: &[(usize, usize)], entry: usize| {
         let step = product.last().column_stepper((entry % product.columns) as u32);
@@ -86,11 +103,15 @@ pub fn prove(
         near.extend(sources.iter().enumerate().map(|(turn, &(row, symmetry))| {
             depth(row * product.columns + product.column_image(step(turn), symmetry) as usize)
         }));
-        let least = near.iter().min().map_or(u8::MAX, |least| least.saturating_add(1));
+        let sums = near.iter().zip(costs).map(|(near, &cost)| near.saturating_add(cost));
+        let least = sums.min().unwrap_or(u8::MAX);
         let expected = if goals.binary_search(&entry).is_ok() { 0 } else { least.min(cap) };
         if depth(entry) != expected {
             let found = depth(entry);
             return Err(file.wrong(format!("entry {entry} holds {found}, and should {expected}")));
+        }
+        if has_free_moves && expected < cap && !leads_down(entry, is_exit)? {
+            return Err(file.wrong(format!("no moves lead down from entry {entry}")));
         }
         let is_right = |left: u8| {
             let allowed = masks.allowed(payload, entry, 0, left);

@@ -1,14 +1,15 @@
 //! Proving that a table's entries are true distances, one state at a time on plain permutations. This
 //! serves for samples, and for tables that have no move tables of a sensible size.
 //!
-//! The distance is the only function that is 0 on the goals and elsewhere one more than its least
-//! value on a neighbour. So each entry is given the depth that the table claims for it, and that
-//! rule is checked. A residue claims the length of the descent from it, which must reach a goal.
+//! The distance is the only function that is 0 on the goals and elsewhere the least sum of a move's cost
+//! and its value after that move. So each entry is given the depth that the table claims for it, and
+//! that rule is checked. Free moves could bear each other out in a circle, so they must lead to a way down. A residue claims the length of the descent from it, which must reach a goal.
 
 use std::sync::atomic::{AtomicU16, Ordering};
 
 use rayon::prelude::*;
 
+use super::plateau::leads_down;
 use super::recount::sum;
 use super::second_search::compare_counts;
 use crate::group::Perm;
@@ -111,7 +112,7 @@ impl Prover {
         let entries = self.table.index().entries();
         Ok(match self.table.encoding() {
             Encoding::Nibble | Encoding::Byte => Claims::Stored,
-            Encoding::TwoBit => {
+            Encoding::OneBit | Encoding::TwoBit => {
                 let room = whole && entries < self.memory / 4;
                 let known = (0..if room { entries } else { 0 }).map(|_| AtomicU16::new(0));
                 Claims::Descents(known.collect())
@@ -162,7 +163,7 @@ impl Prover {
         })
     }
 
-    /// A state near a goal, and a number of moves that is enough to solve it.
+    /// A state near a goal, and a cost that is enough to solve it.
     fn walk_away(&self, rng: &mut fastrand::Rng) -> (Perm, u32) {
         let space = self.table.space();
         let (mut state, mut steps) = (space.goals[rng.usize(..space.goals.len())].clone(), 0);
@@ -172,7 +173,7 @@ impl Prover {
             };
             let before = state.then(&space.moves[turn].inverse());
             if space.allows(&before, turn) && self.table.index().entry(&before).is_some() {
-                (state, steps) = (before, steps + 1);
+                (state, steps) = (before, steps + u32::from(space.cost(turn)));
             }
         }
         (state, steps)
@@ -182,13 +183,15 @@ impl Prover {
     fn check(&self, claims: &Claims, entry: Entry) -> Result<u32> {
         let state = self.table.index().state_of_entry(entry);
         let claimed = self.claim(claims, &state, entry)?;
+        let space = self.table.space();
         let mut least = u32::MAX;
-        for (_, next) in self.table.neighbours(&state) {
-            least = least.min(self.claim(claims, &next, self.table.entry(&next)?)?);
+        for (turn, next) in self.table.neighbours(&state) {
+            let after = self.claim(claims, &next, self.table.entry(&next)?)?;
+            least = least.min(after.saturating_add(space.cost(turn).into()));
         }
         let goal =
             (self.table.is_goal(entry) || claimed == 0) && self.table.space().is_goal(&state);
-        let expected = if goal { 0 } else { least.saturating_add(1) };
+        let expected = if goal { 0 } else { least };
         let expected = match *claims {
             // Whether a neighbour under the window is right at its base is not known.
             Claims::Window { base, inner: None } if claimed == base && expected <= base + 1 => base,
@@ -199,8 +202,11 @@ impl Prover {
             return Err(self.table.wrong(if goal {
                 format!("entry {entry} is a goal, and claims depth {claimed}")
             } else {
-                format!("entry {entry} claims depth {claimed}, and its nearest neighbour {least}")
+                format!("entry {entry} claims depth {claimed}, and its neighbours make it {least}")
             }));
+        }
+        if space.costs.contains(&0) && !self.has_way_down(entry, claimed)? {
+            return Err(self.table.dead_end(entry));
         }
         if let Claims::Window { inner: Some(_), .. } = claims {
             let minimum = u32::from(self.table.field(Field::line_minimum(entry))?);
@@ -212,6 +218,24 @@ impl Prover {
             }
         }
         Ok(claimed)
+    }
+
+    /// Whether free moves lead from `entry`, which is at `depth`, to a goal or to a move that leads down.
+    fn has_way_down(&self, entry: Entry, depth: u32) -> Result<bool> {
+        let table = &self.table;
+        leads_down(entry, |entry, level| {
+            let state = table.index().state_of_entry(entry);
+            for (turn, next) in table.neighbours(&state) {
+                let (cost, next) = (table.space().cost(turn), table.entry(&next)?);
+                if u32::from(table.code(next)?) + u32::from(cost) != depth {
+                    continue;
+                } else if cost > 0 {
+                    return Ok(true);
+                }
+                level.push(next);
+            }
+            Ok(table.space().is_goal(&state))
+        })
     }
 
     /// The depth that the table claims for `state`, whose entry is `entry`.
@@ -242,7 +266,9 @@ impl Prover {
                 break length;
             }
             passed.push(at);
-            if code < 3 && passed.len() < self.table.counts().len() {
+            if self.table.encoding().modulus().is_some_and(|modulus| usize::from(code) < modulus)
+                && passed.len() < self.table.counts().len()
+            {
                 let from = state.clone();
                 for (_, next) in self.table.neighbours(&from) {
                     (at, state) = (self.table.entry(&next)?, next);

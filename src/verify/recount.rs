@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use bitvec::prelude::*;
 use rayon::prelude::*;
 
 use crate::index::Entry;
@@ -80,12 +81,16 @@ fn tally(table: &Table, offset: u64, block: &[u8]) -> Tally {
         end if end == table.header().sections.payload => index.entries(),
         end => encoding.first_entry(end),
     };
-    let run = if index.entries() == index.states() { index.entries() } else { index.class_len() };
+    let even =
+        index.even_entries().filter(|_| encoding == Encoding::OneBit).unwrap_or(index.entries());
+    let run = if index.entries() == index.states() { even } else { index.class_len() };
     let (mut tally, mut entry) = (vec![0; 256], first);
     while entry < end {
         let stop = (entry + 1).next_multiple_of(run).min(end);
         let entries = entry - first..stop - first;
-        add_codes(encoding, block, entries, index.weight(Entry(entry)), &mut tally);
+        // The side is the lower bit of a `1bit` code. No run has entries of both.
+        let tally = &mut tally[usize::from(entry >= even)..];
+        add_codes(encoding, block, entries, index.weight(Entry(entry)), tally);
         entry = stop;
     }
     tally
@@ -100,6 +105,12 @@ fn add_codes(
     tally: &mut [u64],
 ) {
     match encoding {
+        Encoding::OneBit => {
+            let bits = &payload.view_bits::<Lsb0>()[entries.start as usize..entries.end as usize];
+            let ones = count_ones(bits);
+            tally[0] += (bits.len() as u64 - ones) * weight;
+            tally[2] += ones * weight;
+        }
         Encoding::TwoBit => add_pairs(payload, entries, weight, tally),
         Encoding::Bound { .. } => {
             for line in entries.start / LINE_ENTRIES..entries.end.div_ceil(LINE_ENTRIES) {
@@ -115,6 +126,16 @@ fn add_codes(
             }
         }
     }
+}
+
+/// The set `bits`, counted a word at a time where they fill words.
+fn count_ones(bits: &BitSlice<u8>) -> u64 {
+    let Some((head, bytes, tail)) = bits.domain().region() else { return bits.count_ones() as u64 };
+    let (words, rest) = bytes.as_chunks();
+    let ends = [head, tail].into_iter().flatten().map(|part| part.load_value());
+    let in_bytes = ends.chain(rest.iter().copied()).map(u8::count_ones);
+    let in_words = words.iter().map(|&word| u64::from_le_bytes(word).count_ones());
+    in_bytes.chain(in_words).map(u64::from).sum()
 }
 
 /// Counts the codes in some of the pairs of bits in `payload`, 32 at a time.
@@ -145,7 +166,9 @@ mod tests {
     #[test]
     fn counting_by_words_agrees_with_counting_by_entries() {
         let mut rng = fastrand::Rng::with_seed(1);
-        for encoding in [Encoding::TwoBit, Encoding::Bound { base: 3 }] {
+        for (encoding, unit) in
+            [(Encoding::OneBit, 2), (Encoding::TwoBit, 1), (Encoding::Bound { base: 3 }, 1)]
+        {
             for _ in 0..300 {
                 let end = rng.u64(1..900);
                 let entries = rng.u64(0..end)..end;
@@ -153,7 +176,7 @@ mod tests {
                 let (mut fast, mut plain) = ([0; 4], [0; 4]);
                 add_codes(encoding, &payload, entries.clone(), 3, &mut fast);
                 for field in entries.map(|entry| Field::code(encoding, Entry(entry))) {
-                    plain[usize::from(field.of(payload[field.byte as usize]))] += 3;
+                    plain[unit * usize::from(field.of(payload[field.byte as usize]))] += 3;
                 }
                 assert_eq!(fast, plain);
             }

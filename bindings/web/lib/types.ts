@@ -363,7 +363,7 @@ export interface TableInfo {
   meanDepth: number | null;
   /** Whether it holds depths, and not only lower bounds. */
   exact: boolean;
-  encoding: "2bit" | "nibble" | "byte" | "bound";
+  encoding: "1bit" | "2bit" | "nibble" | "byte" | "bound";
   /** The digest of its payload, in hexadecimal. */
   digest: string;
   /** The size of its file when that is not packed. */

@@ -111,24 +111,16 @@ impl Subgroup {
         }
         let mut rest = vec![block(points(&mut (edge(8)..edge(12))))];
         if self.order {
-            rest.push(Feature {
-                blocks: (8..12).map(|i| points(&mut (edge(i)..edge(i + 1)))).collect(),
-                ordered: true,
-                trades: None,
-            });
+            let blocks = (8..12).map(|i| points(&mut (edge(i)..edge(i + 1))));
+            rest.push(Feature::new(blocks.collect(), true));
         }
         // Without the slice's flips their parity still counts. As a digit of its own, it leaves the
         // other eight edges 128 ways to be flipped, which is one word of the engine.
         rest.push(if self.slice_flips {
             block(slice_sides(0))
         } else {
-            Feature {
-                blocks: ((0..16usize).filter(|flips| flips.count_ones() % 2 == 0))
-                    .map(slice_sides)
-                    .collect(),
-                ordered: false,
-                trades: None,
-            }
+            let even = (0..16usize).filter(|flips| flips.count_ones() % 2 == 0);
+            Feature::new(even.map(slice_sides).collect(), false)
         });
         rest.push(block(points(&mut (0..8).map(edge))));
         Features { prefix, rest }
