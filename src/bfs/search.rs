@@ -241,8 +241,9 @@ impl Bfs<'_> {
         let (own, layout, row_bytes) = (shares.own(), self.planes.layout, self.stepper.row_bytes());
         let entries = layout.entry_at(own.end) - layout.entry_at(own.start);
         self.progress.begin(&self.stage(), entries * self.windows.len() as u64, "entries");
-        // A word that is sent with its place takes 16 bytes.
-        let is_sparse = 32 * self.tallies.visited < layout.bytes();
+        // A word that is sent with its place takes 16 bytes. It is added to what was fetched before,
+        // which does no harm unless there are costs.
+        let is_sparse = 32 * self.tallies.visited < layout.bytes() && !self.turns.has_costs;
         for Window { sources, fetched } in &self.windows {
             let planes = self.planes.numbered(&held).map(|plane| Array::plane(plane));
             let marks = self.stepper.frontier_marks();

@@ -248,6 +248,7 @@ fn reduced<'a>(
         let group = ActionTable::new(symmetries, &[]).filter(|group| group.elements().len() > 1)?;
         Candidate::reduced(builder, group, ranks, symmetry)
     };
+    let is_long = |found: &Candidate| found.nanoseconds() > 20.0 * QUICK;
     let led = |lead: &Feature| {
         // Symmetries that swap the two colours of an orbit keep its digit too.
         let builder = with_lead(start, lead)?;
@@ -256,15 +257,24 @@ fn reduced<'a>(
             points.iter().all(|&p| points.contains(&s.at(p)))
                 || builder.kept_cuts(&[symmetries[0].clone(), (*s).clone()])[builder.digits.len()]
         };
-        candidate(builder.clone(), symmetries.iter().filter(keeps).cloned().collect())
+        let kept = Vec::from_iter(symmetries.iter().filter(keeps).cloned());
+        let with_tail = candidate(builder.clone(), kept.clone())?;
+        // Further digits let several colours end in a word, which a tail of them all is too long for.
+        let with_digits = Some(&with_tail)
+            .filter(|found| is_long(found))
+            .and_then(|_| candidate(orders::symmetric(&builder, pieces, &kept).ok()?, kept));
+        Some([with_tail].into_iter().chain(with_digits))
     };
     let whole =
         || candidate(orders::symmetric(start, pieces, &symmetries).ok()?, symmetries.clone());
-    let (whole, led) =
-        rayon::join(whole, || Vec::from_iter(leads(start, pieces).iter().filter_map(led)));
+    let all_led = || leads(start, pieces).par_iter().filter_map(led).flatten_iter().collect();
+    let (whole, led): (_, Vec<_>) = rayon::join(whole, all_led);
     let mut all = Vec::from_iter(whole.into_iter().chain(led));
+    // Move tables that rival the planes have too many carries to stay in any cache.
     let is_slow = |found: &Candidate| {
-        found.steppings[0].method == StepMethod::States && found.nanoseconds() > 20.0 * QUICK
+        let Stepping { method, table_bytes, .. } = found.steppings[0];
+        is_long(found)
+            && (method == StepMethod::States || table_bytes as f64 > found.entries / 64.0)
     };
     if all.first().is_some_and(is_slow) {
         let products = orders::symmetric_products(start, pieces, &symmetries).into_par_iter();

@@ -375,8 +375,13 @@ impl<'a> CostModel<'a> {
         let maps = cut.carries * padded;
         // A wide tile falls out of the second cache.
         let each_column = if padded > 40e3 { 0.04 } else { 0.026 };
-        // Where a move has one carry for all rows, the moves share the transposition back.
-        let tile = if cut.carries <= 1.2 * self.moves {
+        // Where a move has one carry for all rows, or for all those of a class but for a parity, the
+        // moves share the transposition back.
+        let symmetries = self.inputs.symmetries.len() as f64;
+        let is_alike_in_class = symmetries > 1.0
+            && cut.tabulated >= 4.0 * TILE_ROWS as f64
+            && cut.carries <= 4.0 * symmetries * self.moves;
+        let tile = if cut.carries <= 1.2 * self.moves || is_alike_in_class {
             each_column * (TILE_ROWS as f64 / cut.rows).max(1.0)
         } else {
             let block = (cut.rows / 4.0)

@@ -66,6 +66,8 @@ type Lists = Vec<Vec<Chunk>>;
 struct Batches<'a> {
     levels: &'a Levels<'a>,
     lists: bool,
+    /// Whether they are goals, of which every rank lists all.
+    are_goals: bool,
     key: Vec<u64>,
     records: Vec<Vec<u64>>,
 }
@@ -73,7 +75,7 @@ struct Batches<'a> {
 impl<'a> Batches<'a> {
     fn new(levels: &'a Levels, lists: bool) -> Self {
         let (key, records) = (vec![0; levels.keys.width()], vec![Vec::new(); levels.shards.len()]);
-        Self { levels, lists, key, records }
+        Self { levels, lists, are_goals: false, key, records }
     }
 
     #[inline(always)]
@@ -88,15 +90,14 @@ impl<'a> Batches<'a> {
     }
 
     fn hand_over(&mut self, shard: usize) -> Result<(), Stop> {
-        let (Levels { cluster, shards, mail, counts, .. }, records) =
+        let (Levels { cluster, shards, mail, .. }, records) =
             (self.levels, &mut self.records[shard]);
         match shard % cluster.ranks() {
             _ if records.is_empty() => {}
             rank if rank == cluster.rank() => {
                 lock(&shards[shard]).add(records, self.lists).ok_or(Stop::NoMemory)?;
             }
-            // Every rank lists all the goals.
-            _ if counts.is_empty() => {}
+            _ if self.are_goals => {}
             rank => lock(&mail[rank]).extend([records.len() as u64].iter().chain(&*records)),
         }
         records.clear();
@@ -253,7 +254,7 @@ impl<'a> Levels<'a> {
         const AT_ONCE: u64 = 1 << 14;
         (0..self.goals.count().div_ceil(AT_ONCE)).into_par_iter().try_for_each(|part| {
             (!progress.cancelled()).then_some(()).ok_or(Stop::Cancelled)?;
-            let mut batches = Batches::new(self, lists);
+            let mut batches = Batches { are_goals: true, ..Batches::new(self, lists) };
             (part * AT_ONCE..self.goals.count().min((part + 1) * AT_ONCE))
                 .try_for_each(|number| batches.add(&self.keys.cells.of(&self.goals.get(number))))?;
             batches.finish()
