@@ -106,7 +106,19 @@ impl Puzzle {
         self.task().options().metric
     }
 
-    /// The moves, each of which costs 1.
+    /// The cost of each of [`Puzzle::moves`].
+    pub fn costs(&self) -> impl Iterator<Item = usize> {
+        let space = self.task().moving_space();
+        (0..space.moves.len()).map(|turn| space.cost(turn).into())
+    }
+
+    /// Whether its solutions have a [`Solution::cost`](crate::Solution::cost): it has costs, a metric that
+    /// stands for some, or a sequence as a move.
+    pub fn has_costs(&self) -> bool {
+        self.task().has_costs()
+    }
+
+    /// The moves. One that is a sequence has blanks between its turns.
     pub fn moves(&self) -> impl Iterator<Item = &str> {
         (0..self.task().moving_space().moves.len()).map(|turn| self.task().move_name(turn))
     }

@@ -70,7 +70,8 @@ impl Spec {
         Self::new(Origin::Bandaged(shape.into()))
     }
 
-    /// Only these moves and their powers, such as `U,R2,F2`.
+    /// Only these moves and their powers, such as `U,R2,F2`. A sequence in brackets, as in `U,(R L)`,
+    /// is one move.
     pub fn moves(mut self, list: &str) -> Self {
         self.flags.options.moves = Some(list.into());
         self
@@ -80,6 +81,13 @@ impl Spec {
     /// [`Metric::Htm`].
     pub fn metric(mut self, metric: Metric) -> Self {
         self.flags.metric = Some(metric);
+        self
+    }
+
+    /// The moves that cost more or less than 1, such as `half=2,B=3,U=0`. A cost is from 0 to 255.
+    /// Depths, bounds and limits are then by cost.
+    pub fn cost(mut self, list: &str) -> Self {
+        self.flags.options.cost = Some(list.into());
         self
     }
 
@@ -182,6 +190,7 @@ impl Spec {
         }
         let (options, task) =
             steps.task(puzzle.into(), flags.step.as_deref(), options).map_err(Cause::public)?;
+        task.check_costs().map_err(Cause::public)?;
         refuse_lost_states(&source, &task)?;
         let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
@@ -199,11 +208,11 @@ impl Spec {
 /// can turn by 3, but not by 1 three times, so single steps reach hardly any of its states.
 fn refuse_lost_states(source: &Source, task: &Task) -> Result<(), Error> {
     let asked = task.options().metric;
-    if task.puzzle().illegal.is_empty() || matches!(asked, Metric::Htm | Metric::Stm) {
+    if task.puzzle().illegal.is_empty() || asked.has_powers() {
         return Ok(());
     }
     let metric = if asked.has_slices() { Metric::Stm } else { Metric::Htm };
-    let options = Options { metric, ..task.options().clone() };
+    let options = Options { metric, cost: None, ..task.options().clone() };
     let Ok(with_powers) = (Recipe { puzzle: source.clone(), options }).task() else {
         return Ok(());
     };

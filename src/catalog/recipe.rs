@@ -177,7 +177,8 @@ impl Recipe {
 
     /// A few words for a file's name. They need not tell tables apart.
     pub fn name(&self) -> String {
-        let Options { moves, metric, track, goal_moves, anywhere, any_colour, .. } = &self.options;
+        let Options { moves, metric, cost, track, goal_moves, anywhere, any_colour, .. } =
+            &self.options;
         let puzzle = match &self.puzzle {
             Source::Builtin { name } => name.clone(),
             Source::Bandaged { shape } => format!("{BANDAGED} {shape}"),
@@ -187,7 +188,7 @@ impl Recipe {
         let flags = [(anywhere, "anywhere"), (any_colour, "any colour")];
         let flags = flags.map(|(is_set, name)| is_set.then(|| name.into()));
         let goal_moves = goal_moves.as_ref().map(|list| format!("to {list}"));
-        let words = [Some(puzzle), metric, moves.clone(), track.clone(), goal_moves];
+        let words = [Some(puzzle), metric, cost.clone(), moves.clone(), track.clone(), goal_moves];
         Vec::from_iter(words.into_iter().chain(flags).flatten()).join(" ")
     }
 }

@@ -63,6 +63,18 @@ pub fn run(args: Args, ui: &Ui) -> Result {
         "steps": Value::from_iter(steps.iter().map(step)),
         "methods": Value::from_iter(methods.iter().map(method)),
     });
+    let mut shown = moves.clone();
+    if puzzle.has_costs() {
+        object["costs"] = puzzle.costs().collect();
+        for (name, cost) in shown.iter_mut().zip(puzzle.costs()) {
+            if name.contains(' ') {
+                *name = format!("({name})");
+            }
+            if cost != 1 {
+                *name = format!("{name}={cost}");
+            }
+        }
+    }
     let states = match about.states {
         States::Exact(states) => {
             object["states"] = number(states.clone());
@@ -78,7 +90,7 @@ pub fn run(args: Args, ui: &Ui) -> Result {
         format!("puzzle  {puzzle}"),
         format!("states  {states}"),
         format!("sets    {}", shortened(about.sets.iter().map(set).collect(), ", ")),
-        format!("moves   {} in {}: {}", moves.len(), about.metric, shortened(moves, " ")),
+        format!("moves   {} in {}: {}", moves.len(), about.metric, shortened(shown, " ")),
     ];
     let step = |step: &Step| {
         (step.name.clone(), if step.about.is_empty() { &step.options } else { &step.about }.clone())

@@ -58,6 +58,9 @@ pub fn export(task: &Task, format: Format) -> Result<Export, ExportError> {
         }
     }
     notes.extend(metric_note(task.options().metric));
+    if task.options().cost.is_some() {
+        notes.push("The format cannot state costs, so give them again when you read it.".into());
+    }
     notes.extend(rename(&mut moves, &rotations, format));
     notes.extend(limit_notes(puzzle, moves.len(), format));
     let written = |rotations: &[(String, Perm)]| -> Result<(String, bool), ExportError> {
@@ -107,6 +110,7 @@ fn metric_note(metric: Metric) -> Option<String> {
         Metric::Qtm | Metric::Qstm => {
             "ask for quarter turns: `-q` in twsearch, the quantum metric in twips, and qtm here"
         }
+        Metric::Axial | Metric::Slash => "ask for it again when you read the file here",
         Metric::Listed => "read it here with the metric listed; other programs add the inverses",
     };
     Some(format!("The format cannot state the metric {metric}. For the same depths, {advice}."))

@@ -47,10 +47,9 @@ impl Alphabet {
                 for rotation in frames.rotations() {
                     let perm = m.perm(puzzle).conjugate(rotation);
                     if !turns.contains_key(&perm)
-                        && let Some((turn, steps)) = puzzle.model.rotated(&m.turn, rotation)
+                        && let Some(rotated) = m.rotated(puzzle, rotation)
                     {
-                        let steps = turn.reduce(steps * m.steps);
-                        turns.insert(perm, Move { turn: turn.into_owned().into(), steps });
+                        turns.insert(perm, rotated);
                     }
                 }
             }

@@ -35,7 +35,9 @@ impl Task {
         if goal_moves.as_ref().is_some_and(|g| g.perms.is_none())
             || options.any_colour && moves_anchor
         {
-            return Self::in_fixed_frame(move_set, options);
+            return Self::in_fixed_frame(move_set, options, "this goal");
+        } else if moves_anchor && !move_set.has_even_costs {
+            return Self::in_fixed_frame(move_set, options, "these costs");
         }
         if options.any_colour {
             Self::in_any_colour(move_set, options)
@@ -44,9 +46,13 @@ impl Task {
         }
     }
 
-    /// A puzzle that is held any way keeps one piece at home. Where the goal cannot be said so,
-    /// each way to hold the puzzle is a state of its own.
-    fn in_fixed_frame(move_set: MoveSet, options: Options) -> Result<Self, PuzzleError> {
+    /// A puzzle that is held any way keeps one piece at home. Where the goal or the costs cannot be
+    /// said so, each way to hold the puzzle is a state of its own.
+    fn in_fixed_frame(
+        move_set: MoveSet,
+        options: Options,
+        cause: &str,
+    ) -> Result<Self, PuzzleError> {
         let moves = move_set.list_after(&Perm::identity(move_set.puzzle.degree()));
         let options = Options { moves, anywhere: true, centred: false, ..options };
         let move_set = MoveSet::new(move_set.puzzle, &options)?;
@@ -56,7 +62,7 @@ impl Task {
             Self::in_one_colour(move_set, options, true)
         }?;
         task.notes
-            .push("With this goal, each way to hold the puzzle is a state of its own.".into());
+            .push(format!("With {cause}, each way to hold the puzzle is a state of its own."));
         Ok(task)
     }
 

@@ -4,10 +4,11 @@
 //! place, and may start anywhere. A turn that would take it further needs a regrip first. So
 //! `R U R' U R U2 R'` has none, and `R U R U R` has one.
 
+use super::costs::read_numbers;
 use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
 use super::moves::{Move, read_list};
-use crate::notation::{excerpt, is_blank};
+use crate::notation::excerpt;
 
 const LAYERS: [(&str, u32); 9] = [
     ("R", 10),
@@ -44,22 +45,10 @@ impl Weights {
     /// The usual weights, but for those in `list`, such as `F=20,R2=12,regrip=40`.
     pub fn read(puzzle: &Puzzle, list: &str) -> Result<Self, PuzzleError> {
         let refusal = |why: String| PuzzleError::option(OptionName::Weights, why);
-        let is_gap = |c: char| c == ',' || is_blank(c);
         let turns = LAYERS.iter().map(|&(name, weight)| (name.into(), None, weight)).collect();
         let mut weights = Self { turns, other: 20, half: 5, regrip: 20 };
-        let mut rest = list.trim_matches(is_gap);
-        while !rest.is_empty() {
-            let Some((name, after)) = rest.split_once('=') else {
-                return Err(refusal(format!("{} lacks a weight, as in F=20", excerpt(rest))));
-            };
-            let after = after.trim_start_matches(is_blank);
-            let (number, after) = after.split_once(is_gap).unwrap_or((after, ""));
-            let weight = number.parse().ok().filter(|&weight| weight <= MAX_WEIGHT);
-            let weight = weight.ok_or_else(|| {
-                refusal(format!("{} is no whole number from 0 to {MAX_WEIGHT}", excerpt(number)))
-            })?;
-            weights.set(puzzle, name.trim_matches(is_blank), weight).map_err(refusal)?;
-            rest = after.trim_matches(is_gap);
+        for (name, weight) in read_numbers(list, "weight", MAX_WEIGHT).map_err(refusal)? {
+            weights.set(puzzle, name, weight).map_err(refusal)?;
         }
         Ok(weights)
     }
@@ -69,7 +58,7 @@ impl Weights {
             ("other", _) => self.other = weight,
             ("half", _) => self.half = weight,
             ("regrip", _) => self.regrip = weight,
-            (_, Ok([Move { turn, steps }])) => {
+            (_, Ok([Move { turn, steps }])) if turn.parts.is_empty() => {
                 self.turns.push((turn.name.clone(), Some(*steps).filter(|&s| s != 1), weight))
             }
             _ => return Err(format!("{} is not a turn, other, half or regrip", excerpt(name))),
@@ -77,11 +66,11 @@ impl Weights {
         Ok(())
     }
 
-    pub(super) fn cost<'a>(&self, moves: impl Iterator<Item = &'a Move>) -> u64 {
+    pub(super) fn cost<'a>(&self, puzzle: &Puzzle, moves: impl Iterator<Item = &'a Move>) -> u64 {
         // Each wrist has all the places where it can be without a further regrip.
         let (mut cost, mut wrists) = (0, [ANY_PLACE; 2]);
-        for Move { turn, steps } in moves {
-            let steps = turn.reduce(*steps);
+        for Move { turn, steps } in moves.flat_map(|m| m.turns(puzzle)) {
+            let steps = turn.reduce(steps);
             let weight = |amount| {
                 let mut turns = self.turns.iter();
                 turns.rfind(|(name, own, _)| *name == turn.name && *own == amount).map(|t| t.2)

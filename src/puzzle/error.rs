@@ -11,6 +11,8 @@ pub enum OptionName {
     Moves,
     /// What counts as one move.
     Metric,
+    /// What the moves cost.
+    Cost,
     /// The tracked pieces.
     Track,
     /// A position that counts as solved.
@@ -43,7 +45,7 @@ pub enum OptionName {
     Event,
     /// That a scramble is of a random state, and not of random moves.
     RandomState,
-    /// The turn that is free before and after a solution.
+    /// The turns that are free before and after a solution.
     Adjust,
     /// The costs of turning by hand.
     Weights,

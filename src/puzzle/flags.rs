@@ -22,13 +22,19 @@ pub struct Flag {
 
 impl Flag {
     /// All of them, in the order of the help.
-    pub const ALL: [Self; 8] = [
-        Self::new("moves", "LIST", "Only these moves and their powers, such as U,R2,F2"),
+    pub const ALL: [Self; 9] = [
+        Self::new(
+            "moves",
+            "LIST",
+            "Only these moves and their powers, such as U,R2,F2. A sequence, as in U,(R L), is one move",
+        ),
         Self::new(
             "metric",
             "METRIC",
-            "What counts as one move: htm, qtm, stm, qstm or listed [default: htm; for GAP, qtm]",
+            "What counts as one move: htm, qtm, stm, qstm, listed, axial or slash [default: htm; for \
+             GAP, qtm]",
         ),
+        Self::new("cost", "LIST", "Moves that cost more or less than 1, such as half=2,B=3,U=0"),
         Self::repeated(
             "track",
             "LIST",
@@ -101,6 +107,7 @@ impl Flags {
         match name {
             "moves" => options.moves = Some(text),
             "metric" => self.metric = Some(value.parse()?),
+            "cost" => options.cost = Some(text),
             "track" => match &mut options.track {
                 Some(list) => list.extend([",", value]),
                 None => options.track = Some(text),

@@ -9,7 +9,7 @@ use super::error::{OptionName, PuzzleError};
 use super::frames::Framing;
 use super::goal::Goal;
 use super::move_set::MoveSet;
-use super::moves::{Move, read_list};
+use super::moves::{self, Move, read_list};
 use super::options::Options;
 use super::position::{Held, Position};
 use super::task::Task;
@@ -41,25 +41,6 @@ fn refusal(message: impl ToString) -> PuzzleError {
     PuzzleError::option(OptionName::GoalMoves, message)
 }
 
-/// The parts of `list` between the commas outside brackets. Without commas, blanks part them.
-fn parts(list: &str) -> Vec<&str> {
-    let list = list.trim_matches(is_blank);
-    let inner = list.strip_prefix(['<', '⟨', '{']).and_then(|l| l.strip_suffix(['>', '⟩', '}']));
-    let split = |is_mark: fn(char) -> bool| {
-        let mut depth = 0i32;
-        let parts = inner.unwrap_or(list).split(move |c: char| {
-            depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
-            depth == 0 && is_mark(c)
-        });
-        Vec::from_iter(
-            parts.map(|part| part.trim_matches(is_blank)).filter(|part| !part.is_empty()),
-        )
-    };
-    Some(split(|c| c == ',' || c == ';'))
-        .filter(|parts| parts.len() > 1)
-        .unwrap_or_else(|| split(|c| c == ',' || c == ';' || is_blank(c)))
-}
-
 impl GoalMoves {
     /// The goal moves of `options`, if it has any.
     pub fn read(move_set: &MoveSet, options: &Options) -> Result<Option<Self>, PuzzleError> {
@@ -67,7 +48,7 @@ impl GoalMoves {
             return Ok(None);
         };
         let mut items = Vec::new();
-        for part in parts(list) {
+        for part in moves::items(list) {
             if !part.starts_with(['(', '[']) {
                 let turns = read_list(puzzle, part).map_err(refusal)?;
                 if turns.len() > 1 && part.contains(is_blank) {

@@ -185,7 +185,7 @@ impl Lister {
             text: Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" "),
             turns: made.into_iter().chain(ending.turns.iter().map(|turn| turn.number)).collect(),
             colour: None,
-            cost: weights.as_ref().map(|weights| weights.cost(by_hand)),
+            cost: weights.as_ref().map(|weights| weights.cost(self.task.puzzle(), by_hand)),
             key: ordered.iter().map(|letter| letter.rank).chain(tips.iter().map(|_| TIP)).collect(),
         }))
     }

@@ -5,7 +5,8 @@
 //! the engine's spaces, states and move numbers on the other.
 //!
 //! A *slot* is a place for a piece, and a *point* a place for one of its stickers. A *turn* is a
-//! base move such as `R`, and a *move* one of its powers that costs 1, such as `R2`.
+//! base move such as `R`, and a *move* one of its powers that the metric has, such as `R2`. A
+//! sequence that counts as one move is a turn too, which knows its *parts*.
 
 // A module imports only from those that are declared before it.
 mod error;
@@ -34,7 +35,11 @@ mod reading;
 
 mod moves;
 
+mod costs;
+
 mod frames;
+
+mod choice;
 
 mod cycles;
 

@@ -5,10 +5,12 @@ use std::sync::Arc;
 use num_integer::gcd;
 use rustc_hash::FxHashMap;
 
+use super::choice::{self, Chosen};
+use super::costs::Costs;
 use super::data::Puzzle;
 use super::error::PuzzleError;
 use super::frames::{Frames, Framing};
-use super::moves::{self, Chosen, Move};
+use super::moves::Move;
 use super::options::Options;
 use super::position::Held;
 use super::restrictions::Restrictions;
@@ -18,6 +20,11 @@ use crate::group::{Perm, Point};
 pub(super) struct MoveSet {
     pub puzzle: Arc<Puzzle>,
     pub moves: Vec<Move>,
+    /// The cost of each move, and the rule that gives it.
+    pub costs: Vec<u8>,
+    pub pricing: Costs,
+    /// Whether each move costs the same however the puzzle is held.
+    pub has_even_costs: bool,
     /// The moves from which the metric makes all of `moves`.
     pub generators: Vec<Move>,
     pub frames: Frames,
@@ -26,9 +33,19 @@ pub(super) struct MoveSet {
     units: FxHashMap<String, i64>,
 }
 
+/// Whether each of `moves` costs as much as those that the rotations make of it.
+fn are_even(puzzle: &Puzzle, moves: &[Move], costs: &[u8], frames: &Frames) -> bool {
+    let costs = FxHashMap::from_iter(moves.iter().map(|m| m.perm(puzzle)).zip(costs));
+    costs.iter().all(|(perm, cost)| {
+        let mut images = frames.rotations().iter().map(|rotation| perm.conjugate(rotation));
+        images.all(|image| costs.get(&image).is_none_or(|other| other == cost))
+    })
+}
+
 impl MoveSet {
     pub fn new(puzzle: Arc<Puzzle>, options: &Options) -> Result<Self, PuzzleError> {
-        let Chosen { moves, generators } = moves::choose(&puzzle, options)?;
+        let pricing = Costs::read(&puzzle, options)?;
+        let Chosen { moves, costs, generators, .. } = choice::choose(&puzzle, options, &pricing)?;
         let mut units = FxHashMap::default();
         for Move { turn, steps } in &moves {
             let unit = units.entry(turn.name.clone()).or_insert_with(|| turn.order());
@@ -36,7 +53,18 @@ impl MoveSet {
         }
         let (frames, restrictions) =
             (Frames::new(&puzzle, options, &moves), Restrictions::of(&puzzle));
-        Ok(Self { puzzle, moves, generators, frames, restrictions, units })
+        let has_even_costs = !pricing.names_moves() || are_even(&puzzle, &moves, &costs, &frames);
+        Ok(Self {
+            puzzle,
+            moves,
+            costs,
+            pricing,
+            has_even_costs,
+            generators,
+            frames,
+            restrictions,
+            units,
+        })
     }
 
     /// Plays a scramble turn by turn, through the full grammar.
@@ -101,18 +129,25 @@ impl MoveSet {
         self.moves.iter().map(image).collect()
     }
 
+    /// How a list has the move `m` after `rotation`.
+    fn item_after(&self, m: &Move, rotation: &Perm) -> Option<String> {
+        if rotation.is_identity() {
+            return Some(m.as_item(&self.puzzle));
+        }
+        Some(m.rotated(&self.puzzle, rotation)?.as_item(&self.puzzle))
+    }
+
     /// The moves as a list that the option `moves` takes, as they are called after `rotation`.
     pub fn list_after(&self, rotation: &Perm) -> Option<String> {
-        let name = |m: &Move| {
-            if rotation.is_identity() {
-                return Some(m.spell(&self.puzzle));
-            }
-            let (turn, steps) = self.puzzle.model.rotated(&m.turn, rotation)?;
-            Some(
-                Move { turn: turn.into_owned().into(), steps: steps * m.steps }.spell(&self.puzzle),
-            )
-        };
-        Some(self.generators.iter().map(name).collect::<Option<Vec<_>>>()?.join(","))
+        let items = self.generators.iter().map(|m| self.item_after(m, rotation));
+        Some(items.collect::<Option<Vec<_>>>()?.join(","))
+    }
+
+    /// A list for the option `cost` that names each move as it is called after `rotation`.
+    pub fn costs_after(&self, rotation: &Perm) -> String {
+        let item =
+            |(m, cost): (&Move, &u8)| Some(format!("{}={cost}", self.item_after(m, rotation)?));
+        Vec::from_iter(self.moves.iter().zip(&self.costs).filter_map(item)).join(",")
     }
 
     pub fn commute(&self, a: &Move, b: &Move) -> bool {

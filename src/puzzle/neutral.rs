@@ -108,12 +108,20 @@ impl Task {
                 if !options.moves_turn {
                     move_set.rotated_into(&task.move_set, rotation)?;
                 }
-                Some((task.move_set.rotated_into(&move_set, &rotation.inverse())?, task))
+                let moves = task.move_set.rotated_into(&move_set, &rotation.inverse())?;
+                let costs = moves.iter().map(|&number| &move_set.costs[number]);
+                if costs.eq(&task.move_set.costs) { Some((moves, task)) } else { None }
             };
             let known = std::iter::once(&step).chain(steps.iter().map(|known| &known.task));
             let found = known.cloned().find_map(numbers).or_else(|| {
-                let moves = Some(move_set.list_after(rotation).filter(|_| !options.moves_turn)?);
-                numbers(part(Options { moves, ..own.clone() }).ok()?)
+                let mut rotated = own.clone();
+                if !options.moves_turn {
+                    rotated.moves = Some(move_set.list_after(rotation)?);
+                }
+                if !move_set.has_even_costs {
+                    rotated.cost = Some(move_set.costs_after(rotation));
+                }
+                numbers(part(rotated).ok()?)
             });
             let Some((moves, task)) = found else {
                 left_out += 1;

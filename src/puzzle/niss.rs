@@ -141,7 +141,10 @@ impl Lister {
         }
         let letters = self.ordered(&letters);
         let shown = Vec::from_iter(letters.iter().map(|letter| letter.written));
-        let cost = style.weights.as_ref().map(|w| w.cost(shown.iter().map(|turn| &turn.read)));
+        let cost = style
+            .weights
+            .as_ref()
+            .map(|w| w.cost(task.puzzle(), shown.iter().map(|turn| &turn.read)));
         let mut key = own.key;
         key.extend(letters.iter().map(|letter| ON_INVERSE + letter.rank));
         key.sort_by_key(|&code| code == TIP);

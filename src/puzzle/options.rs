@@ -34,12 +34,26 @@ pub enum Metric {
     Qstm,
     /// Exactly the listed moves.
     Listed,
+    /// Any turns about one axis, as on a robot with a motor for each face.
+    Axial,
+    /// A Square-1's slash. Its other turns cost nothing.
+    Slash,
 }
 
 impl Metric {
     /// Whether slice turns are moves.
     pub(crate) fn has_slices(self) -> bool {
         matches!(self, Self::Stm | Self::Qstm)
+    }
+
+    /// Whether every power of a turn is a move.
+    pub(crate) fn has_powers(self) -> bool {
+        matches!(self, Self::Htm | Self::Stm | Self::Axial | Self::Slash)
+    }
+
+    /// Whether it is a name for some costs, so that the length of a solution is its cost.
+    pub(crate) fn is_by_cost(self) -> bool {
+        matches!(self, Self::Axial | Self::Slash)
     }
 }
 
@@ -48,7 +62,7 @@ impl FromStr for Metric {
 
     fn from_str(text: &str) -> Result<Self, String> {
         let found = Self::VARIANTS.iter().find(|m| m.to_string().eq_ignore_ascii_case(text));
-        found.copied().ok_or_else(|| "expected htm, qtm, stm, qstm or listed".into())
+        found.copied().ok_or_else(|| "expected htm, qtm, stm, qstm, listed, axial or slash".into())
     }
 }
 
@@ -56,10 +70,13 @@ impl FromStr for Metric {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Options {
-    /// Only these moves and their powers, such as `U,R2,F2`.
+    /// Only these moves and their powers, such as `U,R2,F2`. A sequence in brackets is one move.
     pub moves: Option<String>,
     /// What counts as one move.
     pub metric: Metric,
+    /// The moves that cost more or less than 1, such as `half=2,B=3,U=0`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<String>,
     /// Only these pieces matter, such as `edges:orientation,DF+DB`; or the text of a pattern.
     pub track: Option<String>,
     /// Scrambles or states that count as solved, in place of the solved puzzle.
@@ -91,19 +108,20 @@ impl Options {
     /// The arguments that ask for them, each after a blank. Their values pass through `shown`.
     pub fn flags(&self, shown: impl Fn(&str) -> String) -> String {
         let metric = (self.metric != Metric::Htm).then(|| self.metric.to_string());
-        let lists = [("moves", &self.moves), ("metric", &metric), ("track", &self.track)];
-        let mut flags = Vec::new();
-        for (flag, list) in lists {
-            flags.extend(list.iter().map(|list| format!(" --{flag} {}", shown(list))));
-        }
-        flags.extend(self.goals.iter().map(|goal| format!(" --goal \"{}\"", shown(goal))));
-        flags.extend(self.goal_moves.iter().map(|list| {
+        let quoted = |flag: &str, list: &String| {
             if list.contains([' ', '(', '\'']) {
-                format!(" --goal-moves \"{}\"", shown(list))
+                format!(" --{flag} \"{}\"", shown(list))
             } else {
-                format!(" --goal-moves {}", shown(list))
+                format!(" --{flag} {}", shown(list))
             }
-        }));
+        };
+        let mut flags = Vec::new();
+        for (flag, list) in [("moves", &self.moves), ("metric", &metric), ("cost", &self.cost)] {
+            flags.extend(list.iter().map(|list| quoted(flag, list)));
+        }
+        flags.extend(self.track.iter().map(|list| format!(" --track {}", shown(list))));
+        flags.extend(self.goals.iter().map(|goal| format!(" --goal \"{}\"", shown(goal))));
+        flags.extend(self.goal_moves.iter().map(|list| quoted("goal-moves", list)));
         flags.extend((self.anywhere || self.centred).then(|| " --anywhere".into()));
         flags.extend(self.any_colour.then(|| " --any-colour".into()));
         flags.concat()

@@ -6,11 +6,12 @@
 use std::sync::Arc;
 
 use super::centres::Centres;
+use super::choice;
 use super::data::Puzzle;
 use super::error::{OptionName, PuzzleError};
 use super::frames::Framing;
-use super::moves::{self, Move};
-use super::options::Options;
+use super::moves::Move;
+use super::options::{Metric, Options};
 use super::steps::Steps;
 use super::task::Task;
 use crate::notation::{Kind, excerpt};
@@ -47,7 +48,7 @@ impl Steps {
     }
 
     /// The name of the first step that comes to the options of `task`, given their metric, their
-    /// moves and whether any colour counts.
+    /// costs, their moves and whether any colour counts.
     pub fn name_of(&self, task: &Task) -> Option<String> {
         let own = task.options();
         let Options { metric, any_colour, .. } = *own;
@@ -59,7 +60,8 @@ impl Steps {
                 continue;
             }
             let moves = own.moves.clone().filter(|_| step.options.moves.is_none());
-            let asked = Options { moves, metric, any_colour, ..Options::default() };
+            let cost = own.cost.clone();
+            let asked = Options { moves, metric, cost, any_colour, ..Options::default() };
             let built = self.task(task.move_set.puzzle.clone(), Some(&step.name), asked);
             if built.is_ok_and(|(options, _)| options == *own) {
                 return Some(step.name.clone());
@@ -94,7 +96,7 @@ impl Steps {
 
 /// Whether the moves change how the puzzle is held: they shift its fixed centres, or are rotations.
 fn turns_over(puzzle: &Puzzle, options: &Options) -> Result<bool, PuzzleError> {
-    let units = moves::units(puzzle, options)?;
+    let units = choice::units(puzzle, options)?;
     if puzzle.has_fixed_centres() {
         return Ok(units.iter().flat_map(Move::moved_points).any(|p| puzzle.anchor.contains(&p)));
     }
@@ -131,6 +133,15 @@ impl Task {
             }
             _ => "it would change nothing: the moves can solve these pieces in only one place",
         })
+    }
+
+    /// Refuses costs that would not do as they say.
+    pub fn check_costs(&self) -> Result<(), PuzzleError> {
+        if self.options().metric == Metric::Axial && self.tips.matter() {
+            let why = "axial cannot join a tip's turn to another, so track only the other pieces";
+            return Err(PuzzleError::option(OptionName::Metric, why));
+        }
+        self.move_set.pricing.refuse_strangers(self.puzzle(), &self.move_set.moves)
     }
 
     /// Refuses a list of pieces that the puzzle's own moves always leave solved.

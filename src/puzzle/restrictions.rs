@@ -36,7 +36,10 @@ impl Restrictions {
     fn layer(&self, puzzle: &Puzzle, turn: &Turn) -> Vec<bool> {
         let mut layer = vec![false; self.ranges.len()];
         let moved = turn.points().iter().map(|&p| self.slot(p));
-        let on_axis = puzzle.axis_slots.iter().filter(|(name, _)| *name == turn.name);
+        let turns = |name: &String| {
+            *name == turn.name || turn.parts.iter().any(|(part, _)| part.name == *name)
+        };
+        let on_axis = puzzle.axis_slots.iter().filter(|(name, _)| turns(name));
         for slot in moved.chain(on_axis.map(|&(_, slot)| slot)) {
             layer[slot] = true;
         }

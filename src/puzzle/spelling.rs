@@ -6,7 +6,7 @@ use super::error::PuzzleError;
 use super::fast_reader::Swaps;
 use super::frames::Framing;
 use super::move_set::MoveSet;
-use super::moves::Move;
+use super::moves::{Move, merged};
 use crate::notation::excerpt;
 
 /// One of the space's moves, as it is written in one frame.
@@ -68,27 +68,28 @@ impl MoveSet {
         let next = |m: &Move| frames.number(&perm(m).inverse().then(&wanted));
         let rotated = match frame {
             0 => Some(chosen.clone()),
-            _ => (puzzle.model.rotated(&chosen.turn, &rotation.inverse())).map(|(turn, steps)| {
-                Move { turn: Arc::new(turn.into_owned()), steps: steps * chosen.steps }
-            }),
+            _ => chosen.rotated(puzzle, &rotation.inverse()),
         };
-        let is_listed = |m: &&Move| self.moves.iter().any(|known| known.turn.name == m.turn.name);
+        let is_listed = |m: &&Move| {
+            m.is_sequence() || self.moves.iter().any(|known| known.turn.name == m.turn.name)
+        };
         // The skewb's notation has names for only half its corners, which suffice held any way.
         let listed =
             || self.moves.iter().find(|m| frames.framing == Framing::AnyWay && next(m).is_some());
-        let real = rotated.as_ref().filter(is_listed).or_else(listed).or(rotated.as_ref())?;
+        let mut real = rotated.as_ref().filter(is_listed).or_else(listed).or(rotated.as_ref())?;
+        if real.is_sequence() {
+            // Rotating `R L` can give `L R`.
+            let wanted = perm(real);
+            real = self.moves.iter().find(|m| perm(m) == wanted).unwrap_or(real);
+        }
         let (text, mut turns) = (real.spell(puzzle), Vec::new());
         let walked = puzzle.walk(&text, |turn, steps, _| {
-            // `(g1)2` is read as `g1 g1`.
-            match turns.last_mut().filter(|last: &&mut Move| last.turn.name == turn.name) {
-                Some(last) => last.steps = turn.reduce(last.steps + steps),
-                None => {
-                    turns.push(Move { turn: Arc::new(turn.clone()), steps: turn.reduce(steps) })
-                }
-            }
+            turns.push(Move { turn: Arc::new(turn.clone()), steps });
             Ok(())
         });
-        let read = turns.pop().filter(|_| walked.is_ok() && turns.is_empty())?;
+        walked.ok()?;
+        // `(g1)2` is read as `g1 g1`.
+        let read = Move::sequence(puzzle, &merged(turns));
         Some(WrittenMove {
             number,
             text,

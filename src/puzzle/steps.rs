@@ -207,6 +207,7 @@ impl Steps {
             moves_turn: any_colour && own.moves.is_some(),
             moves: options.moves.or(own.moves.clone()),
             metric: if options.metric == self.usual_metric { own.metric } else { options.metric },
+            cost: options.cost.or(own.cost.clone()),
             track: options.track.or(own.track.clone()),
             goal_moves: options.goal_moves.or(own.goal_moves.clone()),
             anywhere: options.anywhere || own.anywhere,

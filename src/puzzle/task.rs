@@ -115,6 +115,7 @@ impl Task {
         let spellings = Spellings::new(&move_set);
         let tips = Tips::new(puzzle, &options, &goals[0].perm);
         let words = (spellings.names().iter().zip(moves))
+            .filter(|(_, m)| !m.is_sequence())
             .map(|(name, m)| (name.as_str(), Swaps::new(&m.turn, m.steps)));
         // The fast reader tests no turn, and follows no rotation.
         let is_simple = blocking.is_none() && puzzle.degree() <= FAST_POINTS;
@@ -164,6 +165,7 @@ impl Task {
             blocking: self.blocking.clone(),
             ..Space::default()
         }
+        .with_costs(self.move_set.costs.clone())
     }
 
     pub(super) fn shrunken(&self) -> &(Space, Projection) {
@@ -235,6 +237,21 @@ impl Task {
         generators.map(|m| (m.turn.spell(m.steps), m.perm(self.puzzle()))).collect()
     }
 
+    /// Whether a solution has a cost to tell, beside the number of its turns.
+    pub fn has_costs(&self) -> bool {
+        self.options.cost.is_some() || self.options.metric.is_by_cost() || self.has_sequences()
+    }
+
+    /// Whether some move is several turns.
+    pub fn has_sequences(&self) -> bool {
+        self.move_set.moves.iter().any(|m| m.is_sequence())
+    }
+
+    /// The length of a solution that has so many `moves` and this `cost`.
+    pub fn length(&self, moves: usize, cost: usize) -> usize {
+        if self.options.metric.is_by_cost() { cost } else { moves }
+    }
+
     /// Whether more than one position counts as solved, apart from how it is held.
     pub fn has_further_goals(&self) -> bool {
         self.goals.len() > 1 || !self.goal_moves.is_empty() || !self.rotated_steps.is_empty()
@@ -253,7 +270,15 @@ impl Task {
 
     /// A note, if the scramble that made `held` may not do as a user expects.
     pub fn note(&self, held: &Held) -> Option<&'static str> {
-        let is_fixed = self.options.fixes_frame() && self.move_set.frames.framing.renames_moves();
+        let MoveSet { puzzle, frames, .. } = &self.move_set;
+        if !self.move_set.has_even_costs && frames.of(puzzle, held).is_some_and(|frame| frame != 0)
+        {
+            return Some(
+                "A cost belongs to the layer that has its name before any rotation. The solution \
+                 is spelled for the puzzle as it is held, so that layer may have another name there.",
+            );
+        }
+        let is_fixed = self.options.fixes_frame() && frames.framing.renames_moves();
         (held.ends_in_rotation && is_fixed).then_some(
             "The frame is fixed where moves or pieces are listed, so a final rotation does not \
              change the state. It only renames the moves that follow.",

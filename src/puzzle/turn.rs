@@ -1,5 +1,7 @@
 //! Base moves and their powers: their permutations and their spelling.
 
+use std::sync::Arc;
+
 use num_integer::gcd;
 
 use crate::group::{Perm, Point};
@@ -26,6 +28,8 @@ pub struct Turn {
     /// The points of all cycles, one cycle after another, and the length of each cycle.
     points: Vec<Point>,
     lengths: Vec<u16>,
+    /// If it is a sequence, each of its turns with a number of steps.
+    pub parts: Vec<(Arc<Turn>, i64)>,
 }
 
 impl Turn {
@@ -40,7 +44,8 @@ impl Turn {
             points.extend(cycle);
             lengths.push(cycle.len() as u16);
         }
-        Self { name: name.into(), rotation, spelling: Spelling::Suffix, points, lengths }
+        let name = name.into();
+        Self { name, rotation, spelling: Spelling::Suffix, points, lengths, parts: Vec::new() }
     }
 
     /// The same move, written another way.
@@ -51,6 +56,17 @@ impl Turn {
     /// The base move that does `perm`.
     pub fn from_perm(name: impl Into<String>, perm: &Perm, rotation: bool) -> Self {
         Self::new(name, &perm.cycles(), rotation)
+    }
+
+    /// The sequence of `parts`, which does `perm`.
+    pub fn of_parts(name: String, perm: &Perm, parts: Vec<(Arc<Self>, i64)>) -> Self {
+        let rotation = parts.iter().any(|(turn, _)| turn.rotation);
+        Self { parts, ..Self::from_perm(name, perm, rotation) }
+    }
+
+    /// Whether the order of this turn and `other` makes no difference.
+    pub fn commutes_with(&self, other: &Self, degree: usize) -> bool {
+        crate::canonical::commute(&self.perm(degree), &self.points, &other.perm(degree))
     }
 
     /// Makes it turn the other way.

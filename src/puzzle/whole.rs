@@ -1,10 +1,11 @@
 //! A task on all the points of its puzzle and with its real turns, as a chain of phases sees it.
 
+use super::choice;
+use super::costs::Costs;
 use super::error::PuzzleError;
 use super::frames::Framing;
 use super::goal_moves::GoalMoves;
 use super::mask;
-use super::moves;
 use super::options::Options;
 use super::position::Held;
 use super::task::Task;
@@ -20,13 +21,13 @@ impl Task {
 
     /// The options for the same moves and frame, with every piece tracked and only the first goal.
     pub fn whole_options(&self) -> Options {
-        let Options { moves, metric, goals, centred, .. } = self.options().clone();
+        let Options { moves, metric, cost, goals, centred, .. } = self.options().clone();
         let is_fixed = moves.is_none() && self.move_set.frames.framing == Framing::ByRotations;
         let sets = Vec::from_iter(self.puzzle().sets.iter().map(|set| set.name.as_str()));
         let is_scramble = self.goals[0].scramble.as_ref().is_some_and(|moves| !moves.is_empty());
         let goals = goals.into_iter().take(is_scramble.into()).collect();
         let track = is_fixed.then(|| sets.join(","));
-        Options { moves, metric, track, goals, centred, ..Options::default() }
+        Options { moves, metric, cost, track, goals, centred, ..Options::default() }
     }
 
     /// Whether it asks for less than the whole puzzle.
@@ -92,7 +93,8 @@ impl Task {
     /// The turns of a list such as `U,R2`, with all their powers.
     pub fn powers_of(&self, list: &str) -> Result<Vec<Perm>, PuzzleError> {
         let options = Options { moves: Some(list.into()), ..Options::default() };
-        let chosen = moves::choose(self.puzzle(), &options)?;
+        let chosen =
+            choice::choose(self.puzzle(), &options, &Costs::read(self.puzzle(), &options)?)?;
         Ok(chosen.moves.iter().map(|m| m.perm(self.puzzle())).collect())
     }
 

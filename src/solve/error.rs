@@ -42,6 +42,8 @@ pub enum SolveError {
     OtherMetric { found: Metric, needed: Metric },
     #[error("this way of solving finds single solutions, and no lists")]
     NoLists,
+    #[error("solving does not follow costs yet")]
+    NoCosts,
     #[error("the 3x3x3's search finds no solutions of more than {0} moves")]
     TooLong(usize),
     #[error("this puzzle cannot be solved piece by piece: {0}")]

@@ -31,6 +31,9 @@ pub struct Solver {
 impl Solver {
     /// A solver that uses `table`, or else chooses for itself. No table is loaded or built yet.
     pub fn new(subject: Subject, table: Option<Table>, config: Config) -> Result<Self> {
+        if subject.task.moving_space().has_costs() {
+            return Err(SolveError::NoCosts);
+        }
         let given = match table {
             None => Given::Nothing,
             Some(table) if !table.header().is_exact() => {
@@ -52,6 +55,9 @@ impl Solver {
         steps: &Steps,
         config: Config,
     ) -> Result<Self> {
+        if subject.task.moving_space().has_costs() {
+            return Err(SolveError::NoCosts);
+        }
         let file = ChainFile::read(text)?.without_steps(steps, &subject.task)?;
         phases::check(&subject.task, &file)?;
         Ok(Self::with(subject, Given::Chain(file.into()), config))

@@ -134,6 +134,16 @@ impl Space {
         self.costs.get(turn).copied().unwrap_or(1)
     }
 
+    /// The cost of all of `turns`.
+    pub fn cost_of(&self, turns: &[usize]) -> usize {
+        turns.iter().map(|&turn| usize::from(self.cost(turn))).sum()
+    }
+
+    /// Whether some move costs nothing. A state of depth 0 then need not be a goal.
+    pub fn has_free_moves(&self) -> bool {
+        self.costs.contains(&0)
+    }
+
     /// Whether some move costs more or less than 1.
     pub fn has_costs(&self) -> bool {
         !self.costs.is_empty()

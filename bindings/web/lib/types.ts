@@ -21,7 +21,7 @@ export type ErrorKind =
   /** A file that is not there. */
   | "io";
 
-export type Metric = "htm" | "qtm" | "stm" | "qstm" | "listed";
+export type Metric = "htm" | "qtm" | "stm" | "qstm" | "listed" | "axial" | "slash";
 
 /** Which table of a puzzle is meant. Each is the command line's flag of that name. */
 export interface PuzzleOptions {
@@ -31,10 +31,12 @@ export interface PuzzleOptions {
   step?: string;
   /** The text of a file with steps of one's own. */
   steps?: string;
-  /** Only these moves and their powers: `U,R2,F2`. */
+  /** Only these moves and their powers: `U,R2,F2`. A sequence, as in `U,(R L)`, is one move. */
   moves?: string;
   /** What counts as one move. */
   metric?: Metric;
+  /** The moves that cost more or less than 1: `half=2,B=3,U=0`. */
+  cost?: string;
   /** Only these pieces matter: `DF,DR,DB,DL`. */
   track?: string;
   /** Scrambles or states that count as solved, in place of the solved puzzle. */

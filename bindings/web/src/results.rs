@@ -43,6 +43,7 @@ pub fn recipe(text: &str) -> Value {
         "shape": puzzle["shape"],
         "moves": given["moves"],
         "metric": given["metric"],
+        "cost": given["cost"],
         "track": given["track"],
         "goals": given["goals"],
         "goalMoves": given["goal_moves"],

@@ -22,10 +22,10 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// `None` unless `space` is the whole 3x3x3, with moves that belong to one of the four metrics
-    /// and leave the centres where they are.
+    /// `None` unless `space` is the whole 3x3x3, with moves that belong to one of the four metrics,
+    /// cost 1 each and leave the centres where they are.
     pub fn new(space: &Space) -> Option<Self> {
-        if !(1..=POINTS).contains(&space.degree()) {
+        if !(1..=POINTS).contains(&space.degree()) || space.has_costs() {
             return None;
         }
         let geometry = Geometry::get();

@@ -75,7 +75,7 @@ impl Subgroup {
             Metric::Qtm => qtm,
             Metric::Stm => stm,
             Metric::Qstm => qstm,
-            Metric::Htm | Metric::Listed => htm,
+            _ => htm,
         }
     }
 

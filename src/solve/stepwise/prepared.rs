@@ -47,6 +47,9 @@ impl Stepwise {
         named: &Steps,
         config: &Config,
     ) -> Result<Self> {
+        if subject.task.moving_space().has_costs() {
+            return Err(crate::solve::SolveError::NoCosts);
+        }
         let mut file = ChainFile::read(text)?;
         if !file.passes.is_empty() {
             return Err(ChainError::Syntax("a method can have no [[pass]]".into()).into());

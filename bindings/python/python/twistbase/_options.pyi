@@ -13,7 +13,8 @@ AnyMethod: TypeAlias = Texts | Method
 
 class PuzzleOptions(TypedDict, total=False):
     moves: Texts | None
-    metric: Literal["htm", "qtm", "stm", "qstm", "listed"] | None
+    metric: Literal["htm", "qtm", "stm", "qstm", "listed", "axial", "slash"] | None
+    cost: Texts | None
     track: Texts | None
     goal: Texts | None
     goal_moves: Texts | None
