@@ -19,7 +19,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 Perm = list[int]
-EXTENSIONS = {"subsets", "held", "cosets", "goal-subgroups", "differences"}
+EXTENSIONS = {"subsets", "held", "cosets", "goal-subgroups", "differences", "sides", "costs"}
 
 
 def then(first: Perm, second: Perm) -> Perm:
@@ -58,6 +58,9 @@ class Listed:
         self.values = {self.feature(r): (n, inverse(r)) for n, r in enumerate(representatives)}
 
     def feature(self, state: Perm) -> Hashable:
+        if self.digit.get("sign"):
+            pairs = (p for block in self.digit["blocks"] for p in itertools.combinations(block, 2))
+            return sum(state[a] > state[b] for a, b in pairs) % 2
         places = [frozenset(state[point] for point in block) for block in self.digit["blocks"]]
         if "trades" in self.digit:
             return frozenset(rearranged(tuple(places), self.digit["trades"]))
@@ -117,12 +120,21 @@ class Index:
             node = edges[colouring[point]]
         return rank
 
+    def released(self, state: Perm) -> Perm:
+        held = self.index["held"]
+        released = list(range(len(held["space"]["slots"])))
+        for home, place in zip(held["points"], state, strict=True):
+            released[home] = held["points"][place]
+        return released
+
+    def side(self, state: Perm) -> int:
+        if self.held:
+            return int(self.held.side(self.released(state)))
+        return self.digits[0].read(state)[0]
+
     def entry(self, state: Perm) -> int:
         if self.held:
-            points, released = self.index["held"]["points"], list(range(len(self.held.colours)))
-            for home, place in zip(points, state, strict=True):
-                released[home] = points[place]
-            return int(self.held.entry(released))
+            return int(self.held.entry(self.released(state)))
         reduction = self.index["reduction"]
         if not reduction:
             return self.rank(state)
@@ -152,7 +164,8 @@ class Table:
             raise SystemExit(f"this reader lacks the extension {min(unknown)}")
         self.start = len(self.data) - payload
         self.space, self.index = about["space"], Index(about["index"], about["space"], needs)
-        self.width = {"2bit": 2, "nibble": 4, "byte": 8}.get(about["encoding"]["name"], 0)
+        widths = {"1bit": 1, "2bit": 2, "nibble": 4, "byte": 8}
+        self.width = widths.get(about["encoding"]["name"], 0)
         if not self.width:
             raise SystemExit("this reader takes only tables of depths, and no pattern databases")
         self.goals = {self.index.rank(goal) for goal in self.space["goals"]}
@@ -168,7 +181,8 @@ class Table:
 
     def code(self, state: Perm) -> int:
         byte, shift = divmod(self.index.entry(state) * self.width, 8)
-        return int(self.data[self.start + byte]) >> shift & (1 << self.width) - 1
+        stored = int(self.data[self.start + byte]) >> shift & (1 << self.width) - 1
+        return 2 * stored + self.index.side(state) if self.width == 1 else stored
 
     def allows(self, state: Perm, move: int) -> bool:
         rule = self.space["blocking"] or {}
@@ -191,7 +205,7 @@ class Table:
             return self.code(state)
         steps = 0
         while not self.is_goal(state):
-            nearer = (self.code(state) - 1) % 3
+            nearer = (self.code(state) - 1) % (4 if self.width == 1 else 3)
             state = next(other for other in self.neighbours(state) if self.code(other) == nearer)
             steps += 1
         return steps

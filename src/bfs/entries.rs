@@ -144,7 +144,7 @@ impl Stepper for EntryStepper<'_> {
         &mut self.all_rows
     }
 
-    fn sources(&self, _: Range<usize>, _: &[u32], note: &(dyn Fn(usize) + Sync)) {
+    fn sources(&self, _: Range<usize>, _: &Level, note: &(dyn Fn(usize) + Sync)) {
         (0..self.layout.runs() as usize).for_each(note);
     }
 

@@ -157,15 +157,6 @@ impl Plan {
         let files = self.resident.map(|_| Files { folder, block, kept });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());
         let turns = Turns::of(index);
-        let windows = if options.cluster.is_alone() {
-            Vec::new()
-        } else {
-            shares.windows(self.fetched, |note| {
-                let length = stepper.row_bytes();
-                let rows = search::rows_in(&shares.own(), length);
-                stepper.sources(rows, &turns.all, &|row| note(row * length..(row + 1) * length));
-            })?
-        };
         let kinds = (options.detail.residues(turns.has_costs), self.method() == StepMethod::States);
         let planes = Planes::new(self.layout, shares, kinds, files);
         let mut search = Bfs {
@@ -178,7 +169,7 @@ impl Plan {
             knows_frontier: true,
             planes: planes.map_err(BfsError::Planes)?,
             resident: self.resident,
-            windows,
+            fetched: self.fetched,
             minima: search::fresh_minima(options.detail, index.entries())
                 .map_err(BfsError::Planes)?,
             tallies: search::Tallies::default(),

@@ -196,6 +196,8 @@ impl Plan {
         if ranks > 1 {
             // A push reads two planes of its sources.
             let read = 1 + u64::from(stepping.method == StepMethod::States);
+            // Among more than two ranks, a window is also held packed, to send and as received.
+            let read = read + if ranks > 2 { 2 } else { 0 };
             let room = budget.max(2 * RESERVE).saturating_sub(memory) / read;
             fetched = room.clamp(share.div_ceil(8), share);
             (memory, windows) =
@@ -229,8 +231,9 @@ impl Plan {
         let repeated = if layout.runs() == 1 { 0.8 } else { 0.25 };
         let slowdown =
             1.0 + window.map_or(0.0, |_| 0.4) + repeated * windows.saturating_sub(1) as f64;
-        // About ten levels have a frontier that is too large to send as a list.
-        let sending = 10.0 * (layout.bytes() - share) as f64 / NETWORK_SPEED;
+        // About ten levels have a frontier that is too large to pack well.
+        let wanted = (layout.bytes() - share).min(share * index.space().moves.len() as u64);
+        let sending = 10.0 * wanted as f64 / NETWORK_SPEED;
         let one_core = stepping.nanoseconds * slowdown / 1e9;
         let room =
             table_allowance(layout.entries).max(stepping.table_bytes).min(2 * RESERVE + budget / 2);

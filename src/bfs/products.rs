@@ -78,7 +78,7 @@ pub fn run_product(
         knows_frontier: true,
         planes: Planes::new(layout, shares, (3, false), None).map_err(BfsError::Planes)?,
         resident: None,
-        windows: Vec::new(),
+        fetched: 0,
         minima: Pages::zeroed(0).map_err(BfsError::Planes)?,
         tallies: Tallies::default(),
         resumes_in_place: false,

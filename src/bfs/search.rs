@@ -64,8 +64,8 @@ pub struct Bfs<'a> {
     pub planes: Planes,
     /// Where the planes are files, how many of their bytes may be held at a time.
     pub resident: Option<usize>,
-    /// In a cluster, the windows in which this rank reads the frontier.
-    pub windows: Vec<Window>,
+    /// In a cluster, how many bytes of the other ranks' frontier may be held at a time.
+    pub fetched: usize,
     /// For each line of a window, the least depth in it so far, and at most the base.
     pub minima: Pages,
     pub tallies: Tallies,
@@ -154,8 +154,12 @@ impl Bfs<'_> {
     /// Adds up what all ranks have found in `level`, and tells each where the frontier now is.
     pub(super) fn gather(&mut self, level: Level) -> Result<Found, BfsError> {
         let shares = &self.planes.shares;
+        let mut own = level.finish();
+        // The shares are in order, so a rank lists only as many as those before it leave room for.
+        let before: u64 = shares.cluster.gather(own.entries)?[..shares.cluster.rank()].iter().sum();
+        own.least.truncate((LISTED as u64).saturating_sub(before) as usize);
         let mut found = Found::default();
-        shares.cluster.gather(level.finish())?.into_iter().for_each(|own| found.add(own));
+        shares.cluster.gather(own)?.into_iter().for_each(|own| found.add(own));
         let rows = rows_in(&shares.own(), self.stepper.row_bytes());
         let (flags, own) = (self.stepper.frontier_rows(), rows_in(&rows, 8));
         flags[..own.start].fill(0);
@@ -239,16 +243,19 @@ impl Bfs<'_> {
     fn step_share(&mut self, level: &Level) -> Result<(), BfsError> {
         let (shares, held) = (self.planes.shares.clone(), self.planes_read(level));
         let (own, layout, row_bytes) = (shares.own(), self.planes.layout, self.stepper.row_bytes());
+        let (windows, is_shared) = shares.windows(self.fetched, |note| {
+            let note_row = |row: usize| note(row * row_bytes..(row + 1) * row_bytes);
+            self.stepper.sources(rows_in(&own, row_bytes), level, &note_row);
+        })?;
         let entries = layout.entry_at(own.end) - layout.entry_at(own.start);
-        self.progress.begin(&self.stage(), entries * self.windows.len() as u64, "entries");
-        // A word that is sent with its place takes 16 bytes. It is added to what was fetched before,
-        // which does no harm unless there are costs.
-        let is_sparse = 32 * self.tallies.visited < layout.bytes() && !self.turns.has_costs;
-        for Window { sources, fetched } in &self.windows {
+        self.progress.begin(&self.stage(), entries * windows.len() as u64, "entries");
+        // Packing is quick where a plane is nearly empty, and pays where several ranks want each part.
+        let is_packed = is_shared || 32 * self.tallies.visited < layout.bytes();
+        for Window { sources, fetched } in &windows {
             let planes = self.planes.numbered(&held).map(|plane| Array::plane(plane));
             let marks = self.stepper.frontier_marks();
             let marks = marks.map(|(bytes, each)| Array { bytes, scale: (each, row_bytes) });
-            shares.fetch(fetched, planes.chain(marks).collect(), is_sparse)?;
+            shares.fetch(fetched, planes.chain(marks).collect(), is_packed)?;
             if !own.is_empty() && !sources.is_empty() {
                 let pass = Pass { targets: own.clone(), sources: sources.clone() };
                 self.stepper.step(&mut self.planes, &pass, level);

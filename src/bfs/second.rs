@@ -286,9 +286,9 @@ impl Stepper for MapStepper<'_> {
         &mut self.has_frontier
     }
 
-    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
+    fn sources(&self, rows: Range<usize>, level: &Level, note: &(dyn Fn(usize) + Sync)) {
         rows.into_par_iter().for_each_init(Worker::default, |worker, row| {
-            self.for_sources(row, turns, worker, |_, source, _| note(source));
+            self.for_sources(row, level.turns, worker, |_, source, _| note(source));
         });
     }
 

@@ -7,9 +7,11 @@ use std::io;
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
+use indexmap::IndexMap;
 use rayon::prelude::*;
 
 use crate::cluster::Cluster;
+use crate::sys::zstd;
 
 /// About the most bytes of a grain: a huge page.
 const GRAIN: usize = 2 << 20;
@@ -52,7 +54,7 @@ pub fn overlap(a: &Range<usize>, b: &Range<usize>) -> Range<usize> {
 impl Shares {
     /// Shares of planes of `length` bytes, which may be cut at multiples of `unit`.
     pub fn new(cluster: &Cluster, length: usize, unit: usize) -> Self {
-        let grain = (length / (16 * cluster.ranks())).clamp(1, GRAIN).next_multiple_of(unit);
+        let grain = (length / (64 * cluster.ranks())).clamp(1, GRAIN).next_multiple_of(unit);
         Self { cluster: cluster.clone(), grain, length }
     }
 
@@ -75,12 +77,13 @@ impl Shares {
     }
 
     /// The windows that cover this rank's sources, each with at most about `room` bytes to fetch.
-    /// `sources` calls its argument with the bytes of each. All ranks get as many windows.
+    /// `sources` calls its argument with the bytes of each. All ranks get as many windows. Also says
+    /// whether a byte goes to more than two ranks, on average.
     pub fn windows(
         &self,
         room: usize,
         sources: impl FnOnce(&(dyn Fn(Range<usize>) + Sync)),
-    ) -> io::Result<Vec<Window>> {
+    ) -> io::Result<(Vec<Window>, bool)> {
         let needed = Vec::from_iter((0..self.grains()).map(|_| AtomicBool::new(false)));
         sources(&|bytes| {
             let grains = &needed[bytes.start / self.grain..bytes.end.div_ceil(self.grain)];
@@ -90,30 +93,30 @@ impl Shares {
         let is_fetched = |grain: &usize| !own.contains(grain) && needed[*grain].load(Relaxed);
         let (all, most) = (0..self.grains(), room.div_ceil(self.grain));
         // Each rank starts at its own share, so that they do not all ask the same one at once.
-        let start = if all.clone().filter(is_fetched).count() <= most { 0 } else { own.start };
+        let count = all.clone().filter(is_fetched).count();
+        let start = if count <= most { 0 } else { own.start };
         let mut windows = Vec::new();
         for mut left in [start..all.end, 0..start] {
             while !left.is_empty() {
                 let end = left.clone().filter(is_fetched).nth(most.max(1)).unwrap_or(left.end);
                 let grains = std::mem::replace(&mut left.start, end)..end;
-                let fetched = Vec::from_iter(grains.clone().filter(is_fetched));
-                let runs = fetched.chunk_by(|a, b| a + 1 == *b);
-                let fetched = runs.map(|run| self.bytes(run[0]..run[0] + run.len())).collect();
+                let fetched = grains.clone().filter(is_fetched);
+                let fetched = fetched.map(|grain| self.bytes(grain..grain + 1)).collect();
                 windows.push(Window { sources: self.bytes(grains), fetched });
             }
         }
-        let count = self.cluster.gather(windows.len())?.into_iter().max();
-        windows.resize(count.unwrap_or(0), Window::default());
-        Ok(windows)
+        let ranks = self.cluster.gather((windows.len(), count))?;
+        windows.resize(ranks.iter().map(|rank| rank.0).max().unwrap_or(0), Window::default());
+        Ok((windows, ranks.iter().map(|rank| rank.1).sum::<usize>() > 2 * all.end))
     }
 
     /// Copies the ascending `wanted` bytes of each of `arrays` from the ranks that hold them. Where
-    /// all ranks say `is_sparse`, only the words that are not 0 are sent, with their places.
+    /// all ranks say `is_packed`, they are sent through zstd.
     pub fn fetch(
         &self,
         wanted: &[Range<usize>],
         arrays: Vec<Array>,
-        is_sparse: bool,
+        is_packed: bool,
     ) -> io::Result<()> {
         let (cluster, own) = (&self.cluster, self.own());
         if cluster.is_alone() {
@@ -129,15 +132,6 @@ impl Shares {
         let asked = cluster.swap_lists(&requests)?;
         for Array { bytes, scale } in arrays {
             let range = |&[start, end]: &[usize; 2]| scaled(&(start..end), scale);
-            if is_sparse {
-                let list = |asked: &Vec<_>| list_words(bytes, asked.iter().map(range).collect());
-                let lists = cluster.swap_lists(&Vec::from_iter(asked.iter().map(list)))?;
-                for [at, word] in lists.into_iter().flatten() {
-                    let places = bytes[at as usize..].iter_mut();
-                    places.zip(word.to_le_bytes()).for_each(|(place, byte)| *place |= byte);
-                }
-                continue;
-            }
             let own = scaled(&own, scale);
             let (below, rest) = bytes.split_at_mut(own.start);
             let (held, above) = rest.split_at_mut(own.len());
@@ -154,7 +148,11 @@ impl Shares {
                     receives.push((rank, place));
                 }
             }
-            cluster.exchange(&sends, &mut receives)?;
+            if is_packed {
+                exchange_packed(cluster, &sends, receives)?;
+            } else {
+                cluster.exchange(&sends, &mut receives)?;
+            }
         }
         Ok(())
     }
@@ -177,18 +175,27 @@ impl Shares {
     }
 }
 
-/// The place and the value of each 8 bytes in these `parts` of `bytes` that are not all 0.
-fn list_words(bytes: &[u8], parts: Vec<Range<usize>>) -> Vec<[u64; 2]> {
-    let pieces = parts.into_par_iter().flat_map(|part| {
-        let starts = part.clone().into_par_iter().step_by(GRAIN / 8);
-        starts.map(move |start| start..part.end.min(start + GRAIN / 8))
-    });
-    let list = |piece: Range<usize>| {
-        let ((whole, rest), mut last) = (bytes[piece.clone()].as_chunks(), [0; 8]);
-        last[..rest.len()].copy_from_slice(rest);
-        let words = whole.iter().copied().chain([last]).map(u64::from_le_bytes);
-        let placed = words.zip(piece.step_by(8)).map(|(word, at)| [at as u64, word]);
-        Vec::from_iter(placed.filter(|[_, word]| *word != 0))
-    };
-    pieces.flat_map_iter(list).collect()
+/// [`Cluster::exchange`] through zstd. A part that several ranks want is packed once.
+fn exchange_packed(
+    cluster: &Cluster,
+    sends: &[(usize, &[u8])],
+    receives: Vec<(usize, &mut [u8])>,
+) -> io::Result<()> {
+    let place = |part: &[u8]| (part.as_ptr() as usize, part.len());
+    let parts: IndexMap<_, _> = sends.iter().map(|&(_, part)| (place(part), part)).collect();
+    let pack = |part: &[u8]| zstd::compressor(1)?.compress(part);
+    let frames = Vec::from_iter(parts.values().copied()).into_par_iter();
+    let frames: io::Result<Vec<_>> = frames.map(pack).collect();
+    let frames = IndexMap::<_, _>::from_iter(parts.keys().zip(frames?));
+    let sends = Vec::from_iter(sends.iter().map(|&(rank, part)| (rank, &frames[&place(part)][..])));
+    let mut lengths = vec![Vec::new(); cluster.ranks()];
+    sends.iter().for_each(|(rank, frame)| lengths[*rank].push(frame.len()));
+    // What is received comes in the order of the ranks, as its lengths do.
+    let lengths = cluster.swap_lists(&lengths)?.concat();
+    let mut inbox = Vec::from_iter(lengths.into_iter().map(|length| vec![0; length]));
+    let places = receives.iter().zip(&mut inbox).map(|(own, frame)| (own.0, &mut frame[..]));
+    cluster.exchange(&sends, &mut Vec::from_iter(places))?;
+    let inflate =
+        |((_, place), frame): ((usize, &mut [u8]), Vec<u8>)| zstd::inflate(&frame, place).map(drop);
+    receives.into_par_iter().zip(inbox).try_for_each(inflate).map_err(io::Error::other)
 }

@@ -340,11 +340,12 @@ impl Stepper for StateStepper<'_> {
         self.has_frontier.as_raw_mut_slice()
     }
 
-    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
+    fn sources(&self, rows: Range<usize>, level: &Level, note: &(dyn Fn(usize) + Sync)) {
         rows.into_par_iter().for_each_init(Cursor::default, |cursor, row| {
             self.rows.seek(Row(row as u64), cursor).expect(SOUND);
             let source = |&turn| Some(self.rows.after(turn as usize, cursor).expect(SOUND)?.0);
-            turns.iter().filter_map(source).for_each(|Row(row)| note(row as usize));
+            let sources = level.turns.iter().filter_map(source).map(|Row(row)| row as usize);
+            sources.filter(|&row| self.has_frontier[row]).for_each(note);
         });
     }
 

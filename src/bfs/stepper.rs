@@ -36,8 +36,8 @@ pub trait Stepper: Sync {
         None
     }
 
-    /// Calls `note` with every source of `rows` by one of `turns`, on all threads.
-    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync));
+    /// Calls `note`, on all threads, with every source that `level` will read for `rows`.
+    fn sources(&self, rows: Range<usize>, level: &Level, note: &(dyn Fn(usize) + Sync));
 
     /// Whether `level` reads its sources in order and jumps about among its targets. Usually it is
     /// the other way round. Where the planes are files, the side that jumps is held in memory.

@@ -613,3 +613,28 @@ fn blocked_moves_are_reduced_by_the_symmetries_that_keep_them() {
         check(&index, &states, &mut Runs::default(), &mut rng);
     }
 }
+
+#[test]
+fn the_bytes_that_a_cluster_sends_grow_far_slower_than_its_ranks() {
+    let n: u16 = 10;
+    let flip = |top: u16| Perm::new((0..top).rev().chain(top..n).collect()).unwrap();
+    let space = crate::space::Space {
+        slots: (0..n).collect(),
+        colours: (0..n.into()).collect(),
+        moves: (2..=n).map(flip).collect(),
+        goals: vec![Perm::identity(n.into())],
+        ..Default::default()
+    };
+    let index = Index::plan(&space, Symmetry::None).unwrap();
+    let counting = Options { detail: Detail::Counts, ..Options::default() };
+    let expected = run(&index, &counting, &Silent).unwrap().counts;
+    let [few, many] = [4, 16].map(|ranks| {
+        let sent = testing::run(ranks, |cluster| {
+            let options = Options { cluster, ..counting.clone() };
+            assert_eq!(run(&index, &options, &Silent).unwrap().counts, expected);
+            options.cluster.bytes_sent()
+        });
+        sent[0] as f64 / index.states() as f64
+    });
+    assert!(many < 3.0 * few && many < 4.0, "{few} {many}");
+}

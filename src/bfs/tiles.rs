@@ -228,8 +228,10 @@ impl Stepper for TileStepper<'_> {
         self.has_frontier.as_raw_mut_slice()
     }
 
-    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
-        self.wiring.all_sources(rows, turns, note);
+    fn sources(&self, rows: Range<usize>, level: &Level, note: &(dyn Fn(usize) + Sync)) {
+        let side = self.wiring.side(level.depth + 1);
+        let frontier = (level, self.has_frontier.as_raw_slice());
+        self.wiring.all_sources(rows, |row| !self.rows[row].is_full[side], frontier, note);
     }
 
     fn set_frontier(&mut self, _: &mut Planes, before: &[Entry], entries: &[Entry]) {
@@ -254,7 +256,7 @@ impl Stepper for TileStepper<'_> {
         if targets.is_empty() {
             return;
         }
-        let side = usize::from(first_row > 0);
+        let side = self.wiring.side(level.depth + 1);
         let size = self.task_rows(targets.len());
         let is_sparse = (self.layout.entries - level.unvisited) * SPARSE < self.layout.entries;
         let Self { graph, kernel, wiring, maps, has_frontier, rows, .. } = self;

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::level::Level;
 use super::planes::PlaneLayout;
 use super::transducer::{BLOCKED, Outcome, Stage, Transducer, WorkedOut};
 use crate::kernel::SourceRow;
@@ -87,18 +88,28 @@ impl Wiring {
         self.rows() as f64 * self.moves() as f64 * if is_slow { 6.0 } else { 2.0 }
     }
 
-    /// Calls `note` with every source of `rows` by one of `turns`, in any plane, on all threads.
-    pub fn all_sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
-        let has_frontier = &vec![u8::MAX; self.rows().div_ceil(8)];
-        for depth in 0..if self.held[0] == self.held[1] { 1 } else { 2 } {
-            let wanted = Wanted { depth, turns, window: 0..self.rows(), has_frontier };
-            let (rows, _) = self.within(depth + 1, rows.clone());
-            let starts = rows.clone().into_par_iter().step_by(self.batch());
-            starts.for_each_init(Sources::default, |room, start| {
-                let batch = start..rows.end.min(start + self.batch());
-                self.sources(batch, |_| true, &wanted, room).iter().for_each(|s| note(s.row));
-            });
-        }
+    /// Calls `note`, on all threads, with the sources that `level` reads for those of `rows` that are `open`.
+    pub fn all_sources(
+        &self,
+        rows: Range<usize>,
+        open: impl Fn(usize) -> bool + Sync,
+        (level, has_frontier): (&Level, &[u8]),
+        note: &(dyn Fn(usize) + Sync),
+    ) {
+        let Level { depth, turns, .. } = *level;
+        let wanted = Wanted { depth, turns, window: 0..self.rows(), has_frontier };
+        let (rows, _) = self.within(depth + 1, rows);
+        let starts = rows.clone().into_par_iter().step_by(self.batch());
+        starts.for_each_init(Sources::default, |room, start| {
+            let batch = start..rows.end.min(start + self.batch());
+            let sources = self.sources(batch, |row| open(start + row), &wanted, room);
+            sources.iter().for_each(|source| note(source.row));
+        });
+    }
+
+    /// 1 if the plane of `depth` holds the odd side alone, and otherwise 0.
+    pub fn side(&self, depth: usize) -> usize {
+        usize::from(self.held[depth % 2].start > 0)
     }
 
     /// Lists the sources of those of `rows` that are `open`, as far as they are `wanted`. Targets

@@ -177,8 +177,10 @@ impl Stepper for WordStepper<'_> {
         Some((&mut self.frontier.words, self.shape.marks() * size_of::<u32>()))
     }
 
-    fn sources(&self, rows: Range<usize>, turns: &[u32], note: &(dyn Fn(usize) + Sync)) {
-        self.wiring.all_sources(rows, turns, note);
+    fn sources(&self, rows: Range<usize>, level: &Level, note: &(dyn Fn(usize) + Sync)) {
+        let full = &self.full[self.wiring.side(level.depth + 1)];
+        let frontier = (level, self.frontier.rows.as_raw_slice());
+        self.wiring.all_sources(rows, |row| !full[row], frontier, note);
     }
 
     fn set_frontier(&mut self, _: &mut Planes, before: &[Entry], entries: &[Entry]) {
@@ -234,7 +236,7 @@ impl Stepper for WordStepper<'_> {
         }
         let window = self.rows_of(&pass.sources);
         let Self { index, wiring, maps, shape, frontier, next, full, .. } = self;
-        let full = &mut full[usize::from(first_row > 0)];
+        let full = &mut full[wiring.side(level.depth + 1)];
         let marked = frontier.count * planes.shares.cluster.ranks() as u64;
         let is_sparse = marked * SPARSE_COST.0 < planes.layout.runs()
             && marked * SPARSE_COST.1 < level.unvisited;
