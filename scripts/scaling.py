@@ -43,7 +43,7 @@ def main() -> None:
         def on_threads(text: str, threads: int) -> Run:
             return generate(options.twistbase, [*located(text), "--threads", threads], folder)
 
-        heading("Table", "Time on one thread", "Planning", "Serial share, with all the planning")
+        heading("Table", "Time on one thread", "Planning, but for the classes", "Serial share")
         for text in SERIAL:
             done = on_threads(text, 1)
             times = f"{done.seconds:.2f} s", f"{done.object()['phases']['plan']:.3f} s"

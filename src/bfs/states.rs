@@ -26,6 +26,8 @@ use crate::sys::threads::own_first;
 const TASK_BYTES: usize = 8 << 10;
 /// How many states are decoded at a time. They and one move's tables should fit the first cache.
 const BATCH: usize = 1024;
+/// How many words of a plane are looked through at a time.
+const WORDS: usize = 16;
 /// The bits of a longer row are asked for before they are needed, since it is not in the cache.
 const CACHED: usize = 256 << 10;
 
@@ -177,13 +179,18 @@ impl Worker<'_> {
     ) {
         let (View { frontier, stepped, .. }, layout) = (self.view, self.stepper.layout);
         let (start, end) = (row * layout.stride(), layout.bits.min(8 * part.end));
-        for at in part.clone().step_by(8) {
-            let chosen = choose(word_at(frontier, start + at), word_at(stepped, start + at));
-            if chosen != 0 {
-                let inside = u64::MAX >> (8 * at + 64).saturating_sub(end);
-                self.columns.extend(set_bits(chosen & inside).map(|bit| 8 * at as u64 + bit));
+        for first in part.clone().step_by(8 * WORDS) {
+            // Most words may be empty, and which cannot be foreseen, so they are dropped without a branch.
+            let (mut words, mut count) = ([(0, 0); WORDS], 0);
+            for at in (first..part.end.min(first + 8 * WORDS)).step_by(8) {
+                let chosen = choose(word_at(frontier, start + at), word_at(stepped, start + at));
+                words[count % WORDS] = (8 * at as u64, chosen);
+                count += usize::from(chosen != 0);
             }
-            if self.columns.len() >= BATCH || at + 8 >= part.end && !self.columns.is_empty() {
+            list_bits(&words[..count], &mut self.columns);
+            while self.columns.pop_if(|column| *column >= end as u64).is_some() {}
+            let is_last = first + 8 * WORDS >= part.end;
+            if self.columns.len() >= BATCH || is_last && !self.columns.is_empty() {
                 self.stepper.columns.decode(&self.columns, &mut self.states);
                 work(self);
                 self.columns.clear();
@@ -252,6 +259,24 @@ impl Worker<'_> {
             }
         };
         self.batches((row, part), |frontier, stepped| !(frontier | stepped), work);
+    }
+}
+
+/// Appends the places of the set bits of `words`, each of which comes after the place of its first bit.
+#[inline]
+fn list_bits(words: &[(u64, u64)], places: &mut Vec<u64>) {
+    for &(first, mut word) in words {
+        // Four at a time, so that the loop's end can mostly be foreseen.
+        while word != 0 {
+            let mut length = places.len();
+            places.extend_from_slice(&[(); 4].map(|()| {
+                let place = first + u64::from(word.trailing_zeros());
+                length += usize::from(word != 0);
+                word &= word.wrapping_sub(1);
+                place
+            }));
+            places.truncate(length);
+        }
     }
 }
 

@@ -247,6 +247,11 @@ impl Index {
         self.reduction.as_ref().map_or(&self.identity, |reduction| reduction.group.elements())
     }
 
+    /// The seconds of its planning in which all threads sorted the prefixes into classes.
+    pub fn sorting_seconds(&self) -> f64 {
+        self.stored().reduction.as_ref().map_or(0.0, |reduction| reduction.seconds)
+    }
+
     /// The most states that share an entry.
     pub fn symmetry_order(&self) -> usize {
         self.stored().symmetries().len()

@@ -221,16 +221,30 @@ impl Packed {
     fn decode_words<const W: usize>(&self, ranks: &[u64], keys: &mut [u64]) {
         // Neighbouring ranks share the bytes before their endings, so those are kept.
         let (mut start, mut leading, mut endings): (u64, Key, &[[u64; W]]) = (0, [0; 4], &[]);
+        // The node before those endings mostly serves for the next ones too.
+        let mut parent = (&self.nodes[0], 0, 0, [0; 4]);
+        let mut passed = 0;
         for (&rank, key) in ranks.iter().zip(keys.as_chunks_mut::<W>().0) {
             if rank.wrapping_sub(start) >= endings.len() as u64 {
-                let mut node = &self.nodes[0];
-                let mut byte = 0;
-                (start, leading) = (0, [0; 4]);
+                if rank < start || rank - parent.2 >= parent.0.count {
+                    (parent, passed) = ((&self.nodes[0], 0, 0, [0; 4]), 0);
+                }
+                let (mut node, mut byte);
+                (node, byte, start, leading) = parent;
                 while node.endings.is_empty() {
-                    let passed = node.children.partition_point(|child| start + child.0 <= rank);
+                    parent = (node, byte, start, leading);
+                    let is_passed = |child: &(u64, u8, usize)| start + child.0 <= rank;
+                    let later = &node.children[passed..];
+                    passed += match later.get(1) {
+                        Some(child) if !is_passed(child) => usize::from(is_passed(&later[0])),
+                        _ => later.partition_point(is_passed),
+                    };
                     let (before, value, next) = node.children[passed - 1];
                     leading[byte / 8] += u64::from(value) << (byte % 8 * 8);
                     (start, node, byte) = (start + before, &self.nodes[next], byte + 1);
+                    if node.endings.is_empty() {
+                        passed = 0;
+                    }
                 }
                 endings = node.endings.as_chunks().0;
             }

@@ -11,6 +11,7 @@ use super::actions::{Action, ActionTable};
 use super::digit::{Digit, first_state, read_all, span, watched};
 use super::room::with_room;
 use crate::group::{Perm, Point, compose};
+use crate::sys::clock::Instant;
 
 /// The classes of the prefix under a group of symmetries.
 #[derive(Clone, Debug)]
@@ -29,6 +30,8 @@ pub struct Reduction {
     all: OnceLock<ImageReader>,
     /// A reduction that was read from a file has none at first, and tries every symmetry.
     folds: Option<Folds>,
+    /// How long all threads took to find the classes.
+    pub(super) seconds: f64,
 }
 
 /// Reads some leading digits of the images of a state.
@@ -133,6 +136,7 @@ impl Reduction {
             first,
             all: OnceLock::new(),
             folds: None,
+            seconds: 0.0,
         }
     }
 
@@ -145,6 +149,7 @@ impl Reduction {
 
     /// Finds the classes of `prefix`, whose stabiliser the symmetries must keep.
     pub(super) fn find(group: ActionTable, prefix: &[Digit], kept: &[bool]) -> Option<Self> {
+        let start = Instant::now();
         let head = Self::head_length(&group, prefix, kept);
         let folds = Folds::new(&group, &prefix[..head])?;
         let rest = span(&prefix[head..]);
@@ -166,13 +171,17 @@ impl Reduction {
             }
             Some(Some((number as u32, (order / keeping) as u16)))
         };
-        let classes = folds.heads.par_iter().flat_map_iter(|(least, stabiliser)| {
-            let numbers = u64::from(*least) * rest..(u64::from(*least) + 1) * rest;
-            numbers.map(|number| class(number, stabiliser)).filter(|class| *class != Some(None))
+        // A few heads that many symmetries keep take most of the time, so even one is shared out.
+        let places = (0..folds.heads.len() * rest as usize).into_par_iter().with_max_len(1 << 10);
+        let classes = places.map(|place| {
+            let (least, stabiliser) = &folds.heads[place / rest as usize];
+            class(u64::from(*least) * rest + place as u64 % rest, stabiliser)
         });
-        let classes = classes.map(Option::flatten).collect::<Option<_>>()?;
+        let classes = classes.filter(|class| *class != Some(None)).map(Option::flatten);
+        let classes = classes.collect::<Option<_>>()?;
         let reduction = Self::new(group, prefix, classes);
-        Some(Self { folds: Some(folds.placed(&reduction.classes, rest)), ..reduction })
+        let folds = Some(folds.placed(&reduction.classes, rest));
+        Some(Self { folds, seconds: start.elapsed().as_secs_f64(), ..reduction })
     }
 
     /// Whether so many folds would take long without a table of them.

@@ -318,7 +318,10 @@ impl Generation {
     ) -> Result<Generated> {
         let (mut clock, options) = (Instant::now(), self.search_options(Some(path)));
         self.announce(Some(path), (file.folder().unwrap_or(&options.scratch), 0), progress)?;
-        let mut phases = vec![self.planning, Phase::ending("prepare", true, &mut clock)];
+        let classes =
+            Phase { name: "classes", seconds: self.index.sorting_seconds(), serial: false };
+        let planning = Phase { seconds: self.planning.seconds - classes.seconds, ..self.planning };
+        let mut phases = vec![planning, classes, Phase::ending("prepare", true, &mut clock)];
 
         let mut depths = self.search(&options, progress)?;
         let parallel = |&(name, seconds)| Phase { name, seconds, serial: false };
