@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Counts spaces of which we found no publication, checks each a second way, and records them.
 
-It adds to tables/counts.json, and writes docs/results.md from that.
+It adds to tables/counts.json, and writes docs/results.md from that. A count that is there without its
+check is only checked.
 """
 
 import itertools
@@ -51,6 +52,17 @@ def by_search(samples: int) -> Check:
     return check
 
 
+def by_sample(depths: dict[int, int], source: str, other: Check) -> Check:
+    """A check against a published sample, which has so many states of each depth, and `other`."""
+
+    def check(twistbase: Path, arguments: list[Word], count: Result) -> str:
+        compare(count["depths"], [depths.get(depth, 0) for depth in range(max(depths) + 1)])
+        published = f"It agrees with the depths of {sum(depths.values()):,} random states {source}"
+        return f"{published}. {other(twistbase, arguments, count)}"
+
+    return check
+
+
 def swaps_on_a_ring(pieces: list[int]) -> int:
     """The fewest swaps of neighbours that sort a ring, by Mark Jerrum's method of 1985."""
     size, ends = len(pieces), list(pieces)
@@ -84,7 +96,15 @@ def by_proof(twistbase: Path, arguments: list[Word], count: Result) -> str:
     return "`verify --deep` proves every entry of its table. Its states are too deep for a search"
 
 
+THREE_COLOURS = "UFR+UBL+DFL+DBR,UFL+UBR+DFR+DBL,UF+UB+DF+DB,UR+UL+DR+DL,FR+FL+BR+BL"
+NORSKOG = dict(enumerate([1, 37, 357, 4_421, 49_818, 378_592, 552_604, 14_170], start=7))
+
 SPACES: list[tuple[str, str, Check]] = [
+    (
+        "The three-colour cube",
+        f"3x3x3 --track {THREE_COLOURS}",
+        by_sample(NORSKOG, "by Bruce Norskog (forum.cubeman.org, node 248)", by_search(40)),
+    ),
     ("EOLine of the best colour", "3x3x3 --step eoline --any-colour", by_search(20_000)),
     ("EOCross of the best colour", "3x3x3 --step eocross --any-colour", by_search(20_000)),
     ("The edges, in slice turns", "3x3x3 --track edges --metric stm", by_search(200)),
@@ -119,6 +139,25 @@ def processor_seconds() -> float:
     return usage.ru_utime + usage.ru_stime
 
 
+def counted(twistbase: Path, words: list[Word]) -> Result:
+    start = processor_seconds()
+    count = run([twistbase, "count", *words, "--json"]).object()
+    return {
+        "args": [str(w.relative_to(ROOT) if isinstance(w, Path) else w) for w in words],
+        "depths": count["depths"],
+        "antipode": count["antipode"],
+        "seconds": round(processor_seconds() - start),
+    }
+
+
+def record(results: dict[str, Result]) -> None:
+    ordered = [results[space[0]] for space in SPACES if space[0] in results]
+    lines = ",\n".join(" " + json.dumps(result, ensure_ascii=False) for result in ordered)
+    COUNTS.write_text(f"[\n{lines}\n]\n")
+    checked = (result for result in ordered if "check" in result)
+    (ROOT / "docs" / "results.md").write_text(PAGE + "".join(map(section, checked)))
+
+
 def main() -> None:
     arguments = parser(__doc__)
     arguments.add_argument("--only", default="", help="only the spaces whose names have this")
@@ -127,22 +166,12 @@ def main() -> None:
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
         os.environ["TWISTBASE_TABLES"] = folder
         for name, flags, check in (space for space in SPACES if options.only in space[0]):
-            start, words = processor_seconds(), located(flags)
-            count = run([options.twistbase, "count", *words, "--json"]).object()
-            seconds = round(processor_seconds() - start)
-            print(name, count, flush=True)
-            results[name] = {
-                "name": name,
-                "args": [str(w.relative_to(ROOT) if isinstance(w, Path) else w) for w in words],
-                "depths": count["depths"],
-                "antipode": count["antipode"],
-                "seconds": seconds,
-                "check": check(options.twistbase, words, count),
-            }
-            ordered = [results[space[0]] for space in SPACES if space[0] in results]
-            lines = ",\n".join(" " + json.dumps(result, ensure_ascii=False) for result in ordered)
-            COUNTS.write_text(f"[\n{lines}\n]\n")
-            (ROOT / "docs" / "results.md").write_text(PAGE + "".join(map(section, ordered)))
+            words = located(flags)
+            if name not in results or "check" in results[name]:
+                results[name] = {"name": name, **counted(options.twistbase, words)}
+                record(results)
+            results[name]["check"] = check(options.twistbase, words, results[name])
+            record(results)
 
 
 if __name__ == "__main__":

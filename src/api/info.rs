@@ -97,7 +97,7 @@ impl TableInfo {
         self.header.mean_depth()
     }
 
-    /// The encoding of its entries: `2bit`, `nibble`, `byte`, or `bound` in a pattern database.
+    /// The encoding of its entries: `1bit`, `2bit`, `nibble`, `byte`, or `bound` in a pattern database.
     pub fn encoding(&self) -> &'static str {
         self.header.contents.encoding.name()
     }

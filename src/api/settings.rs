@@ -23,6 +23,8 @@ pub enum Encoding {
     Nibble,
     /// A depth of up to 255.
     Byte,
+    /// One bit of the depth. Every move must also be odd, as quarter turns are.
+    OneBit,
 }
 
 /// Choices for generating, solving and scrambling. The work has as many threads as the current
@@ -47,6 +49,7 @@ impl Settings {
     /// What to store for each state. Without this it is the narrowest that holds the depths.
     pub fn encoding(mut self, encoding: Encoding) -> Self {
         self.config.generation.encoding = Some(match encoding {
+            Encoding::OneBit => table::Encoding::OneBit,
             Encoding::TwoBit => table::Encoding::TwoBit,
             Encoding::Nibble => table::Encoding::Nibble,
             Encoding::Byte => table::Encoding::Byte,

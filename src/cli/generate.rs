@@ -16,6 +16,9 @@ use super::ui::Ui;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum Width {
+    /// One bit of the depth, where every move is odd and has its inverse
+    #[value(name = "1bit")]
+    OneBit,
     /// The depth mod 3, which needs the inverse of every move
     #[value(name = "2bit")]
     TwoBit,
@@ -41,7 +44,9 @@ pub struct Args {
 
 impl Args {
     fn settings(&self, ui: &Ui) -> Settings {
-        let encoding = |width| [Encoding::TwoBit, Encoding::Nibble, Encoding::Byte][width as usize];
+        let encoding = |width| {
+            [Encoding::OneBit, Encoding::TwoBit, Encoding::Nibble, Encoding::Byte][width as usize]
+        };
         with(self.engine.settings(ui), self.encoding.map(encoding), Settings::encoding)
     }
 }

@@ -26,6 +26,10 @@ pub enum StoreError {
         "the 2bit encoding is too narrow: it needs the inverse of every move, and no costs, so use nibble or byte"
     )]
     NoInverses,
+    #[error(
+        "the 1bit encoding is too narrow: every move must be odd and have its inverse, as quarter turns do"
+    )]
+    OneSided,
     #[error("the {} encoding is too narrow: this puzzle has depths past {deepest}", encoding.name())]
     TooNarrow { encoding: Encoding, deepest: usize },
     #[error("these positions are counted from lists, whose size is not known beforehand")]

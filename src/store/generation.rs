@@ -160,6 +160,11 @@ impl Generation {
         };
         let encoding = match (options.encoding, space.has_unit_steps()) {
             (Some(Encoding::TwoBit), false) => return Err(StoreError::NoInverses),
+            (Some(Encoding::OneBit), has_unit_steps)
+                if !has_unit_steps || index.even_entries().is_none() =>
+            {
+                return Err(StoreError::OneSided);
+            }
             (Some(encoding), _) => encoding,
             (None, true) if index.even_entries().is_some() => Encoding::OneBit,
             (None, true) => Encoding::TwoBit,

@@ -88,8 +88,12 @@ pub fn spec(mut spec: Spec, keywords: &mut Keywords) -> Result<Spec> {
 
 /// The options for generating tables, and for the folder and the source that may have them.
 pub fn settings(keywords: &mut Keywords) -> Result<Settings> {
-    let encodings =
-        [("2bit", Encoding::TwoBit), ("nibble", Encoding::Nibble), ("byte", Encoding::Byte)];
+    let encodings = [
+        ("1bit", Encoding::OneBit),
+        ("2bit", Encoding::TwoBit),
+        ("nibble", Encoding::Nibble),
+        ("byte", Encoding::Byte),
+    ];
     let symmetries = [("auto", Symmetry::Auto), ("full", Symmetry::Full), ("none", Symmetry::None)];
     let mut all = Settings::default();
     all = with(all, keywords.choice("encoding", &encodings)?, Settings::encoding);

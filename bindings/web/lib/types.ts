@@ -241,7 +241,7 @@ export interface Scramble {
 }
 
 export interface GenerateOptions extends Callbacks {
-  encoding?: "2bit" | "nibble" | "byte";
+  encoding?: "1bit" | "2bit" | "nibble" | "byte";
   symmetry?: "auto" | "full" | "none";
   /** The table is the same with any. */
   kernel?: "auto" | "simd128" | "portable";

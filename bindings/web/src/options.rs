@@ -112,10 +112,11 @@ pub struct Generate {
 impl Generate {
     pub fn settings(&self) -> Result<Settings> {
         let encoding = self.encoding.as_deref().map(|name| match name {
+            "1bit" => Ok(Encoding::OneBit),
             "2bit" => Ok(Encoding::TwoBit),
             "nibble" => Ok(Encoding::Nibble),
             "byte" => Ok(Encoding::Byte),
-            _ => Err(Thrown::input("encoding: expected 2bit, nibble or byte")),
+            _ => Err(Thrown::input("encoding: expected 1bit, 2bit, nibble or byte")),
         });
         let symmetry = self.symmetry.as_deref().map(|name| match name {
             "auto" => Ok(Symmetry::Auto),

@@ -32,7 +32,7 @@ class CallOptions(TypedDict, total=False):
     cancel: Cancel | None
 
 class Settings(TypedDict, total=False):
-    encoding: Literal["2bit", "nibble", "byte"] | None
+    encoding: Literal["1bit", "2bit", "nibble", "byte"] | None
     symmetry: Literal["auto", "full", "none"] | None
     kernel: Literal["auto", "avx512", "avx2", "neon", "portable"] | None
     memory: int | str | None
