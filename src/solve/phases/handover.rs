@@ -129,22 +129,22 @@ impl<'a> Handover<'a> {
             .for_each(|(&home, &p)| self.viewed[usize::from(home)] = p);
         let range = self.moves.len()..self.moves.len() + moves.len();
         // Without keys, the phase before has not reached its goal after all.
-        if !self.note(start, Origin::Moves(range.clone(), View::default()), cost) && !self.is_first
-        {
+        let has_keys = self.note(start, Origin::Moves(range.clone(), View::default()), cost);
+        if !has_keys && !self.is_first && !before.has_own_goal() {
             return;
         }
         self.moves.extend_from_slice(moves);
         for &view in &self.views[1..] {
-            let state = self.whole_path.follow(all, start, moves);
-            // With identical pieces a state has an inverse only while they are solved.
-            if view.inverts && !puzzle.has_alike_solved(state)
-                || start.is_pinned && view.rotation != 0
-            {
+            if start.is_pinned && view.rotation != 0 {
                 continue;
             }
+            let state = self.whole_path.follow(all, start, moves);
             view.apply(puzzle, state, &mut self.viewed);
             self.work += state.len() as u64 / 8;
-            self.note(start, Origin::Moves(range.clone(), view), cost);
+            // With identical pieces a state has an inverse only while they are solved.
+            if !view.inverts || puzzle.has_alike_solved(&self.viewed) {
+                self.note(start, Origin::Moves(range.clone(), view), cost);
+            }
         }
     }
 

@@ -70,7 +70,8 @@ pub fn of_phase(chain: &Chain, number: usize) -> Vec<View> {
     let may_invert = !chain.shows_phases
         && number + 1 < chain.phases.len()
         && puzzle.space.blocking.is_none()
-        && puzzle.inverses().is_some();
+        && puzzle.inverses().is_some()
+        && chain.phases[number].moves.iter().all(|m| puzzle.has_alike_solved(m));
     let mut views = Vec::new();
     for inverts in [false, true].into_iter().take(1 + usize::from(may_invert)) {
         for &rotation in &rotations {
