@@ -16,7 +16,8 @@ MANIFEST = ROOT / "tables" / "manifest.json"
 CHECKED = ["states", "entries", "encoding", "depths", "digest", "bytes"]
 
 # The puzzles that have a tuned chain. The tables of one are called PUZZLE-chain here.
-CHAINS = ["3x3x3", "4x4x4", "5x5x5", "megaminx", "square1"]
+# The 8x8x8 and the 9x9x9 together need those of all larger cubes.
+CHAINS = ["3x3x3", "4x4x4", "5x5x5", "8x8x8", "9x9x9", "megaminx", "square1"]
 
 # A file of a GitHub release must be smaller than this.
 LIMIT = 2 << 30

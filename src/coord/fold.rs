@@ -39,7 +39,7 @@ pub fn step_rows(coordinates: &[Arc<Coordinate>], mut value: u32, turn: usize) -
     let (mut moved, mut weight) = (0, 1);
     for coordinate in coordinates.iter().rev() {
         let size = coordinate.size as u32;
-        moved += coordinate.step(value % size, turn) * weight;
+        moved += coordinate.column_stepper(value % size)(turn) * weight;
         value /= size;
         weight *= size;
     }

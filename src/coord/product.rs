@@ -8,6 +8,7 @@ use indexmap::IndexSet;
 use super::CoordError;
 use super::coordinate::{Coordinate, Formula};
 use super::fold::{Fold, step_rows};
+use super::spec::Spec;
 
 /// The most coordinates of one product.
 pub const MAX_COORDINATES: usize = 4;
@@ -37,7 +38,11 @@ impl Product {
             _ => return Err(CoordError::TooManyCoordinates),
         };
         let must_be_alone = |c: &Arc<Coordinate>| c.formula().is_some() || c.dead_end.is_some();
-        if !leading.is_empty() && coordinates.iter().any(must_be_alone) {
+        // A subset may give the rows, but the columns need a move table.
+        let has_subset_rows =
+            matches!(leading, [first] if matches!(first.spec, Spec::Subset { .. }));
+        let others = &coordinates[usize::from(has_subset_rows)..];
+        if !leading.is_empty() && others.iter().any(must_be_alone) {
             return Err(CoordError::NotAlone);
         }
         let fold = if leading.is_empty() { None } else { Fold::new(leading, last, symmetries) };

@@ -159,6 +159,15 @@ impl ProductTable {
         let Some(formula) = self.product.coordinates[0].formula() else {
             return by_coordinates!(self.locate_children(nodes, children));
         };
+        if let [first, second] = self.places[..] {
+            let (locate, last) = (self.locator::<2>(), self.product.last());
+            for child in children {
+                let (node, turn) = (&nodes[child.node as usize..], usize::from(child.turn));
+                let row = formula.entry(formula.stepper(node[first])(turn));
+                child.place = locate([row, last.step(node[second], turn)]);
+            }
+            return;
+        }
         let locate = self.locator::<1>();
         for family in children.chunk_by_mut(|a, b| a.node == b.node) {
             let step = formula.stepper(nodes[family[0].node as usize + self.places[0]]);
@@ -223,10 +232,13 @@ impl ProductTable {
 
     fn locate_nodes<const N: usize>(&self, nodes: &[u32], children: &mut [Child]) {
         let ((coordinates, places), locate) = (self.coordinates::<N>(), self.locator::<N>());
-        let formula = coordinates[0].formula().filter(|_| N == 1);
+        let formula = coordinates[0].formula();
         for child in children {
-            let values = places.map(|place| nodes[child.node as usize + place]);
-            child.place = locate(formula.map_or(values, |formula| [formula.entry(values[0]); N]));
+            let mut values = places.map(|place| nodes[child.node as usize + place]);
+            if let Some(formula) = formula {
+                values[0] = formula.entry(values[0]);
+            }
+            child.place = locate(values);
         }
     }
 

@@ -368,7 +368,8 @@ impl<'a> Batch<'a> {
         best: &mut [Result<Outcome>],
         progress: &dyn Progress,
     ) {
-        if !std::mem::replace(&mut self.has_said_why, true) {
+        let is_refused = self.request.is_fast && self.solver.is_past_quick_methods();
+        if !is_refused && !std::mem::replace(&mut self.has_said_why, true) {
             let why = "The time ran out before the tables were ready.";
             progress.note(&format!("{why} Generate them first, or allow more time."));
         }

@@ -110,7 +110,10 @@ pub fn plan(solver: &Solver, request: Request, total: Option<Duration>) -> Vec<A
         if !solver.has_tuned_chain() || solver.has_own_table() {
             plan.push(Attempt::new(&[Table], Time::Rest, Wait::Always, QUICK_TABLE_PATIENCE));
         }
-        plan.push(Attempt::new(&[Nearby], Time::FirstSolution, Wait::Always, Duration::ZERO));
+        // On a puzzle that will be refused, even a brief search would take seconds.
+        if !solver.is_past_quick_methods() {
+            plan.push(Attempt::new(&[Nearby], Time::FirstSolution, Wait::Always, Duration::ZERO));
+        }
         plan.extend(quick(solver, whole_time, Wait::Always, Duration::MAX));
         if needs_first {
             let first = quick(solver, Time::FirstSolution, Wait::Always, Duration::MAX);

@@ -3,13 +3,13 @@
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::cube3;
 use super::descent::Descent;
 use super::error::{Result, SolveError};
 use super::method::{Config, Method, Search};
 use super::methods::{Given, MethodName, Methods, SHORTEST, TABLE_PATIENCE};
 use super::phases::{self, ChainFile};
 use super::stand_in::StandIn;
+use super::{cube3, factor};
 use crate::progress::{Cancel, Progress, Until};
 use crate::prune::{Budget, Growth, Resources};
 use crate::puzzle::{Lister, Steps};
@@ -128,8 +128,13 @@ impl Solver {
     /// Whether a chain has been tuned for the puzzle itself, under any names.
     pub(super) fn has_tuned_chain(&self) -> bool {
         let twin = || self.stand_in().filter(|stand_in| !stand_in.is_larger());
-        phases::tuned(self.subject()).is_some()
+        !phases::tuned(self.subject()).is_empty()
             || !self.subject().task.is_step() && twin().is_some()
+    }
+
+    /// Whether it is too large for any method that gives quick solutions.
+    pub(super) fn is_past_quick_methods(&self) -> bool {
+        self.subject().task.moving_space().degree() > factor::MAX_POINTS && !self.has_tuned_chain()
     }
 
     /// Whether the puzzle has a chain. Where moves can be blocked, only a tuned one will do.

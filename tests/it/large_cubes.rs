@@ -1,4 +1,4 @@
-//! Cubes from the 6x6x6 up: their one chain, and the passes of users' own.
+//! Cubes from the 5x5x5 up: their one chain, and the passes of users' own.
 
 use twistbase::{Metric, Query, Solver, Spec};
 
@@ -10,7 +10,7 @@ use crate::support::{Sandbox, repository, words};
 fn one_chain_gives_short_solutions_of_every_size() {
     let sandbox = Sandbox::new();
     let settings = settings().folder(sandbox.cache());
-    for (name, most) in [("6x6x6", 135), ("8x8x8", 290), ("9x9x9", 370)] {
+    for (name, most) in [("5x5x5", 77), ("6x6x6", 128), ("8x8x8", 260), ("9x9x9", 340)] {
         let cube = Spec::builtin(name).build().unwrap();
         // Stickers do not say which centre is which, nor how the cube was held.
         let held = mixed(&cube, 400, 1)[0].apply("x y").unwrap();
@@ -22,11 +22,12 @@ fn one_chain_gives_short_solutions_of_every_size() {
 
     // A narrow copy of the chain is a user's own. Each orbit of wings is odd in two of these states.
     let chain = std::fs::read_to_string(repository("src/solve/phases/tuned/large-cubes.toml"));
-    let chain = chain.unwrap().replace("width = 8000", "width = 1000").replace("30_000_000", "1");
+    let chain = chain.unwrap().replace("width = 6000", "width = 1000").replace("10_000_000", "1");
     let cube = Spec::builtin("6x6x6").metric(Metric::Qtm).build().unwrap();
     let state = mixed(&cube, 400, 1).remove(0);
     let states = ["U", "Rw", "3Rw", "3Rw Uw"].map(|moves| state.apply(moves).unwrap());
-    let solver = Solver::with_phases(&cube, &chain, &settings).unwrap();
+    // The large tables would take longer than the rest of the test.
+    let solver = Solver::with_phases(&cube, &chain, &settings.memory(800 << 20)).unwrap();
     let firsts = solve(&solver, &states, &Query::new());
     for solution in &firsts {
         assert_eq!(solution.phases[2].0, "R and L: a ring [2]");
@@ -95,6 +96,13 @@ fn faults_of_passes_are_named_before_any_table_is_made() {
             "differences = ['corners'",
             "two sets",
         ),
+        (
+            "6x6x6",
+            "alike = [\"U.xcentres2\", \"U.obliques2_3\", \"U.obliques3_2\"]",
+            "differences = ['U.xcentres2', 'U.xcentres3']",
+            "side by side",
+        ),
+        ("6x6x6", "name = \"rows\"", "large-scores = [{}]", "just one of"),
         ("6x6x6", "name = \"rows\"", "views = ['R']", "must be a rotation"),
     ] {
         sandbox.write("rows.toml", ROWS.replacen(from, to, 1));
@@ -102,4 +110,10 @@ fn faults_of_passes_are_named_before_any_table_is_made() {
     }
     sandbox.write("rows.toml", ROWS);
     sandbox.fails(&words("solve 6x6x6 --method rows.toml U"), "no [[pass]]");
+}
+
+#[test]
+fn a_cube_past_the_largest_is_refused_without_a_search_or_a_table() {
+    let sandbox = Sandbox::new();
+    sandbox.fails(&words("solve 65x65x65 --fast R"), "up to 64 layers");
 }

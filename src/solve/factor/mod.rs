@@ -40,7 +40,7 @@ use crate::sys::threads::lock;
 /// So many bytes are always allowed, and more than so many are of no use.
 const ROOM: (u64, u64) = (24 << 20, 1 << 30);
 
-const MAX_POINTS: usize = 8192;
+pub const MAX_POINTS: usize = 8192;
 
 /// A stabiliser chain alone is tried for so few stickers. It is kept if each of its levels does
 /// with words of this length, or about as long as the longest 3-cycle.

@@ -15,7 +15,7 @@ pub const TUNED: &[(&str, &str)] = &[
     ("square1", include_str!("tuned/square1.toml")),
 ];
 
-/// The tuned chain of every larger cube.
+/// The tuned chain of every cube from the 5x5x5 up.
 pub const LARGE_CUBES: &str = include_str!("tuned/large-cubes.toml");
 
 /// The lists of pieces whose product is one table.

@@ -3,7 +3,7 @@
 //! A chain is data: a list of *phases*, each with its moves and its goal. That goal is usually all
 //! that the later phases can solve. A `file` is read into a `chain`, or an `automatic` one is found.
 //! Then `prepare` gives each phase its pruning tables, which are products of `coordinates`, and one
-//! `chain_search` serves all chains. On a large cube, a `reduction` by `passes` comes before that.
+//! `chain_search` serves all chains. On a cube of 5 layers or more, a `reduction` by `passes` comes before that.
 
 mod automatic;
 mod candidate;
@@ -21,6 +21,7 @@ mod reduction;
 mod solver;
 #[cfg(test)]
 mod tests;
+mod upgrade;
 mod views;
 
 use std::sync::Arc;
@@ -39,25 +40,30 @@ use crate::catalog::Source;
 use crate::coord::MAX_POINTS;
 use crate::group::Perm;
 use crate::prune::Resources;
-use crate::puzzle::Task;
+use crate::puzzle::{Metric, Task};
 use crate::store::Subject;
 
 /// An automatic chain must solve so many random states, each in so many look-ups.
 const TRIALS: usize = 4;
 const TRIAL_WORK: u64 = 20_000_000;
 
-/// The tuned chain of `subject`, if it is a built-in puzzle with all its pieces and moves.
-pub fn tuned(subject: &Subject) -> Option<&'static str> {
-    let task = &subject.task;
+/// The tuned chains of `subject`, the best first. Only a built-in puzzle with all its pieces and moves
+/// has any.
+pub fn tuned(subject: &Subject) -> Vec<&'static str> {
+    let (task, mut chains) = (&subject.task, Vec::new());
     let is_builtin = matches!(subject.recipe.puzzle, Source::Builtin { .. });
     if !is_builtin || task.options().moves.is_some() || task.is_step() {
-        return None;
+        return chains;
     }
-    let size = reduction::cube_size(task.puzzle());
-    if size.is_some_and(|size| (6..=reduction::MAX_SIZE).contains(&size)) {
-        return Some(file::LARGE_CUBES);
+    // Beams count every turn as one move, so in other metrics the 5x5x5's own phases do better.
+    let counts_turns = task.options().metric == Metric::Htm && !task.moving_space().has_costs();
+    let sizes = if counts_turns { 5 } else { 6 }..=reduction::MAX_SIZE;
+    if reduction::cube_size(task.puzzle()).is_some_and(|size| sizes.contains(&size)) {
+        chains.push(file::LARGE_CUBES);
     }
-    file::TUNED.iter().find(|(name, _)| *name == task.puzzle().name).map(|(_, text)| *text)
+    let own = file::TUNED.iter().find(|(name, _)| *name == task.puzzle().name);
+    chains.extend(own.map(|(_, text)| *text));
+    chains
 }
 
 fn real_puzzle(task: &Arc<Task>) -> Result<Arc<RealPuzzle>> {

@@ -35,6 +35,9 @@ pub struct BeamText {
     pub goal_moves: Option<String>,
     /// The beam keeps the states for which these have the least sum. At a goal, all are 0.
     pub scores: Vec<ScoreText>,
+    /// The scores that replace those once there is enough work to pay for their tables.
+    #[serde(default)]
+    pub large_scores: Vec<ScoreText>,
     /// Rotations under which the cube is tried too, and those that only change its colours.
     #[serde(default)]
     pub views: Vec<String>,
@@ -58,7 +61,7 @@ pub struct ScoreText {
     pub table: Option<Vec<String>>,
     /// The moves until all lie as the same goal moves leave them.
     pub alike: Option<Vec<String>>,
-    /// In how many places these two, which the goal moves take along together, differ.
+    /// How many pieces of these two orbits lie side by side and differ.
     pub differences: Option<[String; 2]>,
     pub goal_moves: Option<String>,
     pub weight: Option<NonZeroU8>,

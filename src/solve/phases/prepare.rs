@@ -115,12 +115,13 @@ impl Planner<'_> {
         let list = |spec: &Spec| self.source.coordinate(spec, &moves)?.map_err(|e| fault(e.into()));
         let coordinates: Vec<_> =
             Vec::from_iter(&specs).into_par_iter().map(list).collect::<Result<_>>()?;
+        let is_alone = tables.len() == 1;
         let table = |(table, places): (usize, Vec<usize>)| {
             let own = Vec::from_iter(places.iter().map(|&p| coordinates[p].coordinate.clone()));
             let product = product(&self.chain.puzzle, own, &moves, Vec::new(), self.room);
             let product = product.map_err(|error| fault(error.into()))?;
             // Packed masks take four times the memory, which pays only where most nodes are expanded.
-            let is_busiest = self.is_large && number == 0 && table == 0;
+            let is_busiest = self.is_large && table == 0 && (number == 0 || is_alone);
             let forms = [MaskForm::Plain, MaskForm::Packed].into_iter();
             let mut forms = forms.take(1 + usize::from(is_busiest));
             let masks = forms.find_map(|form| Masks::new(form, &product, moves.moves()));
@@ -162,11 +163,11 @@ impl Needs {
         self.kept_bytes += table.bytes();
     }
 
-    /// Refuses what is past the memory or the `patience`, and else tells the user of large new tables
-    /// of this `kind`. `room` is the bytes that were free before the coordinates were listed.
+    /// Refuses what is past the memory or the `patience`, and else tells the user of many new bytes.
+    /// `room` is the bytes that were free before the coordinates were listed.
     pub fn admit(
         &self,
-        kind: &str,
+        are_large: bool,
         room: u64,
         patience: Duration,
         resources: &Resources,
@@ -179,6 +180,7 @@ impl Needs {
             return Err(SolveError::TooSlow);
         } else if self.new_bytes >= NOTED_BYTES {
             let size = text::bytes(self.new_bytes);
+            let kind = if are_large { "larger tables, which now pay," } else { "tables" };
             resources.progress.note(&format!("Generating {size} of {kind} for the chain."));
         }
         Ok(())
@@ -225,8 +227,7 @@ pub fn prepare(
         let Some(last) = tables.rfind(|table| table.masks.form != MaskForm::None) else { break };
         last.masks = Masks::none();
     }
-    let kind = if small.is_some() { "larger tables, which now pay," } else { "tables" };
-    Needs::of(&plans, &source).admit(kind, room, patience, resources)?;
+    Needs::of(&plans, &source).admit(small.is_some(), room, patience, resources)?;
     let mut phases = small.map_or(Vec::new(), |small| small.phases.clone());
     for PhasePlan { number, moves, coordinates, tables } in plans {
         let table = |plan| source.table(plan, &moves, &chain.name(number));

@@ -10,18 +10,13 @@ use super::chain::Chain;
 use super::chain_search::{self, ChainSearch, Solution, Start};
 use super::prepare::prepare;
 use super::ready::ReadyChain;
+use super::upgrade::Upgrade;
 use crate::group::Perm;
 use crate::progress::Progress;
-use crate::prune::{Growth, Resources, SPARE};
+use crate::prune::{Resources, SPARE};
 use crate::solve::error::{Result, SolveError};
 use crate::solve::method::{Method, Outcome, Request};
 use crate::store::Subject;
-use crate::sys::files;
-use crate::sys::threads::Deferred;
-
-/// The two ways to get the large tables: from the folder, and by generating them. For each, how long
-/// generating may take, and after how many seconds of search it pays.
-const UPGRADES: [(Duration, f64); 2] = [(Duration::ZERO, 0.06), (Duration::MAX, 2.0)];
 
 /// About the seconds of one look-up.
 const LOOK_UP: f64 = 4e-9;
@@ -37,9 +32,7 @@ pub struct ChainSolver {
     subject: Subject,
     resources: Resources,
     small: ReadyChain,
-    /// The chain with its large tables, for each of the [`UPGRADES`].
-    large: [Deferred<Option<ReadyChain>>; 2],
-    growth: Growth,
+    large: Upgrade<ReadyChain>,
 }
 
 /// The result of one thread's search, or of several together.
@@ -67,13 +60,8 @@ impl ChainSolver {
     ) -> Result<Self> {
         let has_large = chain.phases.iter().any(|phase| !phase.large_tables.is_empty());
         let small = prepare(subject, chain.into(), None, patience, resources)?;
-        let large: [Deferred<_>; 2] = Default::default();
-        // A browser cannot say how much memory it can spare, so there only a stated limit counts.
-        if !has_large || files::TAKE_MEMORY && resources.options.memory.is_none() {
-            large.iter().for_each(|large| large.set(None));
-        }
-        let (subject, resources) = (subject.clone(), resources.clone());
-        Ok(Self { subject, resources, small, large, growth: Growth::default() })
+        let large = Upgrade::new(has_large, resources);
+        Ok(Self { subject: subject.clone(), resources: resources.clone(), small, large })
     }
 
     /// Whether it solves `state` within so many look-ups.
@@ -89,37 +77,14 @@ impl ChainSolver {
         (self.resources.budget.free() + SPARE) / rayon::current_num_threads() as u64
     }
 
-    fn large_tables(&self) -> Option<ReadyChain> {
-        self.large.iter().find_map(|large| large.peek().flatten())
-    }
-
-    /// The number of the upgrade that pays by now, and has not been tried to its end.
-    fn due_upgrade(&self, request: Request) -> Option<usize> {
-        let upgrade = self.large.iter().position(|large| large.peek().is_none())?;
-        // A search under a time limit takes all its time, so that counts as spent.
-        let foreseen = request.workload.time_left.filter(|_| request.max_length.is_none());
-        let shortfall = self.growth.shortfall(UPGRADES[upgrade].1, request.workload);
-        let pays = shortfall <= foreseen.unwrap_or_default().as_secs_f64();
-        (pays && self.large_tables().is_none()).then_some(upgrade)
-    }
-
-    /// Gets the large tables if they pay. Under a time limit, generating them is not waited for.
-    fn upgrade(&self, request: Request, progress: &dyn Progress) {
-        while let Some(upgrade) = self.due_upgrade(request) {
-            let (subject, resources) = (self.subject.clone(), self.resources.clone());
-            let (small, patience) = (self.small.clone(), UPGRADES[upgrade].0);
-            let work = move || {
-                let large =
-                    prepare(&subject, small.chain.clone(), Some(&small), patience, &resources);
-                resources.progress.end();
-                large.ok()
+    /// Gets the large tables if they pay.
+    pub(super) fn upgrade(&self, request: Request, progress: &dyn Progress) {
+        if self.large.due(request).is_some() {
+            let (subject, small) = (self.subject.clone(), self.small.clone());
+            let make = move |patience, resources: &Resources| {
+                prepare(&subject, small.chain.clone(), Some(&small), patience, resources)
             };
-            let is_slow = request.is_timed && !patience.is_zero();
-            if is_slow && !self.large[upgrade].is_idle()
-                || self.large[upgrade].wait(work, || is_slow || progress.cancelled()).is_none()
-            {
-                return;
-            }
+            self.large.get(make, request, progress);
         }
     }
 
@@ -171,7 +136,9 @@ impl ChainSolver {
         let mut reported = 0;
         let mut report = |work: u64| {
             if may_grow {
-                self.growth.spend((work - std::mem::replace(&mut reported, work)) as f64 * LOOK_UP);
+                self.large
+                    .growth
+                    .spend((work - std::mem::replace(&mut reported, work)) as f64 * LOOK_UP);
             }
         };
         let (mut is_exhausted, mut is_outgrown) = (false, false);
@@ -181,8 +148,8 @@ impl ChainSolver {
                 break;
             } else if step.is_multiple_of(POLL) {
                 report(search.work());
-                let is_due = || !request.is_timed && self.due_upgrade(request).is_some();
-                is_outgrown = may_grow && (is_due() || self.large_tables().is_some());
+                let is_due = || !request.is_timed && self.large.due(request).is_some();
+                is_outgrown = may_grow && (is_due() || self.large.ready().is_some());
                 if is_outgrown || progress.cancelled() {
                     break;
                 }
@@ -207,7 +174,7 @@ impl ChainSolver {
         let (mut large, mut count) = (None, 1);
         if !wants_first(request) {
             self.upgrade(request, progress);
-            large = self.large_tables();
+            large = self.large.ready();
             if request.is_alone {
                 let views = starts.len() * self.small.phases[0].views.len();
                 count = rayon::current_num_threads().min(views);
@@ -262,7 +229,7 @@ impl Method for ChainSolver {
         if task.is_goal(state) {
             return Ok(Outcome::optimal(vec![Vec::new()], 0));
         } else if !wants_first(request) {
-            self.growth.begin_position();
+            self.large.growth.begin_position();
         }
         let whole = task.whole_state(state);
         // A first solution must not depend on what other methods have found.

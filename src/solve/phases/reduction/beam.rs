@@ -3,11 +3,14 @@
 //! A *level* has the states that the same number of moves lead to, counting those that led to their
 //! starts. Each level keeps only the states with the least scores, and the next has all that one move
 //! makes of them. Ties go by a hash, so the result is the same on any number of threads.
+//!
+//! A state is kept only once, however many ways lead to it. The beam just notes its level, by which
+//! [`super::ways`] then finds all those ways.
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::scores::{Brood, HOPELESS, ScoredPhase};
 use crate::progress::Progress;
@@ -15,12 +18,9 @@ use crate::progress::Progress;
 /// How many states are expanded together, so that many look-ups are in flight.
 const BATCH: usize = 32;
 
-/// In a balanced phase, only one in so many states of a level may have the same score. Many states
-/// with a low score are far from any goal, and would leave no room for those that lead to one.
-const SCORES_AT_LEAST: usize = 8;
-
 /// The bits of a key that hold the hash. The score is above them.
 const HASH_BITS: u32 = 40;
+const HASH_MASK: u64 = (1 << HASH_BITS) - 1;
 
 /// Stands for the move of a state that is a start.
 const NO_MOVE: u8 = u8::MAX;
@@ -37,7 +37,7 @@ pub struct Starts {
 
 /// A state of a level. Its parent is one of the level before, or else it is the start of that number.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Node {
+struct Node {
     key: u64,
     parent: u32,
     turn: u8,
@@ -49,29 +49,26 @@ impl Node {
     }
 }
 
-/// The nodes that one thread has chosen for a level, and the goals that it has met.
-#[derive(Default)]
-struct Choice {
-    nodes: Vec<Node>,
-    goals: Vec<Node>,
-}
-
 pub struct Beam<'a> {
-    phase: &'a ScoredPhase,
+    pub phase: &'a ScoredPhase,
     starts: &'a Starts,
     width: usize,
+    /// In a balanced phase, the most states of a level that have one score.
+    most_alike: usize,
     seed: u64,
     /// A bit for each move that the next phase has too. One that goes from a goal to a goal is left
     /// to that phase.
-    later_moves: u64,
-    levels: Vec<Vec<Node>>,
-    /// The values of the last level's nodes.
+    pub later_moves: u64,
+    /// The last level, and the values of its nodes.
+    level: Vec<Node>,
     values: Vec<u32>,
-    /// The keys of all levels. A beam that is stuck among low scores gets out by never going back.
-    seen: FxHashSet<u64>,
-    /// Once a goal has been met, each way counts as a state of its own. Ways to one goal leave the
-    /// other pieces differently, which gives the next phase a choice.
-    tells_ways_apart: bool,
+    /// The level of each state that has been kept, by its hash. A beam that is stuck among low scores
+    /// gets out by never going back.
+    seen: FxHashMap<u64, u32>,
+    /// For each level, the hash and the number of each of its starts whose state has been kept, in order.
+    entered: Vec<Vec<(u64, u32)>>,
+    /// The values of the goals of all levels.
+    pub goals: Vec<u32>,
     pub nodes: u64,
 }
 
@@ -80,6 +77,7 @@ impl<'a> Beam<'a> {
         phase: &'a ScoredPhase,
         starts: &'a Starts,
         width: usize,
+        most_alike: usize,
         seed: u64,
         later_moves: u64,
     ) -> Self {
@@ -87,26 +85,53 @@ impl<'a> Beam<'a> {
             phase,
             starts,
             width,
+            most_alike,
             seed,
             later_moves,
-            levels: Vec::new(),
+            level: Vec::new(),
             values: Vec::new(),
-            seen: FxHashSet::default(),
-            tells_ways_apart: false,
+            seen: FxHashMap::default(),
+            entered: Vec::new(),
+            goals: Vec::new(),
             nodes: 0,
         }
     }
 
+    /// How many levels it has made.
+    pub fn levels(&self) -> usize {
+        self.entered.len()
+    }
+
+    /// Whether it has kept the state with these `values` before the level with this number.
+    #[inline]
+    pub fn has_before(&self, values: &[u32], level: usize) -> bool {
+        self.seen.get(&self.hash(values)).is_some_and(|&first| (first as usize) < level)
+    }
+
+    fn start_values(&self, start: usize) -> &'a [u32] {
+        let width = self.phase.width();
+        &self.starts.values[start * width..][..width]
+    }
+
+    /// The numbers of the starts of `level` that have these `values`.
+    pub fn starts_at(&self, values: &[u32], level: usize) -> impl Iterator<Item = usize> {
+        let (hash, entered) = (self.hash(values), &self.entered[level]);
+        let from = &entered[entered.partition_point(|other| other.0 < hash)..];
+        let starts = from.iter().take_while(move |own| own.0 == hash).map(|own| own.1 as usize);
+        starts.filter(move |&start| self.start_values(start) == values)
+    }
+
     /// Leaves the best of `nodes` in order, and one of those that have the same key.
     fn keep_best(&self, nodes: &mut Vec<Node>) {
-        nodes.sort_unstable();
+        // Part of them are in order already, which a stable sort makes use of.
+        nodes.sort();
         nodes.dedup_by_key(|node| node.key);
         if self.phase.phase.is_balanced {
             let (mut score, mut count) = (0, 0);
             nodes.retain(|node| {
                 count = if node.score() == score { count + 1 } else { 1 };
                 score = node.score();
-                count <= self.width.div_ceil(SCORES_AT_LEAST)
+                count <= self.most_alike
             });
         }
         nodes.truncate(self.width);
@@ -114,7 +139,7 @@ impl<'a> Beam<'a> {
 
     /// The least score of the last level.
     pub fn best_score(&self) -> Option<u32> {
-        Some(self.levels.last()?.first()?.score())
+        Some(self.level.first()?.score())
     }
 
     #[inline]
@@ -126,55 +151,48 @@ impl<'a> Beam<'a> {
         (hash ^ hash >> 32).wrapping_mul(0xd6e8_feb8_6659_fd93) >> (64 - HASH_BITS)
     }
 
-    /// Adds a state to `choice` if it may be among the level's best, whose keys are within `bound`.
+    /// Adds a state to `chosen` if it may be among the level's best, whose keys are within `bound`.
     #[inline]
     fn consider(
         &self,
         (parent, turn): (u32, u8),
         values: &[u32],
         score: u32,
-        choice: &mut Choice,
+        chosen: &mut Vec<Node>,
         bound: &AtomicU64,
     ) {
         let most = bound.load(Relaxed);
         if u64::from(score) > most >> HASH_BITS || score >= HOPELESS {
             return;
         }
-        let way = || self.hash(&[parent, turn.into(), self.levels.len() as u32]);
-        if score == 0 {
-            let is_left_to_the_next = turn != NO_MOVE
-                && self.later_moves >> turn & 1 == 1
-                && self.levels[self.levels.len() - 1][parent as usize].score() == 0;
-            if is_left_to_the_next {
-                return;
-            }
-            choice.goals.push(Node { key: way(), parent, turn });
-        }
-        let hash = if self.tells_ways_apart { way() } else { self.hash(values) };
+        let is_left_to_the_next = score == 0
+            && turn != NO_MOVE
+            && self.later_moves >> turn & 1 == 1
+            && self.level[parent as usize].score() == 0;
+        let hash = self.hash(values);
         let key = u64::from(score) << HASH_BITS | hash;
-        if key > most || !self.tells_ways_apart && self.seen.contains(&key) {
+        if is_left_to_the_next || key > most || self.seen.contains_key(&hash) {
             return;
         }
-        choice.nodes.push(Node { key, parent, turn });
-        if choice.nodes.len() >= 2 * self.width {
-            self.keep_best(&mut choice.nodes);
-            if let Some(last) = choice.nodes.get(self.width - 1) {
+        chosen.push(Node { key, parent, turn });
+        if chosen.len() >= 2 * self.width {
+            self.keep_best(chosen);
+            if let Some(last) = chosen.get(self.width - 1) {
                 bound.fetch_min(last.key, Relaxed);
             }
         }
     }
 
-    /// Expands every `parts`th batch of the last level, from number `part`.
+    /// The best children of every `parts`th batch of the last level, from number `part`.
     fn expand(
         &self,
         (part, parts): (usize, usize),
         bound: &AtomicU64,
         progress: &dyn Progress,
-    ) -> Choice {
-        let (phase, mut choice) = (self.phase, Choice::default());
-        let level = self.levels.last().map_or(&[][..], |level| level);
+    ) -> Vec<Node> {
+        let (phase, mut chosen) = (self.phase, Vec::new());
         let (mut brood, mut values) = (Brood::default(), Vec::new());
-        let batches = level.chunks(BATCH).zip(self.values.chunks(BATCH * phase.width()));
+        let batches = self.level.chunks(BATCH).zip(self.values.chunks(BATCH * phase.width()));
         for (number, (batch, before)) in batches.enumerate().skip(part).step_by(parts) {
             if progress.cancelled() {
                 break;
@@ -186,67 +204,55 @@ impl<'a> Beam<'a> {
             let children = brood.origins.iter().zip(values.chunks_exact(phase.width()));
             for ((&(parent, turn), values), &score) in children.zip(&brood.scores) {
                 let origin = ((number * BATCH) as u32 + parent, turn);
-                self.consider(origin, values, score, &mut choice, bound);
+                self.consider(origin, values, score, &mut chosen, bound);
             }
         }
-        self.keep_best(&mut choice.nodes);
-        choice
+        self.keep_best(&mut chosen);
+        chosen
     }
 
-    /// Makes the next level, and gives its goals in random order. `None` if nothing is left to try.
-    pub fn advance(&mut self, progress: &dyn Progress) -> Option<Vec<Node>> {
-        let (Starts { values, scores, costs }, width) = (self.starts, self.phase.width());
-        let cost = costs.first()? + self.levels.len();
-        let parents = self.levels.last().map_or(0, Vec::len);
-        if parents == 0 && cost > *costs.last()? {
-            return None;
+    /// Makes the next level. False if nothing is left to try.
+    pub fn advance(&mut self, progress: &dyn Progress) -> bool {
+        let (Starts { scores, costs, .. }, width) = (self.starts, self.phase.width());
+        let (Some(least), Some(&most)) = (costs.first(), costs.last()) else { return false };
+        let cost = least + self.levels();
+        if self.level.is_empty() && cost > most && self.goals.is_empty() {
+            return false;
         }
         let bound = AtomicU64::new(u64::MAX);
-        let parts = rayon::current_num_threads().min(parents.div_ceil(4 * BATCH));
+        let parts = rayon::current_num_threads().min(self.level.len().div_ceil(4 * BATCH));
         let expand = |part| self.expand((part, parts), &bound, progress);
-        let mut all = Choice::default();
-        for choice in (0..parts).into_par_iter().map(expand).collect::<Vec<_>>() {
-            all.nodes.extend(choice.nodes);
-            all.goals.extend(choice.goals);
-        }
-        let start_values = |start: usize| &values[start * width..][..width];
-        let first = costs.partition_point(|&other| other < cost);
-        let end = costs.partition_point(|&other| other <= cost);
-        for (start, &score) in (first..).zip(&scores[first..end]) {
+        let mut level = (0..parts).into_par_iter().map(expand).collect::<Vec<_>>().concat();
+        let starts = costs.partition_point(|&other| other < cost)
+            ..costs.partition_point(|&other| other <= cost);
+        for start in starts.clone() {
             let origin = (start as u32, NO_MOVE);
-            self.consider(origin, start_values(start), score, &mut all, &bound);
+            self.consider(origin, self.start_values(start), scores[start], &mut level, &bound);
         }
-        self.keep_best(&mut all.nodes);
-        all.goals.sort_unstable();
+        self.keep_best(&mut level);
 
-        let (mut after, moved) = (Vec::new(), all.nodes.iter().filter(|node| node.turn != NO_MOVE));
+        let (mut after, moved) = (Vec::new(), level.iter().filter(|node| node.turn != NO_MOVE));
         let moves = Vec::from_iter(moved.map(|node| (node.parent, node.turn)));
         self.phase.step(&self.values, &moves, &mut after);
         let mut after = after.chunks_exact(width);
         self.values.clear();
-        for node in &all.nodes {
-            self.values.extend_from_slice(match node.turn {
-                NO_MOVE => start_values(node.parent as usize),
-                _ => after.next()?,
-            });
+        for node in &level {
+            let values = match node.turn {
+                NO_MOVE => self.start_values(node.parent as usize),
+                _ => after.next().expect("each node that has a move was stepped"),
+            };
+            self.values.extend_from_slice(values);
         }
-        self.tells_ways_apart |= !all.goals.is_empty();
-        if !self.tells_ways_apart {
-            self.seen.extend(all.nodes.iter().map(|node| node.key));
-        }
-        self.nodes += parents as u64;
-        self.levels.push(all.nodes);
-        Some(all.goals)
-    }
-
-    /// The number of the start that leads to `goal`, which is of the last level, and the moves from it.
-    pub fn way_to(&self, goal: Node) -> (usize, Vec<u8>) {
-        let (mut node, mut moves) = (goal, Vec::new());
-        while node.turn != NO_MOVE {
-            moves.push(node.turn);
-            node = self.levels[self.levels.len() - 1 - moves.len()][node.parent as usize];
-        }
-        moves.reverse();
-        (node.parent as usize, moves)
+        let goals = level.partition_point(|node| node.score() == 0);
+        self.goals.extend_from_slice(&self.values[..goals * width]);
+        let number = self.levels() as u32;
+        self.seen.extend(level.iter().map(|node| (node.key & HASH_MASK, number)));
+        let hashed = starts.map(|start| (self.hash(self.start_values(start)), start as u32));
+        let mut entered = Vec::from_iter(hashed.filter(|(hash, _)| self.seen.contains_key(hash)));
+        entered.sort_unstable();
+        self.entered.push(entered);
+        self.nodes += self.level.len() as u64;
+        self.level = level;
+        true
     }
 }

@@ -75,6 +75,23 @@ impl Cube {
         self.facelets[(face * self.size + row) * self.size + column]
     }
 
+    /// The pairs of one of the points `first` and one of `second` that lie side by side on a face, by
+    /// their places in those lists.
+    pub fn neighbours(&self, first: &[Point], second: &[Point]) -> Vec<[usize; 2]> {
+        let cells: FxHashMap<Point, [usize; 3]> =
+            self.facelets.iter().copied().zip(self.cells()).collect();
+        let mut pairs = Vec::new();
+        for (a, own) in first.iter().map(|point| cells[point]).enumerate() {
+            for (b, other) in second.iter().map(|point| cells[point]).enumerate() {
+                if own[0] == other[0] && own[1].abs_diff(other[1]) + own[2].abs_diff(other[2]) == 1
+                {
+                    pairs.push([a, b]);
+                }
+            }
+        }
+        pairs
+    }
+
     /// Each facelet's face, row and column.
     fn cells(&self) -> impl Iterator<Item = [usize; 3]> {
         let size = self.size;

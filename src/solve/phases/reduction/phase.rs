@@ -24,13 +24,15 @@ pub struct SmallCube {
 }
 
 /// How a score is worked out from its coordinates.
+#[derive(Clone)]
 pub enum Kind {
     /// By a table, whose goals these moves make of all coordinates together, if there are any.
     Table { joint_moves: Vec<usize> },
-    /// By counting where two subsets differ. For each bit of the second, this has the first's.
-    Differences { bits: Vec<usize> },
+    /// By counting the neighbours that two subsets differ in. Each is a bit of the first and of the second.
+    Differences { neighbours: Vec<[usize; 2]> },
 }
 
+#[derive(Clone)]
 pub struct Score {
     pub kind: Kind,
     pub specs: Vec<Spec>,
@@ -40,11 +42,13 @@ pub struct Score {
 }
 
 /// Moves that are made before the scramble, so that pieces stand in for others.
+#[derive(Clone)]
 pub struct Labelling {
     pub perm: Perm,
     pub word: Word,
 }
 
+#[derive(Clone)]
 pub struct BeamPhase {
     /// Its number among the phases of all passes, from 0.
     pub number: usize,
@@ -56,6 +60,7 @@ pub struct BeamPhase {
     /// The sequences that relabel its pieces.
     pub relabel: Vec<Labelling>,
     pub scores: Vec<Score>,
+    large_scores: Vec<Score>,
     /// The views of the large cube, the plain one first. Empty if it goes on in the view before it.
     pub views: Vec<View>,
     pub share: usize,
@@ -76,34 +81,14 @@ fn labelling(puzzle: &RealPuzzle, sequence: &str) -> Result<Labelling, PhaseFaul
     Ok(Labelling { perm, word })
 }
 
-/// For each of the points `second`, the number of the one among `first` that `moves` always take along.
-fn companions(first: &[Point], second: &[Point], moves: &[Perm]) -> Option<Vec<usize>> {
-    let image =
-        |points: &[Point], at: usize, m: &Perm| points.iter().position(|&p| p == m.at(points[at]));
-    (0..first.len()).filter(|_| first.len() == second.len()).find_map(|guess| {
-        let mut found = vec![None; second.len()];
-        let mut open = vec![(guess, 0)];
-        while let Some((a, b)) = open.pop() {
-            match found[b].replace(a) {
-                Some(known) if known != a => return None,
-                Some(_) => continue,
-                None => {}
-            }
-            for m in moves {
-                open.push((image(first, a, m)?, image(second, b, m)?));
-            }
-        }
-        found.into_iter().collect()
-    })
-}
-
 impl Score {
     fn read(
-        puzzle: &RealPuzzle,
+        cube: &Cube,
         moves: &[Perm],
         text: &ScoreText,
         phase: &BeamText,
     ) -> Result<Self, PhaseFault> {
+        let puzzle = &*cube.puzzle;
         let goal_moves = match text.goal_moves.as_ref().or(phase.goal_moves.as_ref()) {
             Some(list) => {
                 vec![puzzle.task.powers_of(list).map_err(|why| field("goal-moves", why))?]
@@ -120,7 +105,7 @@ impl Score {
         match (&text.table, &text.alike, &text.differences) {
             (Some(lists), None, None) => {
                 let mut specs = named(lists)?;
-                if let [spec] = &mut specs[..] {
+                if let [spec] | [spec, _] = &mut specs[..] {
                     *spec = coordinates::as_subset(spec, &with_goals).unwrap_or(spec.clone());
                 }
                 let kind = Kind::Table { joint_moves: Vec::new() };
@@ -134,21 +119,16 @@ impl Score {
                 Ok(Self { kind, specs: named(lists)?, moves: plain, weight })
             }
             (None, None, Some(lists)) => {
-                let why = "it needs two sets of alike pieces, each in an orbit of at most 24, and \
-                           goal-moves that take them along together";
-                let differences = Self::differences(&named(lists)?, plain, &goal_moves, weight);
+                let why = "it needs two sets of alike pieces, in orbits of at most 24 that lie \
+                           side by side";
+                let differences = Self::differences(cube, &named(lists)?, plain, weight);
                 differences.ok_or(field("differences", why))
             }
             _ => Err(field("scores", "each needs just one of table, alike and differences")),
         }
     }
 
-    fn differences(
-        specs: &[Spec],
-        moves: PhaseMoves,
-        goal_moves: &[Perm],
-        weight: u32,
-    ) -> Option<Self> {
+    fn differences(cube: &Cube, specs: &[Spec], moves: PhaseMoves, weight: u32) -> Option<Self> {
         let (mut subsets, mut places) = (Vec::new(), Vec::new());
         for spec in specs {
             let Spec::Places { sets } = spec else { return None };
@@ -160,8 +140,11 @@ impl Score {
             places.push(Subset::places(&homes, moves.moves())?);
             subsets.push(Spec::Subset { homes });
         }
-        let bits = companions(&places[0], &places[1], goal_moves)?;
-        Some(Self { kind: Kind::Differences { bits }, specs: subsets, moves, weight })
+        let neighbours = cube.neighbours(&places[0], &places[1]);
+        if !(1..=u64::BITS as usize).contains(&neighbours.len()) {
+            return None;
+        }
+        Some(Self { kind: Kind::Differences { neighbours }, specs: subsets, moves, weight })
     }
 }
 
@@ -202,6 +185,14 @@ impl BeamPhase {
         self.name.clone().unwrap_or_else(|| format!("phase {}", self.number + 1))
     }
 
+    /// The phase with its large scores, if it has any.
+    pub fn enlarged(&self) -> Option<Self> {
+        if self.large_scores.is_empty() {
+            return None;
+        }
+        Some(Self { scores: self.large_scores.clone(), large_scores: Vec::new(), ..self.clone() })
+    }
+
     pub fn fault(&self, fault: PhaseFault) -> ChainError {
         ChainError::Phase { number: self.number + 1, name: self.name.clone(), fault }
     }
@@ -215,15 +206,18 @@ impl BeamPhase {
         let puzzle = &*small.cube.puzzle;
         let only_moves = PhaseText { moves: text.moves.clone(), ..PhaseText::default() };
         let Phase { moves, words, .. } = Phase::read(puzzle, &only_moves)?;
-        if !(1..=MAX_SCORES).contains(&text.scores.len()) {
+        if !(1..=MAX_SCORES).contains(&text.scores.len()) || text.large_scores.len() > MAX_SCORES {
             return Err(field("scores", format!("there must be from 1 to {MAX_SCORES}")));
         }
-        let scores = text.scores.iter().map(|score| Score::read(puzzle, &moves, score, text));
+        let scores = |texts: &[ScoreText]| -> Result<Vec<Score>, PhaseFault> {
+            texts.iter().map(|score| Score::read(&small.cube, &moves, score, text)).collect()
+        };
         let relabel = text.relabel.iter().map(|sequence| labelling(puzzle, sequence));
         Ok(Self {
             number,
             name: text.name.clone(),
-            scores: scores.collect::<Result<_, _>>()?,
+            scores: scores(&text.scores)?,
+            large_scores: scores(&text.large_scores)?,
             views: views(large, text)?,
             share: text.share.map_or(1, |share| share.get().into()),
             is_balanced: text.balance,

@@ -5,9 +5,12 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::beam::{Beam, Starts};
 use super::inner_cube::{Cube, InnerCube};
 use super::scores::{HOPELESS, ScoredPhase};
+use super::ways::{Way, Ways};
 use crate::group::Perm;
 use crate::progress::Progress;
 use crate::solve::phases::chain_search::Start;
@@ -16,12 +19,17 @@ use crate::solve::phases::real_puzzle::Word;
 use crate::solve::phases::views::View;
 
 /// A beam goes on for so many levels after the first that has a goal of use.
-const MORE_LEVELS: usize = 2;
+const MORE_LEVELS: usize = 3;
 
 /// A beam that gets no lower score for so many levels gives way to a wider one.
 const PATIENCE: usize = 8;
 
-/// So many beams are tried, each so much wider than the one before. The last has more patience.
+/// In a balanced phase, only one in so many states of a level may have the same score. Many states
+/// with a low score are far from any goal, and would leave no room for those that lead to one.
+const SCORES_AT_LEAST: usize = 8;
+
+/// So many beams are tried, each so much wider than the one before, and with so many times the
+/// scores. The last has more patience.
 const TRIES: u64 = 4;
 const WIDENING: usize = 3;
 const LAST_PATIENCE: usize = 40;
@@ -32,8 +40,17 @@ const WIDTH_FOR_A_CUBE: usize = 4;
 /// A cube with so many stickers takes as long to hand on as one state of a beam's width to search.
 const STICKERS_FOR_A_STATE: usize = 256;
 
-/// With its views and labellings, a step takes so many starts for each state of its beam's width.
-const STARTS_FOR_A_STATE: usize = 16;
+/// A step looks at so many labellings of its cubes for each state of its beam's width.
+const LABELLINGS_FOR_A_STATE: usize = 64;
+
+/// Of one cube's labellings, only so many with the least scores become starts.
+const MOST_STARTS_OF_A_CUBE: usize = 64;
+
+/// So many cubes are handed on together, on all threads.
+const BATCH: usize = 256;
+
+/// The ways of one level are looked for among so many states, and as many as the beam is wide.
+const LEAST_STEPS: usize = 1024;
 
 /// The most cubes that the last step hands on.
 const MOST_REDUCED: usize = 1024;
@@ -98,10 +115,11 @@ impl Runner {
 
 /// A step, or the end of all steps, that takes the cubes of the step before.
 pub trait Taker {
-    /// Takes `runner`, unless it cannot go on from that.
-    fn take(&mut self, runner: Runner) -> bool;
+    /// Takes those of `runners` that it can go on from. False if there are none.
+    fn take(&mut self, runners: Vec<Runner>) -> bool;
 
-    fn is_full(&self) -> bool;
+    /// How many more it has room for, at least.
+    fn room(&self) -> usize;
 
     /// Whether it has the large cube's move that is written as `word`.
     fn has_move(&self, word: &[usize]) -> bool;
@@ -111,6 +129,14 @@ pub trait Taker {
 fn most_cubes(large: &Cube, width: usize) -> usize {
     let each = WIDTH_FOR_A_CUBE.max(large.puzzle.space.degree() / STICKERS_FOR_A_STATE);
     width.div_ceil(each)
+}
+
+/// A cube, and the starts that it gives: the numbers of their labellings, their values and their scores.
+struct Labelled {
+    runner: Runner,
+    numbers: Vec<usize>,
+    values: Vec<u32>,
+    scores: Vec<u32>,
 }
 
 /// One step, and the cubes that it starts from.
@@ -132,8 +158,8 @@ impl<'a> Leg<'a> {
         Self { phase, large, cube, width, runners, origins, starts }
     }
 
-    /// Adds a start for each labelling of `runner` that can reach a goal. False if none can.
-    fn add(&mut self, runner: Runner) -> bool {
+    /// The starts that the labellings of `runner` give. `None` if none of those can reach a goal.
+    fn label(&self, runner: Runner) -> Option<Labelled> {
         let phase = self.phase;
         let state = match &runner.labels {
             Some(labels) => self.cube.state(|home| runner.state.at(labels.at(home))),
@@ -142,27 +168,37 @@ impl<'a> Leg<'a> {
         let (mut labelled, mut values) = (state.clone(), Vec::new());
         let mut numbers = Vec::from_iter(0..phase.labellings.len());
         numbers.retain(|&n| phase.read(&state, &phase.labellings[n], &mut labelled, &mut values));
-        let scores = phase.scores(&values);
-        let known = self.origins.len();
-        for ((number, values), score) in
-            numbers.iter().zip(values.chunks(phase.width())).zip(scores)
-        {
-            if score < HOPELESS {
-                self.origins.push((self.runners.len() as u32, *number as u32));
-                self.starts.values.extend(values);
-                self.starts.scores.push(score);
-                self.starts.costs.push(runner.cost);
-            }
+        let mut best = Vec::from_iter(phase.scores(&values).into_iter().zip(0..));
+        best.retain(|&(score, _)| score < HOPELESS);
+        let most = MOST_STARTS_OF_A_CUBE;
+        if best.is_empty() {
+            return None;
+        } else if best.len() > most {
+            best.select_nth_unstable(most);
+            best.truncate(most);
         }
-        if self.origins.len() == known {
-            return false;
-        }
-        self.runners.push(runner);
-        true
+        let own_values =
+            |&(_, place): &(u32, usize)| &values[place * phase.width()..][..phase.width()];
+        Some(Labelled {
+            runner,
+            numbers: best.iter().map(|&(_, place)| numbers[place]).collect(),
+            values: best.iter().flat_map(own_values).copied().collect(),
+            scores: best.iter().map(|&(score, _)| score).collect(),
+        })
     }
 
-    /// The cube after `moves` of the phase from the start with this number.
-    fn runner_after(&self, start: usize, moves: &[u8]) -> Runner {
+    fn add(&mut self, Labelled { mut runner, numbers, values, scores }: Labelled) {
+        // A beam counts each of its moves as one, which in some metrics they are not.
+        runner.cost = runner.cost.max(self.starts.costs.last().copied().unwrap_or(0));
+        self.origins.extend(numbers.iter().map(|&n| (self.runners.len() as u32, n as u32)));
+        self.starts.values.extend(values);
+        self.starts.scores.extend(scores);
+        self.starts.costs.resize(self.origins.len(), runner.cost);
+        self.runners.push(runner);
+    }
+
+    /// The cube at the end of a way.
+    fn runner_after(&self, (start, moves): Way) -> Runner {
         let (runner, labelling) = self.origins[start];
         let turns = moves.iter().map(|&turn| self.phase.phase.turns[usize::from(turn)]);
         let mut runner = self.runners[runner as usize].after(self.large, &self.cube.word(turns));
@@ -176,8 +212,22 @@ impl<'a> Leg<'a> {
         runner
     }
 
-    /// Gives `next` the goals of `beam`. False if it has taken none when the beam's score has not
-    /// fallen for `patience` levels.
+    /// Gives `next` the cubes after the ways that end at the last level of `beam`. False if it takes none.
+    fn hand_on(&self, beam: &Beam, next: &mut dyn Taker, progress: &dyn Progress) -> bool {
+        let mut ways = Ways::new(beam, LEAST_STEPS + self.width).take(self.width);
+        let mut is_taken = false;
+        while !progress.cancelled() {
+            let batch = Vec::from_iter(ways.by_ref().take(next.room().min(BATCH)));
+            if batch.is_empty() {
+                break;
+            }
+            is_taken |= next.take(batch.into_par_iter().map(|w| self.runner_after(w)).collect());
+        }
+        is_taken
+    }
+
+    /// Advances `beam` until `next` has enough. False if that has taken nothing when the beam's score
+    /// has not fallen for `patience` levels.
     fn follow(
         &self,
         beam: &mut Beam,
@@ -186,16 +236,10 @@ impl<'a> Leg<'a> {
         progress: &dyn Progress,
     ) -> bool {
         let (mut levels_left, mut best_score, mut has_handed_on) = (patience, u32::MAX, false);
-        while levels_left > 0 && !next.is_full() && !progress.cancelled() {
-            let Some(goals) = beam.advance(progress) else { break };
+        while levels_left > 0 && next.room() > 0 && !progress.cancelled() && beam.advance(progress)
+        {
             levels_left -= 1;
-            for &goal in goals.iter().take(self.width) {
-                let (start, moves) = beam.way_to(goal);
-                has_handed_on |= next.take(self.runner_after(start, &moves));
-                if next.is_full() || progress.cancelled() {
-                    break;
-                }
-            }
+            has_handed_on |= self.hand_on(beam, next, progress);
             if has_handed_on {
                 levels_left = levels_left.min(MORE_LEVELS);
             } else if let Some(score) = beam.best_score().filter(|&score| score < best_score) {
@@ -206,8 +250,8 @@ impl<'a> Leg<'a> {
         has_handed_on
     }
 
-    /// Gives `next` the cubes at which this step ends, by beams no wider than `widest`, and adds their
-    /// work to `nodes`. False if `next` has taken none.
+    /// Gives `next` the cubes at which this step ends, and adds its work to `nodes`. A beam that is
+    /// stuck is widened up to `widest`. False if `next` has taken none.
     pub fn run(
         &self,
         next: &mut dyn Taker,
@@ -218,40 +262,44 @@ impl<'a> Leg<'a> {
     ) -> bool {
         let turns = &self.phase.phase.turns;
         let later = mask(turns.len(), |turn| next.has_move(&self.cube.word([turns[turn]])));
-        let mut width = self.width;
+        let (mut width, mut scores) = (self.width, SCORES_AT_LEAST);
         for attempt in 1..=TRIES {
-            let mut beam =
-                Beam::new(self.phase, &self.starts, width, seed * TRIES + attempt, later);
+            let (most_alike, seed) = (width.div_ceil(scores), seed * TRIES + attempt);
+            let mut beam = Beam::new(self.phase, &self.starts, width, most_alike, seed, later);
             let patience = if attempt == TRIES { LAST_PATIENCE } else { PATIENCE };
             let has_handed_on = self.follow(&mut beam, patience, next, progress);
             *nodes += beam.nodes;
             if has_handed_on {
                 return true;
             }
-            width = (width * WIDENING).min(widest);
+            width = (width * WIDENING).min(widest).max(width);
+            scores *= WIDENING;
         }
         false
     }
 }
 
 impl Taker for Leg<'_> {
-    fn take(&mut self, mut runner: Runner) -> bool {
-        // A beam counts each of its moves as one, which in some metrics they are not.
-        runner.cost = runner.cost.max(self.starts.costs.last().copied().unwrap_or(0));
+    fn take(&mut self, runners: Vec<Runner>) -> bool {
         let views = &self.phase.phase.views;
-        if views.is_empty() {
-            return self.add(runner);
-        }
-        let mut is_taken = false;
-        for &view in views {
-            is_taken |= self.add(runner.seen(self.large, view));
-        }
+        let in_views = |runner: Runner| {
+            if views.is_empty() {
+                return vec![runner];
+            }
+            views.iter().map(|&view| runner.seen(self.large, view)).collect()
+        };
+        let labelled = |runner| in_views(runner).into_iter().filter_map(|seen| self.label(seen));
+        let taken: Vec<_> = runners.into_par_iter().flat_map_iter(labelled).collect();
+        let is_taken = !taken.is_empty();
+        taken.into_iter().for_each(|labelled| self.add(labelled));
         is_taken
     }
 
-    fn is_full(&self) -> bool {
-        self.runners.len() >= most_cubes(self.large, self.width)
-            || self.origins.len() >= STARTS_FOR_A_STATE * self.width
+    fn room(&self) -> usize {
+        let labelled = (LABELLINGS_FOR_A_STATE * self.width).div_ceil(self.phase.labellings.len());
+        let cubes =
+            labelled.min(most_cubes(self.large, self.width)).saturating_sub(self.runners.len());
+        cubes.div_ceil(self.phase.phase.views.len().max(1))
     }
 
     fn has_move(&self, word: &[usize]) -> bool {
@@ -277,18 +325,19 @@ impl<'a> Finish<'a> {
 }
 
 impl Taker for Finish<'_> {
-    fn take(&mut self, runner: Runner) -> bool {
-        if !self.cube.is_all_that_is_left(&runner.state) {
-            return false;
+    fn take(&mut self, mut runners: Vec<Runner>) -> bool {
+        runners.retain(|runner| self.cube.is_all_that_is_left(&runner.state));
+        for runner in &runners {
+            let state = self.cube.state(|home| runner.state.at(home));
+            self.starts.push(Start { state, cost: runner.cost });
         }
-        let state = self.cube.state(|home| runner.state.at(home));
-        self.starts.push(Start { state, cost: runner.cost });
-        self.runners.push(runner);
-        true
+        let is_taken = !runners.is_empty();
+        self.runners.extend(runners);
+        is_taken
     }
 
-    fn is_full(&self) -> bool {
-        self.runners.len() >= self.most
+    fn room(&self) -> usize {
+        self.most - self.runners.len()
     }
 
     fn has_move(&self, word: &[usize]) -> bool {

@@ -23,37 +23,40 @@ const MOST_POINTS: u32 = HOPELESS / 64;
 /// The most ways to relabel a state.
 const MAX_LABELLINGS: usize = 1 << 14;
 
-/// Counts the places in which two subsets differ.
+/// Counts the pairs of neighbours in which two subsets differ.
 pub struct Differences {
     /// The two, each with its place among the phase's coordinates.
     subsets: [(usize, Arc<Coordinate>); 2],
-    /// For each byte of the second's value, the first's bits of the same places.
-    bits: Box<[[u32; 256]; 3]>,
+    /// For each of the two and each byte of its value, a bit for each pair that those pieces are in.
+    pairs: Box<[[[u64; 256]; 3]; 2]>,
     /// Where the two differ when they are solved: nowhere, unless one lists the other pieces.
-    solved: u32,
+    solved: u64,
 }
 
 impl Differences {
-    /// For each bit of the second of `subsets`, `bits` has that of the first.
-    pub fn new(places: &[usize], subsets: &[Arc<Coordinate>], bits: &[usize]) -> Self {
-        let moved = |value: u32| -> u32 {
-            bits.iter().enumerate().map(|(from, to)| (value >> from & 1) << to).sum()
+    /// Each of `neighbours` is a bit of the first of `subsets`, and one of the second.
+    pub fn new(places: &[usize], subsets: &[Arc<Coordinate>], neighbours: &[[usize; 2]]) -> Self {
+        let pairs_of = |side: usize, value: u64| -> u64 {
+            neighbours.iter().zip(0..).map(|(pair, bit)| (value >> pair[side] & 1) << bit).sum()
         };
+        let of_byte =
+            |side, i| std::array::from_fn(|byte| pairs_of(side, (byte as u64) << (8 * i)));
         // A subset has its homes in its lowest bits.
-        let [first, second] = [0, 1].map(|n| (1 << subsets[n].homes().len()) - 1);
-        let of_byte = |i| std::array::from_fn(|byte| moved((byte as u32) << (8 * i)));
+        let [first, second] = [0, 1].map(|n| pairs_of(n, (1 << subsets[n].homes().len()) - 1));
         Self {
             subsets: [0, 1].map(|n| (places[n], subsets[n].clone())),
-            bits: Box::new(std::array::from_fn(of_byte)),
-            solved: first ^ moved(second),
+            pairs: Box::new([0, 1].map(|side| [0, 1, 2].map(|i| of_byte(side, i)))),
+            solved: first ^ second,
         }
     }
 
     #[inline(always)]
     fn count(&self, first: u32, second: u32) -> u8 {
-        let bytes = self.bits.iter().zip(second.to_le_bytes());
-        let second: u32 = bytes.map(|(bits, byte)| bits[usize::from(byte)]).sum();
-        (first ^ second ^ self.solved).count_ones() as u8
+        let pairs_of = |side: usize, value: u32| -> u64 {
+            let bytes = self.pairs[side].iter().zip(value.to_le_bytes());
+            bytes.map(|(pairs, byte)| pairs[usize::from(byte)]).sum()
+        };
+        (pairs_of(0, first) ^ pairs_of(1, second) ^ self.solved).count_ones() as u8
     }
 
     /// Gives each of `children` its count after its move, as its depth.
@@ -119,6 +122,8 @@ pub struct ScoredPhase {
     terms: Vec<(Term, [u32; 256])>,
     /// For each move, and last for none, a bit for each move that may follow.
     pub follows: Vec<u64>,
+    /// The number of each move's inverse.
+    pub inverses: Vec<u8>,
     /// The identity is first.
     pub labellings: Vec<Labelling>,
 }
@@ -138,7 +143,10 @@ impl ScoredPhase {
         let slots = &phase.small.cube.puzzle.space.slots;
         let follows = follows(&PhaseMoves::new(slots, &phase.moves, Vec::new()).space);
         let homes = coordinates.iter().map(|claimed| claimed.coordinate.homes()).collect();
-        let mut scored = Self { phase, coordinates, homes, terms, follows, labellings: Vec::new() };
+        let inverse = |m: &Perm| phase.moves.iter().position(|other| m.then(other).is_identity());
+        let inverses = phase.moves.iter().map(|m| inverse(m).expect("it has all powers") as u8);
+        let (inverses, labellings) = (inverses.collect(), Vec::new());
+        let mut scored = Self { phase, coordinates, homes, terms, follows, inverses, labellings };
         scored.labellings = scored.find_labellings();
         let needed = scored.needed_moves();
         scored.follows.iter_mut().for_each(|moves| *moves &= needed);

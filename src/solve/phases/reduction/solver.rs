@@ -21,23 +21,29 @@ use crate::solve::error::{Result, SolveError};
 use crate::solve::method::{Method, Outcome, Request};
 use crate::solve::phases::chain_search::Solution;
 use crate::solve::phases::solver::{ChainSolver, wants_first};
+use crate::solve::phases::upgrade::Upgrade;
 use crate::sys::clock::Instant;
 
 /// Each round has so many times the time of the last, or all that is left if no other could follow.
 const GROWTH: u32 = 4;
 
 /// The part of a round's time that its beams get. The rest is for the small cube's chain.
-const BEAMS_PART: f64 = 0.75;
+const BEAMS_PART: f64 = 0.8;
 
 /// About the most bytes for each state of a beam's width, with its starts and the cubes handed on.
 const BYTES_FOR_A_STATE: u64 = 2048;
+
+/// A beam that is stuck is widened up to so many times the chain's width. Wider ones have no time for that.
+const RETRY_WIDENING: usize = 27;
 
 /// The chain is taken to be at fault once so many rounds have found no solution.
 const FAILED_ROUNDS: u64 = 2;
 
 pub struct Reduction {
     large: Cube,
-    phases: Vec<ScoredPhase>,
+    phases: Vec<Arc<ScoredPhase>>,
+    /// Those of the phases that have large scores, with their tables.
+    enlarged: Upgrade<Vec<Arc<ScoredPhase>>>,
     steps: Vec<Step>,
     width: usize,
     end: Arc<SmallCube>,
@@ -86,7 +92,8 @@ impl Reduction {
         let Plan { large, phases, steps, width, end, end_layers, end_chain } = plan;
         // The chain is last, since it can give up its masks where memory is short.
         let room = resources.budget.free();
-        let phases = with_tables(phases, patience, resources)?;
+        let phases = with_tables(phases, false, patience, resources)?;
+        let has_large = phases.iter().any(|scored| scored.phase.enlarged().is_some());
         let end_solver = match ChainSolver::new(&end.subject, end_chain, patience, resources) {
             Err(SolveError::Chain(ChainError::NoMemory { needed, allowed })) => {
                 let needed = needed + room.saturating_sub(allowed);
@@ -94,8 +101,32 @@ impl Reduction {
             }
             solver => solver?,
         };
-        let budget = resources.budget.clone();
-        Ok(Self { large, phases, steps, width, end, end_layers, end_solver, shows_steps, budget })
+        let (enlarged, budget) = (Upgrade::new(has_large, resources), resources.budget.clone());
+        Ok(Self {
+            large,
+            phases,
+            enlarged,
+            steps,
+            width,
+            end,
+            end_layers,
+            end_solver,
+            shows_steps,
+            budget,
+        })
+    }
+
+    /// Gets the large tables that pay. They are waited for, since wide beams would take their memory.
+    fn upgrade(&self, request: Request, progress: &dyn Progress) {
+        let (request, phases) = (Request { is_timed: false, ..request }, self.phases.clone());
+        let make = move |patience, resources: &Resources| {
+            let enlarged = phases.iter().filter_map(|scored| scored.phase.enlarged());
+            with_tables(enlarged.collect(), true, patience, resources)
+        };
+        self.enlarged.get(make, request, progress);
+        if !progress.cancelled() {
+            self.end_solver.upgrade(request, progress);
+        }
     }
 
     /// The error for a cube that is stuck at the step with this number, or after the last.
@@ -115,18 +146,23 @@ impl Reduction {
         progress: &dyn Progress,
     ) -> Result<Finish<'_>> {
         let widest = ((self.budget.room_to_grow() + SPARE) / BYTES_FOR_A_STATE) as usize;
+        let widest_retry = widest.min(self.width.saturating_mul(RETRY_WIDENING));
         let most_widening = (widest as f64 / self.width as f64).max(1.0);
         let width = |widening: f64| ((self.width as f64 * widening) as usize).min(widest);
+        // A first solution is the same on every run.
+        let enlarged = deadline.and(self.enlarged.ready()).unwrap_or_default();
         let leg = |number: usize, widening: f64| {
             let Step { phase, layers } = self.steps.get(number)?;
-            let phase = &self.phases[*phase];
+            let plain = &self.phases[*phase];
+            let own = enlarged.iter().find(|other| other.phase.number == plain.phase.number);
+            let phase = own.unwrap_or(plain);
             Some(Leg::new(phase, &self.large, layers, width(widening * phase.phase.share as f64)))
         };
         let mut widening = rounds.widening(0, deadline).min(most_widening);
         let mut finish =
             Finish::new(&self.end.cube, &self.large, &self.end_layers, width(widening));
         let mut next = leg(0, widening);
-        if !taker(&mut next, &mut finish).take(Runner::new(&self.large, state.clone())) {
+        if !taker(&mut next, &mut finish).take(vec![Runner::new(&self.large, state.clone())]) {
             return Err(self.stuck(0));
         }
         for number in 0.. {
@@ -135,7 +171,7 @@ impl Reduction {
             widening = rounds.widening(number, deadline).min(most_widening);
             next = leg(number + 1, widening);
             let taker = taker(&mut next, &mut finish);
-            if !present.run(taker, rounds.count, widest, &mut rounds.nodes, progress) {
+            if !present.run(taker, rounds.count, widest_retry, &mut rounds.nodes, progress) {
                 SolveError::unless_cancelled(progress)?;
                 return Err(self.stuck(number));
             }
@@ -220,6 +256,7 @@ impl Method for Reduction {
         let allowed = request.workload.time_left.map_or(Duration::MAX, |all| all / states);
         let mut rounds = Rounds { seconds: vec![0.0; self.steps.len()], ..Rounds::default() };
         let mut time = None;
+        self.enlarged.growth.begin_position();
         while !progress.cancelled() {
             let began = Instant::now();
             match self.round(&whole, time, request, &mut rounds, progress) {
@@ -234,6 +271,8 @@ impl Method for Reduction {
                 break;
             }
             let next = began.elapsed() * GROWTH;
+            self.enlarged.growth.spend(began.elapsed().as_secs_f64());
+            self.upgrade(request, progress);
             let left = allowed.saturating_sub(start.elapsed());
             time = Some(if left < next * GROWTH && !left.is_zero() { left } else { next });
         }

@@ -1,5 +1,6 @@
 //! Giving the phases of passes their coordinates and tables, within the memory and the time allowed.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use indexmap::IndexMap;
@@ -8,7 +9,7 @@ use rayon::prelude::*;
 
 use super::phase::{BeamPhase, Kind};
 use super::scores::{Differences, ScoredPhase, Term};
-use crate::coord::Masks;
+use crate::coord::{Masks, Spec};
 use crate::prune::{ClaimedCoordinate, PhaseTables, Resources, TablePlan};
 use crate::solve::error::{Result, SolveError};
 use crate::solve::phases::prepare::{self, Needs};
@@ -31,7 +32,12 @@ fn list(phase: &BeamPhase, source: &PhaseTables, room: u64) -> Result<Listed> {
     for score in &phase.scores {
         let mut places = Vec::new();
         for spec in &score.specs {
-            let entry = known.entry((spec, &score.moves.goal_moves));
+            // A subset is the same whatever its goal moves are.
+            let goal_moves = match spec {
+                Spec::Subset { .. } => &[],
+                _ => &score.moves.goal_moves[..],
+            };
+            let entry = known.entry((spec, goal_moves));
             places.push(entry.index());
             if let Entry::Vacant(entry) = entry {
                 entry.insert(source.coordinate(spec, &score.moves)?.map_err(fault)?);
@@ -45,8 +51,8 @@ fn list(phase: &BeamPhase, source: &PhaseTables, room: u64) -> Result<Listed> {
                 let product = product.map_err(fault)?;
                 TermPlan::Table(TablePlan { product, places, masks: Masks::none() }.into())
             }
-            Kind::Differences { bits } => {
-                TermPlan::Differences(Differences::new(&places, &own, bits))
+            Kind::Differences { neighbours } => {
+                TermPlan::Differences(Differences::new(&places, &own, neighbours))
             }
         });
     }
@@ -56,9 +62,10 @@ fn list(phase: &BeamPhase, source: &PhaseTables, room: u64) -> Result<Listed> {
 /// Loads or generates the tables of `phases`, as [`prepare::prepare`] does those of a chain.
 pub fn with_tables(
     phases: Vec<BeamPhase>,
+    are_large: bool,
     patience: Duration,
     resources: &Resources,
-) -> Result<Vec<ScoredPhase>> {
+) -> Result<Vec<Arc<ScoredPhase>>> {
     let (room, progress) = (resources.budget.free(), &*resources.progress);
     let entries = prepare::entries_within(patience);
     let cubes = Vec::from_iter(phases.iter().map(|phase| phase.small.clone()));
@@ -79,7 +86,7 @@ pub fn with_tables(
             }
         }
     }
-    needs.admit("tables", room, patience, resources)?;
+    needs.admit(are_large, room, patience, resources)?;
     let mut scored = Vec::new();
     for ((phase, listed), source) in phases.into_iter().zip(listed).zip(&sources) {
         let mut terms = Vec::new();
@@ -91,7 +98,7 @@ pub fn with_tables(
                 TermPlan::Differences(differences) => Term::Differences(differences),
             });
         }
-        scored.push(ScoredPhase::new(phase, listed.coordinates, terms));
+        scored.push(ScoredPhase::new(phase, listed.coordinates, terms).into());
     }
     Ok(scored)
 }

@@ -6,10 +6,14 @@ use std::time::Duration;
 use fastrand::Rng;
 
 use super::Plan;
+use super::beam::{Beam, Starts};
 use super::inner_cube::{Cube, InnerCube};
 use super::scores::{Brood, ScoredPhase};
 use super::tables::with_tables;
+use super::ways::Ways;
+use crate::coord::Spec;
 use crate::group::Perm;
+use crate::progress::Silent;
 use crate::prune::Resources;
 use crate::solve::phases::file::{ChainFile, LARGE_CUBES};
 use crate::testing;
@@ -24,7 +28,7 @@ fn plan(name: &str, text: &str) -> Plan {
 }
 
 /// A phase of the 6x6x6 with a score of each kind.
-fn example() -> ScoredPhase {
+fn example() -> Arc<ScoredPhase> {
     let text = r#"
         cube = 3
         [[pass]]
@@ -40,7 +44,7 @@ fn example() -> ScoredPhase {
         ]
     "#;
     let phases = plan("6x6x6", text).phases;
-    with_tables(phases, Duration::MAX, &Resources::in_memory(None)).unwrap().remove(0)
+    with_tables(phases, false, Duration::MAX, &Resources::in_memory(None)).unwrap().remove(0)
 }
 
 fn values(phase: &ScoredPhase, state: &Perm) -> Vec<u32> {
@@ -132,4 +136,99 @@ fn a_phase_runs_on_each_choice_of_layers_that_the_cube_has() {
     assert_eq!(layers(&even, "R and L: longer rows"), [[3, 4], [2, 4], [2, 3]]);
     assert_eq!(layers(&even, "R and L: the middle of the rows"), [[4, 5], [3, 5], [2, 5]]);
     assert!(layers(&odd, "R and L: the middle of the rows").is_empty());
+}
+
+/// A phase of the 5x5x5 with these `scores`.
+fn centres(scores: &str) -> Arc<ScoredPhase> {
+    let text = format!(
+        "cube = 3\n[[pass]]\n[[pass.phase]]\ncube = 5\nlayers = [2]\nmoves = 'U,R,F,Uw,Rw'\nscores = [{scores}]"
+    );
+    let phases = plan("5x5x5", &text).phases;
+    with_tables(phases, false, Duration::MAX, &Resources::in_memory(None)).unwrap().remove(0)
+}
+
+/// Adds the ways of `length` moves from `state` to a goal that start with `moves`, by trying them all.
+fn plain_ways(
+    phase: &ScoredPhase,
+    state: &Perm,
+    length: usize,
+    moves: &[u8],
+    ways: &mut Vec<Vec<u8>>,
+) {
+    if moves.len() == length {
+        if phase.scores(&values(phase, state)) == [0] {
+            ways.push(moves.to_vec());
+        }
+        return;
+    }
+    let follows = phase.follows[moves.last().map_or(phase.inverses.len(), |&turn| turn.into())];
+    for (turn, m) in (0..).zip(&phase.phase.moves).filter(|(turn, _)| follows >> turn & 1 == 1) {
+        plain_ways(phase, &state.then(m), length, &[moves, &[turn]].concat(), ways);
+    }
+}
+
+#[test]
+fn a_beam_that_keeps_every_state_gives_every_way() {
+    let (phase, mut rng) = (centres("{ table = ['U.tcentres'] }"), Rng::with_seed(4));
+    let moves = &phase.phase.moves;
+    let mut states = vec![Perm::identity(moves[0].len()); 4];
+    for state in &mut states {
+        (0..3).for_each(|_| state.apply(&moves[rng.usize(..moves.len())]));
+    }
+    let values = Vec::from_iter(states.iter().flat_map(|state| values(&phase, state)));
+    let starts = Starts { scores: phase.scores(&values), values, costs: vec![7, 7, 8, 9] };
+    let (mut beam, mut count) = (Beam::new(&phase, &starts, 1 << 20, 1 << 20, 1, 0), 0);
+    for total in 7..12usize {
+        assert!(beam.advance(&Silent));
+        let mut expected = Vec::new();
+        for (start, state) in states.iter().enumerate().filter(|own| starts.costs[own.0] <= total) {
+            let mut ways = Vec::new();
+            plain_ways(&phase, state, total - starts.costs[start], &[], &mut ways);
+            expected.extend(ways.into_iter().map(|way| (start, way)));
+        }
+        let mut found = Vec::from_iter(Ways::new(&beam, usize::MAX));
+        found.sort();
+        assert_eq!(found, expected);
+        count += found.len();
+    }
+    assert!(count > 100);
+}
+
+#[test]
+fn differences_count_the_neighbours_of_which_just_one_is_listed() {
+    let phase = centres("{ differences = ['U.xcentres', 'U.tcentres'] }");
+    let (moves, mut rng) = (&phase.phase.moves, Rng::with_seed(5));
+    let net = phase.phase.small.cube.puzzle.task.puzzle().model.net().unwrap();
+    let pairs = [(6, 7), (6, 11), (8, 7), (8, 13), (16, 11), (16, 17), (18, 13), (18, 17)];
+    let mut state = Perm::identity(moves[0].len());
+    for _ in 0..200 {
+        state.apply(&moves[rng.usize(..moves.len())]);
+        let shown = state.arrange(&net.homes);
+        let is_up = |facelet: usize| shown[usize::from(net.spots[facelet].point)] == 0;
+        let on = |face: usize| {
+            pairs.iter().filter(|(a, b)| is_up(25 * face + a) != is_up(25 * face + b)).count()
+        };
+        assert_eq!(phase.scores(&values(&phase, &state)), [(0..6).map(on).sum::<usize>() as u32]);
+    }
+}
+
+#[test]
+fn a_subset_gives_the_rows_that_a_listed_coordinate_does() {
+    // Only the first list of a table can be a subset.
+    let (centres_first, parity_first) = (
+        centres("{ table = ['R.xcentres+L.xcentres', 'wings:parity'] }"),
+        centres("{ table = ['wings:parity', 'R.xcentres+L.xcentres'] }"),
+    );
+    assert!(matches!(centres_first.phase.scores[0].specs[0], Spec::Subset { .. }));
+    let (moves, mut rng) = (&centres_first.phase.moves, Rng::with_seed(6));
+    let mut state = Perm::identity(moves[0].len());
+    for _ in 0..200 {
+        state.apply(&moves[rng.usize(..moves.len())]);
+        let [own, plain] = [&centres_first, &parity_first].map(|phase| {
+            let (values, mut brood) = (values(phase, &state), Brood::default());
+            phase.expand(&values, [(1 << moves.len()) - 1].into_iter(), 255, &mut brood);
+            (phase.scores(&values), brood.scores)
+        });
+        assert_eq!(own, plain);
+    }
 }
