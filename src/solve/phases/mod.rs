@@ -91,7 +91,11 @@ pub fn from_file(
     resources: &Resources,
 ) -> Result<Arc<dyn Method>> {
     if !file.passes.is_empty() {
-        let plan = reduction::Plan::read(&subject.task, file)?;
+        let mut plan = reduction::Plan::read(&subject.task, file)?;
+        // The 5x5x5's usual scrambles are first solutions, so those must be quick.
+        if !is_users && plan.large.size == 5 {
+            plan.width /= 4;
+        }
         return Ok(Arc::new(reduction::Reduction::new(plan, is_users, patience, resources)?));
     }
     let mut chain = Chain::read(real_puzzle(&subject.task)?, file)?;

@@ -97,6 +97,14 @@ impl<'a> Beam<'a> {
         }
     }
 
+    /// Keeps at most `width` states from now on.
+    pub fn narrow(&mut self, width: usize) {
+        self.width = self.width.min(width);
+        self.most_alike = self.most_alike.min(width);
+        self.level.truncate(width);
+        self.values.truncate(width * self.phase.width());
+    }
+
     /// How many levels it has made.
     pub fn levels(&self) -> usize {
         self.entered.len()

@@ -17,6 +17,7 @@ use crate::solve::phases::chain_search::Start;
 use crate::solve::phases::ready::mask;
 use crate::solve::phases::real_puzzle::Word;
 use crate::solve::phases::views::View;
+use crate::sys::clock::Instant;
 
 /// A beam goes on for so many levels after the first that has a goal of use.
 const MORE_LEVELS: usize = 3;
@@ -131,6 +132,21 @@ fn most_cubes(large: &Cube, width: usize) -> usize {
     width.div_ceil(each)
 }
 
+/// How wide the beams of a step may be.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    /// A beam that is stuck is widened up to this.
+    pub widest: usize,
+    /// From this instant on, there is time only for beams of this width.
+    pub hurry: Option<(Instant, usize)>,
+}
+
+impl Limits {
+    fn hurried_width(self) -> Option<usize> {
+        self.hurry.filter(|&(from, _)| Instant::now() >= from).map(|(_, width)| width)
+    }
+}
+
 /// A cube, and the starts that it gives: the numbers of their labellings, their values and their scores.
 struct Labelled {
     runner: Runner,
@@ -232,6 +248,7 @@ impl<'a> Leg<'a> {
         &self,
         beam: &mut Beam,
         patience: usize,
+        limits: Limits,
         next: &mut dyn Taker,
         progress: &dyn Progress,
     ) -> bool {
@@ -240,6 +257,12 @@ impl<'a> Leg<'a> {
         {
             levels_left -= 1;
             has_handed_on |= self.hand_on(beam, next, progress);
+            if let Some(width) = limits.hurried_width() {
+                if has_handed_on {
+                    break;
+                }
+                beam.narrow(width);
+            }
             if has_handed_on {
                 levels_left = levels_left.min(MORE_LEVELS);
             } else if let Some(score) = beam.best_score().filter(|&score| score < best_score) {
@@ -250,13 +273,13 @@ impl<'a> Leg<'a> {
         has_handed_on
     }
 
-    /// Gives `next` the cubes at which this step ends, and adds its work to `nodes`. A beam that is
-    /// stuck is widened up to `widest`. False if `next` has taken none.
+    /// Gives `next` the cubes at which this step ends, and adds its work to `nodes`. False if `next` has
+    /// taken none.
     pub fn run(
         &self,
         next: &mut dyn Taker,
         seed: u64,
-        widest: usize,
+        mut limits: Limits,
         nodes: &mut u64,
         progress: &dyn Progress,
     ) -> bool {
@@ -267,12 +290,14 @@ impl<'a> Leg<'a> {
             let (most_alike, seed) = (width.div_ceil(scores), seed * TRIES + attempt);
             let mut beam = Beam::new(self.phase, &self.starts, width, most_alike, seed, later);
             let patience = if attempt == TRIES { LAST_PATIENCE } else { PATIENCE };
-            let has_handed_on = self.follow(&mut beam, patience, next, progress);
+            let has_handed_on = self.follow(&mut beam, patience, limits, next, progress);
             *nodes += beam.nodes;
             if has_handed_on {
                 return true;
             }
-            width = (width * WIDENING).min(widest).max(width);
+            width = (width * WIDENING).min(limits.widest).max(width);
+            // A narrower beam than the one that is stuck would not do.
+            limits.hurry = limits.hurry.map(|(from, narrow)| (from, narrow * WIDENING));
             scores *= WIDENING;
         }
         false

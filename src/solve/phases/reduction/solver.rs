@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::inner_cube::Cube;
 use super::phase::SmallCube;
 use super::plan::{Plan, Step};
-use super::relay::{Finish, Leg, Runner, Taker};
+use super::relay::{Finish, Leg, Limits, Runner, Taker};
 use super::scores::ScoredPhase;
 use super::tables::with_tables;
 use crate::group::Perm;
@@ -27,14 +27,19 @@ use crate::sys::clock::Instant;
 /// Each round has so many times the time of the last, or all that is left if no other could follow.
 const GROWTH: u32 = 4;
 
-/// The part of a round's time that its beams get. The rest is for the small cube's chain.
+/// The part of a round's time that its beams get, and the most that they may take if they fall behind.
+/// The rest is for the small cube's chain.
 const BEAMS_PART: f64 = 0.8;
+const BEAMS_MOST: f64 = 0.92;
 
 /// About the most bytes for each state of a beam's width, with its starts and the cubes handed on.
 const BYTES_FOR_A_STATE: u64 = 2048;
 
 /// A beam that is stuck is widened up to so many times the chain's width. Wider ones have no time for that.
 const RETRY_WIDENING: usize = 27;
+
+/// With less time than this for all states, even loading the large tables does not pay.
+const TIME_FOR_LARGE_TABLES: Duration = Duration::from_millis(2500);
 
 /// The chain is taken to be at fault once so many rounds have found no solution.
 const FAILED_ROUNDS: u64 = 2;
@@ -70,6 +75,11 @@ impl Rounds {
         let Some(deadline) = deadline else { return 1.0 };
         let left = deadline.saturating_duration_since(Instant::now());
         (left.as_secs_f64() / self.seconds[number..].iter().sum::<f64>()).max(1.0)
+    }
+
+    /// When only the first width would still let the steps after this `number` end by `deadline`.
+    fn last_moment(&self, number: usize, deadline: Option<Instant>) -> Option<Instant> {
+        deadline?.checked_sub(Duration::from_secs_f64(self.seconds[number + 1..].iter().sum()))
     }
 }
 
@@ -138,10 +148,12 @@ impl Reduction {
     }
 
     /// The cubes that the steps reduce `state` to. The beams are as wide as lets them end by `deadline`.
+    /// Those that fall behind are narrowed, so as to end by the `latest`.
     fn reduce(
         &self,
         state: &Perm,
         deadline: Option<Instant>,
+        latest: Option<Instant>,
         rounds: &mut Rounds,
         progress: &dyn Progress,
     ) -> Result<Finish<'_>> {
@@ -171,7 +183,9 @@ impl Reduction {
             widening = rounds.widening(number, deadline).min(most_widening);
             next = leg(number + 1, widening);
             let taker = taker(&mut next, &mut finish);
-            if !present.run(taker, rounds.count, widest_retry, &mut rounds.nodes, progress) {
+            let hurry = rounds.last_moment(number, latest).map(|from| (from, self.width));
+            let limits = Limits { widest: widest_retry, hurry };
+            if !present.run(taker, rounds.count, limits, &mut rounds.nodes, progress) {
                 SolveError::unless_cancelled(progress)?;
                 return Err(self.stuck(number));
             }
@@ -206,7 +220,8 @@ impl Reduction {
         let start = Instant::now();
         let end_after = |part: f64| start.checked_add(time?.mul_f64(part));
         rounds.count += 1;
-        let finish = self.reduce(state, end_after(BEAMS_PART), rounds, progress)?;
+        let finish =
+            self.reduce(state, end_after(BEAMS_PART), end_after(BEAMS_MOST), rounds, progress)?;
         let limit = rounds.best.as_ref().map_or(usize::MAX, |best| best.moves.len());
         let request = match time {
             Some(_) => Request { is_timed: true, max_length: None, ..request },
@@ -246,7 +261,12 @@ impl Method for Reduction {
         false
     }
 
-    fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
+    fn solve(
+        &self,
+        state: &Perm,
+        mut request: Request,
+        progress: &dyn Progress,
+    ) -> Result<Outcome> {
         let task = &self.large.puzzle.task;
         if task.is_goal(state) {
             return Ok(Outcome::optimal(vec![Vec::new()], 0));
@@ -255,6 +275,9 @@ impl Method for Reduction {
         let states = u32::try_from(request.workload.waiting + 1).unwrap_or(u32::MAX);
         let allowed = request.workload.time_left.map_or(Duration::MAX, |all| all / states);
         let mut rounds = Rounds { seconds: vec![0.0; self.steps.len()], ..Rounds::default() };
+        if request.workload.time_left.is_some_and(|all| all < TIME_FOR_LARGE_TABLES) {
+            request.workload.time_left = Some(Duration::ZERO);
+        }
         let mut time = None;
         self.enlarged.growth.begin_position();
         while !progress.cancelled() {
