@@ -1,19 +1,23 @@
 //! Canonical sequences: which pairs of moves cancel, merge or commute, and so which sequences a
 //! search or a list of solutions can skip.
 //!
-//! A sequence is skipped only if another with the same effect is shorter, or as long and earlier in
-//! the order of move numbers. Where moves can be blocked, that other sequence must also be legal
+//! A sequence is skipped only if another with the same effect is cheaper, or as cheap and shorter, or as
+//! long too and earlier in the order of move numbers. So `U U` stays where `U2` costs 3. Where moves can be blocked, that other sequence must also be legal
 //! whenever the first is.
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::group::{Perm, Point};
 use crate::space::{Blocking, Space};
 
 /// How many points are compared to find the moves that a product might equal.
 const PROBES: usize = 64;
+
+/// The most things that free moves may do, unless they all commute, and the most points of all those.
+const MAX_FREE_RUNS: usize = 1 << 16;
+const MAX_FREE_POINTS: usize = 1 << 24;
 
 /// Whether `a` and `b` commute. `moved` has at least the points that `a` moves.
 pub fn commute(a: &Perm, moved: &[Point], b: &Perm) -> bool {
@@ -46,7 +50,7 @@ pub fn in_order<T: Copy, R: Ord>(
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pair {
     Cancels,
-    /// The two are this one move.
+    /// The two are this one move, which costs no more.
     Merges(usize),
     Commutes,
     Unrelated,
@@ -63,6 +67,15 @@ struct Row {
     run_equals_inverses: bool,
 }
 
+/// What keeps a run of free moves from going on for ever.
+enum FreeRuns {
+    /// They commute, so the rules for pairs do.
+    Pairs,
+    /// It must be one of these: for each effect, the first of the shortest.
+    Listed(FxHashSet<Vec<usize>>),
+    TooMany,
+}
+
 /// The relations between a space's moves. A big cube has many moves on many points, so each row is
 /// worked out when a search first gets past its move.
 pub struct Canonical {
@@ -72,8 +85,10 @@ pub struct Canonical {
     probes: Vec<Point>,
     by_probes: FxHashMap<Vec<Point>, Vec<usize>>,
     rows: Vec<OnceLock<Row>>,
-    /// For each move, the first move that equals it, or `None` if it does nothing.
+    /// For each move, the first of the cheapest that equal it, or `None` if it does nothing.
     firsts: Vec<Option<usize>>,
+    has_free_moves: bool,
+    free_runs: OnceLock<FreeRuns>,
 }
 
 impl Canonical {
@@ -114,18 +129,27 @@ impl Canonical {
             probes: (0..space.degree() as Point).step_by(stride).collect(),
             by_probes: FxHashMap::default(),
             rows: space.moves.iter().map(|_| OnceLock::new()).collect(),
-            firsts: Vec::new(),
+            firsts: vec![None; space.moves.len()],
+            has_free_moves: space.has_free_moves(),
+            free_runs: OnceLock::new(),
         };
-        for (turn, m) in space.moves.iter().enumerate() {
+        let mut by_cost = Vec::from_iter(space.moves.iter().enumerate());
+        by_cost.sort_by_key(|&(turn, _)| space.cost(turn));
+        for (turn, m) in by_cost {
             let key = canonical.probes.iter().map(|&p| m.at(p)).collect();
             canonical.by_probes.entry(key).or_default().push(turn);
             let first = canonical.find(turn, |p| m.at(p)).filter(|_| !m.is_identity());
-            canonical.firsts.push(first);
+            canonical.firsts[turn] = first;
         }
         canonical
     }
 
-    /// The first move that has these images, and the layer of move number `like`.
+    /// The space whose moves it knows.
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// The first of the cheapest moves that has these images, and the layer of move number `like`.
     fn find(&self, like: usize, image: impl Fn(Point) -> Point) -> Option<usize> {
         let key: Vec<Point> = self.probes.iter().map(|&p| image(p)).collect();
         self.by_probes.get(&key)?.iter().copied().find(|&turn| {
@@ -150,17 +174,67 @@ impl Canonical {
             let pairs: Vec<Pair> = pairs.collect();
             // No search makes one move more than 256 times in a row, so a higher order bounds nothing.
             let order = (1..=512).find(|order| cycles.iter().all(|cycle| order % cycle.len() == 0));
-            let inverse = pairs.iter().position(|&pair| pair == Pair::Cancels);
+            let inverse = self.inverse_in(&pairs);
             let (longest_run, run_equals_inverses) = match (order, inverse, &self.space.blocking) {
                 (None, ..) => (usize::MAX, false),
                 // The way round by the inverse may pass a forbidden place.
                 (Some(order), None, _) | (Some(order), _, Some(Blocking::Forbidden { .. })) => {
                     (order - 1, false)
                 }
-                (Some(order), Some(inverse), _) => (order / 2, order % 2 == 0 && inverse < first),
+                (Some(order), Some(inverse), _) => {
+                    let size = |turn, run: usize| (run * usize::from(self.space.cost(turn)), run);
+                    let against = |run: usize| size(first, run).cmp(&size(inverse, order - run));
+                    let longest = (1..order).take_while(|&run| against(run).is_le()).count().max(1);
+                    (longest, against(longest).is_eq() && inverse < first)
+                }
             };
             Row { pairs, order: order.unwrap_or(usize::MAX), longest_run, run_equals_inverses }
         })
+    }
+
+    /// The cheapest move that cancels the one which has these `pairs`.
+    fn inverse_in(&self, pairs: &[Pair]) -> Option<usize> {
+        let inverses = (0..pairs.len()).filter(|&turn| pairs[turn] == Pair::Cancels);
+        inverses.min_by_key(|&turn| self.space.cost(turn))
+    }
+
+    fn free_runs(&self) -> &FreeRuns {
+        self.free_runs.get_or_init(|| {
+            let is_free =
+                |&turn: &usize| self.space.cost(turn) == 0 && self.firsts[turn] == Some(turn);
+            let free = Vec::from_iter((0..self.rows.len()).filter(is_free));
+            let is_bounded = |&a: &usize| {
+                self.longest_run(a) < usize::MAX
+                    && free.iter().all(|&b| a == b || self.pair(a, b) != Pair::Unrelated)
+            };
+            if free.iter().all(is_bounded) {
+                return FreeRuns::Pairs;
+            } else if self.space.blocking.is_some() {
+                return FreeRuns::TooMany;
+            }
+            let most = MAX_FREE_RUNS.min(MAX_FREE_POINTS / self.space.degree());
+            let mut runs =
+                indexmap::IndexMap::from([(Perm::identity(self.space.degree()), vec![])]);
+            let mut next = 0;
+            while let Some((effect, run)) =
+                runs.get_index(next).map(|(e, r)| (e.clone(), r.clone()))
+            {
+                for &turn in &free {
+                    let longer = runs.entry(effect.then(&self.space.moves[turn]));
+                    longer.or_insert_with(|| [&run[..], &[turn]].concat());
+                }
+                if runs.len() > most {
+                    return FreeRuns::TooMany;
+                }
+                next += 1;
+            }
+            FreeRuns::Listed(runs.into_values().collect())
+        })
+    }
+
+    /// Whether the sequences of each cost are finitely many, as a search needs them to be.
+    pub fn is_finite(&self) -> bool {
+        !self.has_free_moves || !matches!(self.free_runs(), FreeRuns::TooMany)
     }
 
     /// `moved` lists the points that move number `first` moves.
@@ -173,7 +247,9 @@ impl Canonical {
             if (0..a.len() as Point).all(|p| product(p) == p) {
                 return Pair::Cancels;
             }
-            if let Some(merged) = self.find(first, product) {
+            if let Some(merged) = self.find(first, product)
+                && space.cost_of(&[merged]) <= space.cost_of(&[first, second])
+            {
                 return Pair::Merges(merged);
             }
         }
@@ -204,11 +280,13 @@ impl Canonical {
         self.row(turn).longest_run
     }
 
-    /// Whether it is known that no sequence has `length` moves, because all moves commute.
+    /// Whether it is known that no sequence has the cost `length`, because all moves commute.
     pub fn are_all_shorter_than(&self, length: usize) -> bool {
         let mut turns = 0..self.rows.len();
+        let dearest =
+            |turn: usize| self.longest_run(turn).saturating_mul(self.space.cost(turn).into());
         turns.clone().all(|turn| !self.row(turn).pairs.contains(&Pair::Unrelated))
-            && (turns.try_fold(0usize, |sum, turn| sum.checked_add(self.longest_run(turn))))
+            && (turns.try_fold(0usize, |sum, turn| sum.checked_add(dearest(turn))))
                 .is_some_and(|most| most < length)
     }
 
@@ -232,6 +310,35 @@ impl Canonical {
         if run + usize::from(row.run_equals_inverses && self.listing.is_none()) >= row.longest_run {
             after[last] = false;
         }
+        if self.has_free_moves
+            && let FreeRuns::Listed(runs) = self.free_runs()
+        {
+            let mut run = path[earliest_place(path, |&turn| self.space.cost(turn) == 0)..].to_vec();
+            for next in (0..after.len()).filter(|&next| self.space.cost(next) == 0) {
+                run.push(next);
+                after[next] &= runs.contains(&run);
+                run.pop();
+            }
+        }
+    }
+
+    /// A cheapest `solution` of `state` in fewer moves: without the free ones that it can spare, and
+    /// with `R2` for `R R` where that costs the same.
+    pub fn tidied(&self, state: &Perm, mut solution: Vec<usize>) -> Vec<usize> {
+        if !self.space.has_costs() {
+            return solution;
+        }
+        for place in (0..solution.len()).rev() {
+            if self.space.cost(solution[place]) == 0 {
+                let fewer = [&solution[..place], &solution[place + 1..]].concat();
+                if self.space.after(state, &fewer).is_some_and(|end| self.space.is_goal(&end)) {
+                    solution = fewer;
+                }
+            }
+        }
+        let mut merged = Vec::with_capacity(solution.len());
+        solution.into_iter().for_each(|turn| self.push(&mut merged, turn));
+        merged
     }
 
     /// Appends `turn` to `word`, and cancels or merges it with earlier moves that it can reach. In
@@ -264,7 +371,7 @@ impl Canonical {
         }
         // The run is too long, so the other way round takes its first places, and the rest go.
         let Row { pairs, order, .. } = self.row(turn);
-        let inverse = pairs.iter().position(|&pair| pair == Pair::Cancels).unwrap_or(turn);
+        let inverse = self.inverse_in(pairs).unwrap_or(turn);
         let mut other_way = std::iter::repeat_n(inverse, (order - (run + 1) % order) % order);
         let place = first + word[first..].iter().take_while(|&&earlier| earlier != turn).count();
         let later = word.split_off(place).into_iter();

@@ -14,14 +14,19 @@ use crate::solve::Outcome;
 pub struct Solution {
     /// The moves, separated by blanks.
     pub moves: String,
-    /// How many they are, without the free turns in brackets.
+    /// How many they are, without the free turns in brackets. A sequence that is a move counts once. In
+    /// the metrics `axial` and `slash` it is the cost.
     pub length: usize,
-    /// Whether it is proven that no solution is shorter.
+    /// What a table or a search counts: its cost if the puzzle has costs, and otherwise its length.
+    #[serde(default)]
+    pub depth: usize,
+    /// Whether it is proven that no solution has a lesser depth.
     pub optimal: bool,
     /// With [`Spec::any_colour`](crate::Spec::any_colour), the colour that it solves: the face or the
     /// axis, and the rotation that takes the step's own there, as in `U (x2)`.
     pub colour: Option<String>,
-    /// With [`Query::by_ease`](crate::Query::by_ease), what it costs to turn by hand.
+    /// If the puzzle [has costs](crate::Puzzle::has_costs), what its moves cost. Otherwise, with
+    /// [`Query::by_ease`](crate::Query::by_ease), what it costs to turn by hand.
     pub cost: Option<u64>,
     /// From [`Solver::with_phases`](crate::Solver::with_phases): each phase's name, and how many of the
     /// moves are made when it ends.
@@ -34,8 +39,11 @@ pub struct Solution {
 pub struct Answer {
     /// One solution, or the list that was asked for. Empty if the search was stopped before any.
     pub solutions: Vec<Solution>,
-    /// A proven lower bound on the moves of any solution.
+    /// A proven lower bound on the depth of any solution.
     pub lower_bound: usize,
+    /// Whether that is a cost, and not a number of moves.
+    #[serde(default)]
+    pub is_by_cost: bool,
     /// Whether the solutions are all that was asked for, and the shortest is optimal. It also holds if
     /// it is proven that there is none within [`Query::max_length`](crate::Query::max_length).
     pub complete: bool,
@@ -56,37 +64,49 @@ impl Answer {
                 phases.push(("tips".into(), length));
             }
             let colour = task.colour_after(&state.perm, turns);
+            let depth = task.moving_space().cost_of(turns) + (length - turns.len());
             Ok(Solution {
                 moves,
-                length,
+                length: task.length(length, depth),
+                depth,
                 optimal: outcome.is_optimal(),
                 colour,
-                cost: None,
+                cost: task.has_costs().then_some(depth as u64),
                 phases,
             })
         };
         Ok(Self {
             solutions: outcome.solutions.iter().map(solution).collect::<Result<_, Error>>()?,
             lower_bound: (outcome.lower_bound as usize).saturating_add(state.tip_turns),
+            is_by_cost: task.options().cost.is_some(),
             complete: outcome.is_optimal(),
             too_many: false,
             nodes: outcome.nodes,
         })
     }
 
-    /// The first of the solutions with the fewest moves. Only a list by ease has others before it.
+    /// The first of the solutions with the least depth. Only a list by ease has others before it.
     pub fn shortest(&self) -> Option<&Solution> {
-        self.solutions.iter().min_by_key(|solution| solution.length)
+        self.solutions.iter().min_by_key(|solution| solution.depth)
+    }
+
+    /// Its lower bound in words, such as `none has fewer than 17 moves`.
+    pub fn bound_in_words(&self) -> String {
+        if self.is_by_cost {
+            format!("none costs less than {}", self.lower_bound)
+        } else {
+            format!("none has fewer than {} moves", self.lower_bound)
+        }
     }
 
     /// The first solution, or an error of the kind [`ErrorKind::Stopped`] if there is none.
-    pub fn into_solution(self) -> Result<Solution, Error> {
-        self.solutions.into_iter().next().ok_or_else(|| {
-            let bound = self.lower_bound;
+    pub fn into_solution(mut self) -> Result<Solution, Error> {
+        if self.solutions.is_empty() {
             let why = if self.complete { "is short enough" } else { "was found in time" };
-            let message = format!("no solution {why}; none has fewer than {bound} moves");
-            Error::new(ErrorKind::Stopped, message)
-        })
+            let message = format!("no solution {why}; {}", self.bound_in_words());
+            return Err(Error::new(ErrorKind::Stopped, message));
+        }
+        Ok(self.solutions.swap_remove(0))
     }
 }
 

@@ -74,7 +74,7 @@ pub struct Case {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Tally {
-    /// The length.
+    /// The length, or with costs the cost.
     pub length: usize,
     /// How many cases have it.
     pub cases: usize,
@@ -153,8 +153,10 @@ impl Cases {
     fn shared(puzzle: &Puzzle, given: &Given, free: FreeTurn) -> Option<(Space, Vec<usize>)> {
         let (task, space) = (puzzle.task(), given.space(puzzle.task())?);
         let keeps_given = |&turn: &usize| space.colouring(&space.moves[turn]) == space.colours;
-        let serves =
-            !task.has_further_goals() && free.only_renames && free.moves.iter().all(keeps_given);
+        let serves = !task.has_further_goals()
+            && !space.has_costs()
+            && free.only_renames
+            && free.moves.iter().all(keeps_given);
         serves.then_some((space, free.moves))
     }
 
@@ -316,7 +318,7 @@ impl Cases {
     pub fn lengths(&self, answers: &[Answer]) -> Vec<Tally> {
         let mut tallies = BTreeMap::new();
         for (case, answer) in self.cases.iter().zip(answers) {
-            if let Some(length) = answer.shortest().map(|solution| solution.length) {
+            if let Some(length) = answer.shortest().map(|solution| solution.depth) {
                 let tally = tallies.entry(length).or_insert(Tally { length, cases: 0, states: 0 });
                 (tally.cases, tally.states) = (tally.cases + 1, tally.states + case.states);
             }

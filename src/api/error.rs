@@ -167,7 +167,7 @@ impl Cause for TableError {
         match self {
             Self::Io { .. } | Self::Network { .. } => ErrorKind::Io,
             Self::Bad { .. } => ErrorKind::BadTable,
-            Self::NoRoom { .. } | Self::NoMemory { .. } => ErrorKind::TooLarge,
+            Self::NoRoom { .. } | Self::NoMemory { .. } | Self::TooFree => ErrorKind::TooLarge,
             Self::Unreachable { .. } => ErrorKind::Unreachable,
             Self::Cancelled => ErrorKind::Stopped,
             Self::OnlyBounds { .. } => ErrorKind::Input,
@@ -203,9 +203,10 @@ impl Cause for SolveError {
             Self::Chain(ChainError::NoChain(_) | ChainError::NoMemory { .. }) => {
                 ErrorKind::TooLarge
             }
-            Self::CannotFactorise(_) | Self::OpenListFull { .. } | Self::TooLong(_) => {
-                ErrorKind::TooLarge
-            }
+            Self::CannotFactorise(_)
+            | Self::OpenListFull { .. }
+            | Self::TooLong(_)
+            | Self::TooFree => ErrorKind::TooLarge,
             Self::ForeignDatabase { .. } => ErrorKind::BadTable,
             // A plan goes on to another method after these.
             Self::Unsuited | Self::TooSlow => ErrorKind::Bug,

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::answer::{Answer, Solution};
+use super::answer::Answer;
 use super::puzzle::Puzzle;
 use super::settings::Settings;
 use crate::progress::Progress;
@@ -14,9 +14,6 @@ use crate::sys::{files, replace};
 /// The time between two saves, unless the settings say.
 const USUAL_GAP: Duration = Duration::from_secs(20);
 
-type StoredSolution = (String, usize, bool, Option<String>, Option<u64>);
-type StoredAnswer = (Vec<StoredSolution>, usize, bool, bool, u64);
-
 pub(super) struct Finished {
     /// By the numbers of their cases.
     pub answers: BTreeMap<usize, Answer>,
@@ -25,33 +22,13 @@ pub(super) struct Finished {
     last_save: Instant,
 }
 
-fn stored(answer: &Answer) -> StoredAnswer {
-    let solutions = answer.solutions.iter().cloned();
-    let solutions = solutions.map(|s| (s.moves, s.length, s.optimal, s.colour, s.cost)).collect();
-    (solutions, answer.lower_bound, answer.complete, answer.too_many, answer.nodes)
-}
-
-fn restored((solutions, lower_bound, complete, too_many, nodes): StoredAnswer) -> Answer {
-    let solution = |(moves, length, optimal, colour, cost)| Solution {
-        moves,
-        length,
-        optimal,
-        colour,
-        cost,
-        phases: Vec::new(),
-    };
-    let solutions = solutions.into_iter().map(solution).collect();
-    Answer { solutions, lower_bound, complete, too_many, nodes }
-}
-
 /// The answers in a file, which has their digest and then their JSON.
 fn decode(bytes: &[u8]) -> Option<BTreeMap<usize, Answer>> {
     let (digest, json) = bytes.split_first_chunk::<32>()?;
     if blake3::hash(json) != *digest {
         return None;
     }
-    let answers: Vec<(usize, StoredAnswer)> = serde_json::from_slice(json).ok()?;
-    Some(answers.into_iter().map(|(number, answer)| (number, restored(answer))).collect())
+    serde_json::from_slice(json).ok()
 }
 
 impl Finished {
@@ -78,8 +55,7 @@ impl Finished {
         let Some(path) = self.path.as_ref().filter(|_| !self.answers.is_empty()) else {
             return false;
         };
-        let answers = self.answers.iter().map(|(number, answer)| (number, stored(answer)));
-        let json = serde_json::to_vec(&Vec::from_iter(answers)).unwrap_or_default();
+        let json = serde_json::to_vec(&self.answers).unwrap_or_default();
         let bytes = [&blake3::hash(&json).as_bytes()[..], &json].concat();
         let folder = path.parent().map_or(Ok(()), files::create_dir_all);
         if let Err(error) = folder.and_then(|()| replace::write(path, &bytes)) {

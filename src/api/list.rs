@@ -60,13 +60,14 @@ fn list<'a>(
 }
 
 fn written(state: &State, listed: Listed) -> Solution {
+    let (task, depth) = (state.puzzle().task(), listed.cost + state.tip_turns);
     Solution {
-        length: listed.length(),
-        colour: (listed.colour)
-            .or_else(|| state.puzzle().task().colour_after(&state.perm, &listed.turns)),
+        length: task.length(listed.length(), depth),
+        depth,
+        colour: (listed.colour).or_else(|| task.colour_after(&state.perm, &listed.turns)),
         moves: listed.text,
         optimal: listed.is_optimal,
-        cost: listed.cost,
+        cost: if task.has_costs() { Some(depth as u64) } else { listed.ease },
         phases: Vec::new(),
     }
 }
@@ -84,6 +85,7 @@ fn conclude(
     Ok(Answer {
         solutions: Vec::new(),
         lower_bound: (outcome.lower_bound as usize).saturating_add(state.tip_turns),
+        is_by_cost: state.puzzle().task().options().cost.is_some(),
         complete: matches!(ending, Some(Ending::Complete)),
         too_many: matches!(ending, Some(Ending::TooMany)),
         nodes: outcome.nodes,
@@ -127,7 +129,7 @@ impl<'a> Collector<'a> {
         answer.too_many |=
             !answer.complete && found.len() == self.most && limits(query).limit > found.len();
         Listed::sort(&mut found);
-        found.sort_by_key(|listed| listed.cost);
+        found.sort_by_key(|listed| listed.ease);
         let wanted = query.wanted().unwrap_or(usize::MAX);
         answer.complete = match found.first() {
             Some(only) if !query.is_list() => only.is_optimal,

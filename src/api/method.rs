@@ -9,13 +9,19 @@ use super::error::{Cause, Error, ErrorKind};
 use super::puzzle::{Parts, Puzzle, State};
 use super::settings::{Query, Settings};
 use super::solver::Solver;
+use crate::catalog::Recipe;
 use crate::catalog::{METHODS, Source};
 use crate::notation::excerpt;
 use crate::progress::Progress;
-use crate::puzzle::{Metric, OptionName};
+use crate::puzzle::{Metric, OptionName, Options};
 use crate::solve::stepwise::{Reconstruction, Step, Stepwise, Variant, Wanted};
+use crate::space::Pieces;
+use crate::store::Subject;
 use crate::store::WordsFile;
 use crate::sys::clock::Instant;
+
+/// A step whose pieces can be put together in at most 2^32 ways has a table, or a quick search.
+const SMALL_BITS: u64 = 32;
 
 /// The most wholes that one call can ask for.
 const MAX_WHOLES: usize = 10_000;
@@ -166,6 +172,25 @@ impl MethodSolver {
         })
     }
 
+    /// The puzzle whose shortest solutions are the algorithms of `variant`. No search by cost gets through a
+    /// last layer in time, so where there is no table they are those with the fewest turns.
+    fn puzzle_for_cases(&self, variant: &Variant) -> Result<Puzzle, Error> {
+        let own = self.puzzle_of(variant);
+        let Options { metric, cost, .. } = own.task().options();
+        if cost.is_none() && *metric != Metric::Axial
+            || Pieces::new(own.task().moving_space()).assemblies().bits() <= SMALL_BITS
+        {
+            return Ok(own);
+        }
+        // The moves of htm come first among those of axial, so they have the same numbers.
+        let metric = if *metric == Metric::Axial { Metric::Htm } else { *metric };
+        let options = Options { metric, cost: None, ..own.task().options().clone() };
+        let recipe = Recipe { puzzle: variant.subject().recipe.puzzle.clone(), options };
+        let task = recipe.task().map_err(Cause::public)?.into();
+        let subject = Subject { recipe: recipe.into(), task, label: String::new() };
+        Ok(Puzzle::new(Parts { subject, ..Parts::clone(&own.parts) }))
+    }
+
     /// The shortest solutions of all cases of `variant`: from the folder, or else solved and kept there.
     fn algorithms(
         &self,
@@ -173,7 +198,8 @@ impl MethodSolver {
         variant: &Variant,
         progress: &dyn Progress,
     ) -> Result<Vec<Vec<usize>>, Error> {
-        let (puzzle, given) = (self.puzzle_of(variant), step.given.as_deref().unwrap_or(""));
+        let (puzzle, given) =
+            (self.puzzle_for_cases(variant)?, step.given.as_deref().unwrap_or(""));
         let (task, adjust) = (puzzle.task(), step.adjust.as_deref());
         let pieces = puzzle.named_steps()?.pieces_in(task, given).unwrap_or_default();
         let identity = (task.moving_space(), task.goal_colours(), pieces, adjust);

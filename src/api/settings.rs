@@ -235,7 +235,7 @@ impl Query {
         Self { drops_twins: true, ..self }
     }
 
-    /// A turn of this move, such as `U`, costs nothing before and after a solution. It is written
+    /// A turn of these moves, such as `U` or `U,D`, costs nothing before and after a solution. It is written
     /// in brackets, `(U') R U R' (U2)`. Solutions that differ only in those turns count as one.
     pub fn adjust(self, turn: &str) -> Self {
         Self { adjust: Some(turn.into()), ..self }

@@ -176,7 +176,7 @@ impl Solver {
                 let outcome = outcome.map_err(Cause::public)?;
                 let mut answer = Answer::single(state, &outcome)?;
                 answer.complete = outcome.is_final(request);
-                answer.solutions.retain(|solution| solution.length <= longest);
+                answer.solutions.retain(|solution| solution.depth <= longest);
                 Ok(answer)
             });
             Some(answers.collect())

@@ -224,7 +224,7 @@ impl Solver {
             for answer in self.answers(states, query).flatten() {
                 match answer?.shortest() {
                     Some(solution) => {
-                        survey.whole.add(solution.length, 1);
+                        survey.whole.add(solution.depth, 1);
                         survey.optimal &= solution.optimal;
                     }
                     None => survey.unsolved += 1,
@@ -253,7 +253,7 @@ impl Solver {
             descent.expect(all.len() as u64, Request::default(), progress)?;
             let depths = all.par_chunks(ROUND as usize).map(|some| {
                 let states = Vec::from_iter(some.iter().map(|selected| &selected.state));
-                Ok(Vec::from_iter(descent.shortest(&states)?.iter().map(Vec::len)))
+                Ok(Vec::from_iter(descent.shortest(&states)?.iter().map(|s| descent.cost_of(s))))
             });
             depths.collect::<Result<Vec<_>, SolveError>>()
         });
@@ -289,9 +289,9 @@ impl MethodSolver {
                     survey.unsolved += 1;
                     continue;
                 };
-                survey.whole.add(best.length, 1);
+                survey.whole.add(best.cost.unwrap_or(best.length), 1);
                 for (surveyed, step) in survey.steps.iter_mut().zip(&best.steps) {
-                    surveyed.lengths.add(step.length, 1);
+                    surveyed.lengths.add(step.cost.unwrap_or(step.length), 1);
                     surveyed.free += step.free as f64;
                 }
             }

@@ -210,7 +210,8 @@ impl Table {
     pub fn solve(&self, state: &State) -> Result<Solution, Error> {
         let moves =
             self.descending((1, 0))?.descend(self.puzzle.own(state)?).map_err(Cause::public)?;
-        Answer::single(state, &Outcome::optimal(vec![moves], 0))?.into_solution()
+        Answer::single(state, &Outcome::cheapest(moves, self.puzzle.task().moving_space()))?
+            .into_solution()
     }
 
     /// Scrambles of up to `count` different states that are as far from solved as any.
@@ -229,7 +230,7 @@ impl Table {
         let states = states.map_err(Cause::public)?;
         let scramble = |state: &Perm| {
             let solution = self.indexed()?.descend(state).map_err(Cause::public)?;
-            if solution.len() + 1 != self.counts().len() {
+            if self.indexed()?.space().cost_of(&solution) + 1 != self.counts().len() {
                 let entry = self.indexed()?.entry(state).map_err(Cause::public)?;
                 return Err(self.indexed()?.misplaced(entry, self.counts().len() - 1).public());
             }

@@ -2,6 +2,7 @@
 
 use super::geometry::Geometry;
 use super::laws;
+use super::misfits;
 use super::orbit::Orbit;
 use super::schemes::{self, Misfit};
 use super::solid::Face;
@@ -41,6 +42,21 @@ fn symbols<'a>(geometry: &Geometry, words: &[&'a str]) -> Vec<&'a str> {
 
 /// Reads a state. `None` if `text` does not have the form of facelets.
 pub fn read<'a>(
+    geometry: &Geometry,
+    text: &str,
+    net: impl Fn() -> Option<&'a Net>,
+) -> Option<Result<Position, String>> {
+    let blamed = |why: String| {
+        let placed = placed(geometry, text, &net);
+        match placed.and_then(|placed| misfits::likely_mistakes(geometry, &placed)) {
+            Some(mistakes) => format!("{why}. {mistakes}"),
+            None => why,
+        }
+    };
+    Some(read_any_form(geometry, text, &net)?.map_err(blamed))
+}
+
+fn read_any_form<'a>(
     geometry: &Geometry,
     text: &str,
     net: impl FnOnce() -> Option<&'a Net>,
@@ -97,14 +113,23 @@ fn has_six_equal_colours(symbols: &[&str], degree: usize) -> bool {
 
 /// The face on each point of a `text` that [`read`] takes for a state, whether or not those make pieces.
 pub fn as_typed(geometry: &Geometry, text: &str, net: &Net) -> Option<Vec<Face>> {
+    schemes::usual_faces(geometry, &placed(geometry, text, || Some(net))?)
+}
+
+/// The symbol on each point of such a `text`.
+fn placed<'a, 't>(
+    geometry: &Geometry,
+    text: &'t str,
+    net: impl FnOnce() -> Option<&'a Net>,
+) -> Option<Vec<&'t str>> {
     let words = stickers::words(text, 3 * geometry.degree())?;
     let mut all = symbols(geometry, &words);
-    let on_net = points_of_net(geometry, text, || Some(net));
+    let on_net = points_of_net(geometry, text, net);
     if on_net.is_none() && text.contains(':') {
         all = by_labels(geometry, &words).ok()?;
     }
     let points = on_net.unwrap_or_else(|| geometry.facelets.clone());
-    schemes::usual_faces(geometry, &place(geometry, &all, points.into_iter()).ok()?)
+    place(geometry, &all, points.into_iter()).ok()
 }
 
 /// The point of each symbol of `text`, if its lines are those of the puzzle's net.

@@ -35,15 +35,8 @@ impl From<Misfit> for String {
 /// They are the faces' names, the centres' symbols or the usual colours, whichever covers most of
 /// them. If that gives no position, the centres or the corners may show another scheme.
 pub fn position(geometry: &Geometry, placed: &[&str]) -> Result<Position, Misfit> {
-    let names = geometry.solid.names;
-    // On a skewb the middles move, so only a cube's can name its colours.
-    let middles = geometry.slots.iter().filter(|s| s.orbit == Orbit::Middles && geometry.is_cube());
-    let by_middles: Scheme = middles.map(|slot| placed[slot.points.start]).collect();
-    let covered = |scheme: &&Scheme| placed.iter().filter(|s| face(scheme, s).is_some()).count();
-    let schemes = [usual_colours(geometry), by_middles.clone(), names.to_vec()];
-    let whole = schemes.iter().rev().find(|scheme| covered(scheme) == placed.len());
-    let likeliest = whole.or_else(|| schemes.iter().max_by_key(covered)).unwrap_or(&by_middles);
-    read(geometry, placed, likeliest).or_else(|misfit| {
+    let (likeliest, by_middles) = schemes(geometry, placed);
+    read(geometry, placed, &likeliest).or_else(|misfit| {
         let other = Some(by_middles).filter(|scheme| !scheme.is_empty());
         let other = other.or_else(|| by_corners(geometry, placed));
         // For symbols that no usual scheme has, the puzzle's own says best what is wrong.
@@ -53,6 +46,26 @@ pub fn position(geometry: &Geometry, placed: &[&str]) -> Result<Position, Misfit
             (_, misfit) => Err(misfit),
         }
     })
+}
+
+/// The likeliest scheme of the symbols `placed`, and the face of each in that, if it has them all.
+pub fn likeliest<'a>(geometry: &Geometry, placed: &[&'a str]) -> Option<(Scheme<'a>, Vec<Face>)> {
+    let (scheme, _) = schemes(geometry, placed);
+    let faces = placed.iter().map(|symbol| face(&scheme, symbol)).collect::<Option<_>>()?;
+    Some((scheme, faces))
+}
+
+/// The scheme that covers most of the symbols `placed`, and that of a cube's centres.
+fn schemes<'a>(geometry: &Geometry, placed: &[&'a str]) -> (Scheme<'a>, Scheme<'a>) {
+    let names = geometry.solid.names;
+    // On a skewb the middles move, so only a cube's can name its colours.
+    let middles = geometry.slots.iter().filter(|s| s.orbit == Orbit::Middles && geometry.is_cube());
+    let by_middles: Scheme = middles.map(|slot| placed[slot.points.start]).collect();
+    let covered = |scheme: &&Scheme| placed.iter().filter(|s| face(scheme, s).is_some()).count();
+    let schemes = [usual_colours(geometry), by_middles.clone(), names.to_vec()];
+    let whole = schemes.iter().rev().find(|scheme| covered(scheme) == placed.len());
+    let likeliest = whole.or_else(|| schemes.iter().max_by_key(covered)).unwrap_or(&by_middles);
+    (likeliest.clone(), by_middles)
 }
 
 /// The faces that the symbols `placed` stand for, if they are all faces' names or all usual colours.

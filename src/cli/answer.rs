@@ -26,7 +26,7 @@ struct Object<'a> {
     /// With `solutions`, where any colour counts: that of each.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     colours: Vec<&'a str>,
-    /// By ease: what `solution` costs to turn, and each of `solutions`.
+    /// With costs or by ease: what `solution` costs, and each of `solutions`.
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<u64>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -121,13 +121,18 @@ pub fn write_solutions(solutions: &[Solution], is_proven: bool, out: &mut String
 
 /// Adds what follows those lines.
 pub fn write_ending(answer: &Answer, out: &mut String) {
-    let bound = format_args!("none has fewer than {} moves", answer.lower_bound);
+    let bound = || answer.bound_in_words();
     let _ = match answer.solutions.first() {
-        None if answer.complete => writeln!(out, "// no solution is short enough; {bound}"),
-        None => writeln!(out, "// no solution was found in time; {bound}"),
+        None if answer.complete => writeln!(out, "// no solution is short enough; {}", bound()),
+        None => writeln!(out, "// no solution was found in time; {}", bound()),
         Some(first) if !are_proven(&answer.solutions) => {
             let colour = first.colour.as_ref().map(|colour| format!("on {colour}; "));
-            writeln!(out, "{first} // {}not proven optimal; {bound}", colour.unwrap_or_default())
+            writeln!(
+                out,
+                "{first} // {}not proven optimal; {}",
+                colour.unwrap_or_default(),
+                bound()
+            )
         }
         Some(_) => out.write_str(if answer.complete { "" } else { "// there may be more\n" }),
     };
@@ -149,5 +154,14 @@ pub fn summary(answer: &Answer, metric: Metric) -> Option<String> {
         0 => String::new(),
         nodes => format!("; {} nodes expanded", text::count(nodes)),
     };
-    Some(format!("{} {moves}, {optimal} in {metric}{nodes}.", solution.length))
+    if !answer.is_by_cost {
+        Some(format!("{} {moves}, {optimal} in {metric}{nodes}.", solution.length))
+    } else if matches!(metric, Metric::Axial | Metric::Slash) {
+        Some(format!("A cost of {}, {optimal} in {metric}{nodes}.", solution.depth))
+    } else {
+        Some(format!(
+            "{} {moves} at a cost of {}, {optimal}{nodes}.",
+            solution.length, solution.depth
+        ))
+    }
 }

@@ -107,8 +107,9 @@ pub fn run(args: Args, ui: &Ui, cluster: &Cluster) -> Result {
     };
     let mut object = object(&census);
     object["metric"] = json!(puzzle.metric());
+    let costs = if puzzle.costs().any(|cost| cost != 1) { ", by cost" } else { "" };
     let traffic = args.engine.traffic(cluster, &mut object);
-    ui.report(object, format!("{} Depths are in {}.", listing(&census), puzzle.metric()))?;
+    ui.report(object, format!("{} Depths are in {}{costs}.", listing(&census), puzzle.metric()))?;
     let time = start.elapsed();
     ui.note(if census.is_out_of_memory {
         format!("The memory ran out in level {}, after {time:.1?}.", census.counts.len())

@@ -42,8 +42,8 @@ pub struct ListArgs {
     /// Give no solution of more than N moves
     #[arg(long, value_name = "N")]
     max_length: Option<usize>,
-    /// A turn of this move before and after a solution is free, and is written in brackets
-    #[arg(long, value_name = "MOVE")]
+    /// A turn of these moves, such as U or U,D, is free before and after a solution, in brackets
+    #[arg(long, value_name = "MOVES")]
     pub adjust: Option<String>,
     /// The order of a list [default: length]
     #[arg(long)]

@@ -1,13 +1,15 @@
 //! Move masks: bits beside an entry's depth that say which moves lead closer, and which lead away.
 //!
 //! A search then looks up each node once, and not each of its moves: on a 3x3x3, one entry for 13.
-//! In either form the last byte of an entry is its depth.
+//! In every form the last byte of an entry is its depth.
 //!
 //! - *Plain* masks are two words: a bit for each move that leads closer, and one for each that does
 //!   not lead away. They suit a table of one coordinate, which has few entries.
 //! - *Packed* masks are three bytes. The powers of a turn make a *clique*: a state and its images
 //!   under them are all one move apart, so their depths are the least or one more. A bit for each
 //!   move's image, then one for the state itself in each clique, says that it is the one more.
+//! - *Closer* masks are seven bytes, with a bit for each move that lowers the depth by all its cost.
+//!   They serve with costs, and for many moves. A node with moves to spare keeps all its children.
 
 use rayon::prelude::*;
 
@@ -16,8 +18,9 @@ use super::spec::MaskForm;
 use crate::group::Perm;
 use crate::progress::Progress;
 
-/// The bytes of a packed entry that have the bits.
+/// The bytes of a packed entry, and of one with a closer mask, that have the bits.
 const PACKED_BYTES: usize = 3;
+const CLOSER_BYTES: usize = 7;
 
 /// The bits of a plain entry's second word that the depth leaves free.
 const MAX_PLAIN_MOVES: usize = 56;
@@ -29,18 +32,33 @@ pub struct Masks {
     /// For each symmetry and each byte of a packed entry: a bit for each move whose image is the one
     /// more, and 32 places higher, for each in whose clique the state is.
     meanings: Vec<[[u64; 256]; PACKED_BYTES]>,
+    /// For each symmetry and each byte of a closer mask, a bit for each move whose image leads closer.
+    closer: Vec<[[u64; 256]; CLOSER_BYTES]>,
+    /// Each cost, with a bit for each move that has it.
+    by_cost: Vec<(u8, u64)>,
 }
 
 impl Masks {
     /// For a table whose entries are only depths.
     pub fn none() -> Self {
-        Self { form: MaskForm::None, cliques: Vec::new(), meanings: Vec::new() }
+        Self {
+            form: MaskForm::None,
+            cliques: Vec::new(),
+            meanings: Vec::new(),
+            closer: Vec::new(),
+            by_cost: Vec::new(),
+        }
     }
 
     /// `None` unless `product` and its `moves` can have masks of this form.
     pub fn new(form: MaskForm, product: &Product, moves: &[Perm]) -> Option<Self> {
         let is_single = product.coordinates.len() == 1;
-        if form != MaskForm::Packed {
+        let has_costs = product.last().costs.iter().any(|&cost| cost != 1);
+        if form == MaskForm::Closer {
+            return (!is_single && moves.len() <= 8 * CLOSER_BYTES).then(|| Self::closer(product));
+        } else if has_costs && form != MaskForm::None {
+            return None;
+        } else if form != MaskForm::Packed {
             let suits = is_single && moves.len() <= MAX_PLAIN_MOVES && !product.ends_early();
             return (suits || form == MaskForm::None).then_some(Self { form, ..Self::none() });
         }
@@ -68,7 +86,40 @@ impl Masks {
             [] => vec![meaning(&Vec::from_iter(0..moves.len()))],
             symmetries => symmetries.iter().map(meaning).collect(),
         };
-        Some(Self { form, cliques, meanings })
+        Some(Self { form, cliques, meanings, ..Self::none() })
+    }
+
+    fn closer(product: &Product) -> Self {
+        let (costs, turns) = (&product.last().costs, Vec::from_iter(0..product.moves()));
+        let mask =
+            |has: &dyn Fn(usize) -> bool| turns.iter().map(|&t| u64::from(has(t)) << t).sum();
+        let meaning = |image: &Vec<usize>| {
+            let of_bits = |bits: u64| mask(&|turn| bits >> image[turn] & 1 == 1);
+            std::array::from_fn(|place| std::array::from_fn(|b| of_bits((b as u64) << (8 * place))))
+        };
+        let closer = match product.symmetries() {
+            [] => vec![meaning(&turns)],
+            symmetries => symmetries.iter().map(meaning).collect(),
+        };
+        let mut by_cost =
+            Vec::from_iter(costs.iter().map(|&c| (c, mask(&|turn| costs[turn] == c))));
+        by_cost.sort_unstable();
+        by_cost.dedup();
+        Self { form: MaskForm::Closer, closer, by_cost, ..Self::none() }
+    }
+
+    /// [`Masks::allowed`] for a closer mask, which lets further moves pass too.
+    #[inline]
+    fn allowed_by_cost(&self, entry: [u8; 8], symmetry: usize, left: u8) -> u64 {
+        let bytes = self.closer[symmetry].iter().zip(entry);
+        let closer = bytes.fold(0, |bits, (meaning, byte)| bits | meaning[usize::from(byte)]);
+        let (depth, mut allowed) = (u16::from(entry[CLOSER_BYTES]), 0);
+        let all_if = |holds: bool| u64::from(holds).wrapping_neg();
+        for &(cost, turns) in &self.by_cost {
+            let most = u16::from(left) + u16::from(cost);
+            allowed |= turns & (closer & all_if(depth == most) | all_if(depth < most));
+        }
+        allowed
     }
 
     /// The moves after which the depth is at most `left`, and perhaps bits past the last move. The
@@ -77,6 +128,9 @@ impl Masks {
     pub fn allowed(&self, payload: &[u8], entry: usize, symmetry: usize, left: u8) -> u64 {
         let (closer, no_further, depth) = match self.form {
             MaskForm::None => return u64::MAX,
+            MaskForm::Closer => {
+                return self.allowed_by_cost(payload.as_chunks().0[entry], symmetry, left);
+            }
             MaskForm::Packed => {
                 let entry: [u8; 4] = payload.as_chunks().0[entry];
                 let bytes = self.meanings[symmetry].iter().zip(entry);
@@ -103,6 +157,7 @@ impl Masks {
             MaskForm::None => 0,
             MaskForm::Packed => entries / 2 + (4 * product.map_count() * product.columns) as u64,
             MaskForm::Plain => entries,
+            MaskForm::Closer => entries + (4 * product.map_count() * product.columns) as u64,
         }
     }
 
@@ -113,6 +168,7 @@ impl Masks {
             MaskForm::None => {}
             MaskForm::Packed => self.write_packed(product, payload, progress),
             MaskForm::Plain => write_plain(product, payload),
+            MaskForm::Closer => write_closer(product, payload, progress),
         }
     }
 
@@ -167,6 +223,39 @@ impl Masks {
             if row % 256 == 0 && progress.cancelled() { None } else { Some(()) }
         });
     }
+}
+
+fn write_closer(product: &Product, payload: &mut [u8], progress: &dyn Progress) {
+    progress.begin("finding the moves that lead closer", product.entries() as u64, "entries");
+    let (columns, moves, depths) =
+        (product.columns, product.moves(), payload[..product.entries()].to_vec());
+    let maps =
+        Vec::from_iter((0..product.map_count()).map(|map| Vec::from_iter(product.column_map(map))));
+    payload.par_chunks_mut(8 * columns).enumerate().try_for_each(|(row, entries)| {
+        let own = &depths[row * columns..][..columns];
+        let (mut bits, mut after) =
+            (vec![0u8; CLOSER_BYTES * columns], Vec::with_capacity(columns));
+        for (turn, &cost) in product.last().costs.iter().enumerate() {
+            let (other, symmetry) = product.row_after(row, turn);
+            let source = &depths[other * columns..][..columns];
+            after.clear();
+            after.extend(
+                maps[symmetry * moves + turn].iter().map(|&column| source[column as usize]),
+            );
+            for ((byte, &depth), &after) in
+                bits[turn / 8 * columns..].iter_mut().zip(own).zip(&after)
+            {
+                *byte |= u8::from(after.saturating_add(cost) <= depth) << (turn % 8);
+            }
+        }
+        for (column, entry) in entries.as_chunks_mut::<8>().0.iter_mut().enumerate() {
+            *entry = std::array::from_fn(|place| {
+                *bits.get(place * columns + column).unwrap_or(&own[column])
+            });
+        }
+        progress.advance(columns as u64);
+        if row % 256 == 0 && progress.cancelled() { None } else { Some(()) }
+    });
 }
 
 fn write_plain(product: &Product, payload: &mut [u8]) {

@@ -99,6 +99,7 @@ pub enum MaskForm {
     None,
     Packed,
     Plain,
+    Closer,
 }
 
 impl MaskForm {
@@ -108,6 +109,7 @@ impl MaskForm {
         match self {
             Self::None => 1,
             Self::Packed => 4,
+            Self::Closer => 8,
             Self::Plain => 16,
         }
     }

@@ -49,6 +49,10 @@ pub fn export(task: &Task, format: Format) -> Result<Export, ExportError> {
         );
     }
     for (name, _) in &mut moves {
+        // A sequence such as `(R L')` is written as `R_Li`.
+        if name.starts_with('(') && name.contains(' ') {
+            *name = name.replace(['(', ')'], "").replace(' ', "_").replace('\'', "i");
+        }
         // A Square-1's `(1,0)` is written under its base move's name.
         if let Ok(Some(MoveName { length, turns })) = puzzle.model.read_move(name)
             && let [(turn, 1)] = &turns[..]

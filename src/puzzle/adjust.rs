@@ -1,4 +1,5 @@
-//! A turn that costs nothing before and after a solution, such as the `U` around an algorithm.
+//! A turn that costs nothing before and after a solution, such as the `U` around an algorithm. It may be
+//! of several layers, as of both of a Square-1.
 //!
 //! A turn before is one more state to start from. A turn after usually is too: it only renames the
 //! pieces, so `s·w·U` is solved just if `U·s·w` is. That fails where it takes a tracked piece to the
@@ -16,8 +17,9 @@ use crate::group::{Perm, closure};
 use crate::notation::excerpt;
 use crate::space::{Pieces, on_blocks};
 
-/// The most amounts of a free turn. A search starts from as many states as their square.
-const MAX_AMOUNTS: usize = 64;
+/// The most amounts of a free turn, which a Square-1's two layers have. A search starts from as many
+/// states as their square.
+const MAX_AMOUNTS: usize = 144;
 
 #[derive(Clone, Debug)]
 pub struct FreeTurn {
@@ -32,14 +34,24 @@ pub struct FreeTurn {
     /// Whether slice moves may leave the goal held another way. The turn after a solution is then
     /// that of the same layer, wherever it lies.
     pub follows_goal: bool,
+    /// Whether its moves cost nothing in the middle of a solution either.
+    pub is_free_anywhere: bool,
+    /// The greatest cost of an amount.
+    dearest: usize,
 }
 
 impl Default for FreeTurn {
     /// No turn is free.
     fn default() -> Self {
-        let amounts = vec![Vec::new()];
-        let renamings = vec![0];
-        Self { amounts, moves: Vec::new(), renamings, only_renames: true, follows_goal: false }
+        Self {
+            amounts: vec![Vec::new()],
+            moves: Vec::new(),
+            renamings: vec![0],
+            only_renames: true,
+            follows_goal: false,
+            is_free_anywhere: false,
+            dearest: 0,
+        }
     }
 }
 
@@ -47,18 +59,19 @@ fn refusal(why: impl ToString) -> PuzzleError {
     PuzzleError::option(OptionName::Adjust, why)
 }
 
-/// The number of the move `name`. On a puzzle that is solved held any way, that is the move which
+/// The number of the move `asked`. On a puzzle that is solved held any way, that is the move which
 /// has this name as the puzzle is `held`.
-fn find(task: &Task, name: &str, held: &Held) -> Result<usize, PuzzleError> {
+fn find(task: &Task, asked: &Move, held: &Held) -> Result<usize, PuzzleError> {
     let (puzzle, moves, frames) = (task.puzzle(), &task.move_set.moves, &task.move_set.frames);
-    let [asked] = &read_list(puzzle, name).map_err(refusal)?[..] else {
-        return Err(refusal(format!("{} is more than one turn", excerpt(name))));
-    };
     let perm = asked.perm(puzzle);
     let is_asked = |m: &Move| m.perm(puzzle) == perm;
     let named = moves.iter().position(is_asked).ok_or_else(|| {
         let known = Vec::from_iter(task.base_moves().into_iter().map(|(name, _)| name)).join(", ");
-        refusal(format!("{} is not one of the moves, {}", excerpt(name), excerpt(&known)))
+        refusal(format!(
+            "{} is not one of the moves, {}",
+            excerpt(&asked.as_item(puzzle)),
+            excerpt(&known)
+        ))
     })?;
     let frame = frames.of(puzzle, held).filter(|&f| f != 0 && frames.framing == Framing::AnyWay);
     let is_so_written = |frame, turn| task.written(frame, turn).is_ok_and(|w| is_asked(&w.read));
@@ -67,26 +80,26 @@ fn find(task: &Task, name: &str, held: &Held) -> Result<usize, PuzzleError> {
 }
 
 impl FreeTurn {
-    /// The move `name` of `task` and its powers, for the puzzle as it is `held`.
-    pub fn new(task: &Task, name: &str, held: &Held) -> Result<Self, PuzzleError> {
+    /// The moves of `task` in `list` and their products, for the puzzle as it is `held`.
+    pub fn new(task: &Task, list: &str, held: &Held) -> Result<Self, PuzzleError> {
         let (puzzle, space) = (task.puzzle(), task.moving_space());
         let real = |turn: usize| task.move_set.moves[turn].perm(puzzle);
-        let powers = closure(puzzle.degree(), &[real(find(task, name, held)?)], MAX_AMOUNTS);
-        let powers = powers.ok_or_else(|| {
-            refusal(format!("{} has more than {MAX_AMOUNTS} powers", excerpt(name)))
+        let asked = read_list(puzzle, list).map_err(refusal)?;
+        let listed = asked.iter().map(|m| find(task, m, held).map(real));
+        let listed: Vec<Perm> = listed.collect::<Result<_, _>>()?;
+        let products = closure(puzzle.degree(), &listed, MAX_AMOUNTS).ok_or_else(|| {
+            refusal(format!("{} can be turned by more than {MAX_AMOUNTS} amounts", excerpt(list)))
         })?;
-        let exponent = |turn: usize| {
-            let perm = real(turn);
-            Some((turn, powers.iter().position(|power| *power == perm)?))
-        };
-        let own = Vec::from_iter((0..space.moves.len()).filter_map(exponent));
-        let (mut amounts, mut exponents, mut next) = (vec![Vec::new()], vec![0], 0);
+        let own = (0..space.moves.len()).map(|turn| (turn, real(turn)));
+        let own = Vec::from_iter(own.filter(|(_, perm)| products.contains(perm)));
+        let mut made = vec![Perm::identity(puzzle.degree())];
+        let (mut amounts, mut next) = (vec![Vec::new()], 0);
         while next < amounts.len() {
-            for &(turn, exponent) in &own {
-                let sum = (exponents[next] + exponent) % powers.len();
-                if !exponents.contains(&sum) {
-                    exponents.push(sum);
-                    amounts.push([&amounts[next][..], &[turn]].concat());
+            for (turn, perm) in &own {
+                let product = made[next].then(perm);
+                if !made.contains(&product) {
+                    made.push(product);
+                    amounts.push([&amounts[next][..], &[*turn]].concat());
                 }
             }
             next += 1;
@@ -97,7 +110,8 @@ impl FreeTurn {
             own.iter().any(|&(m, _)| m == turn || has_halves && space.moves[m] == space.moves[turn])
         };
         let moves = (0..space.moves.len()).filter(is_free).collect();
-        let mut free = Self { amounts, moves, only_renames: false, ..Self::default() };
+        let dearest = amounts.iter().map(|turns| space.cost_of(turns)).max().unwrap_or(0);
+        let mut free = Self { amounts, moves, dearest, only_renames: false, ..Self::default() };
         let upright = task.goals.iter().take_while(|goal| !goal.is_turned).count();
         if upright < task.goals.len() && task.move_set.moves_anchor() && puzzle.has_fixed_centres()
         {
@@ -106,6 +120,7 @@ impl FreeTurn {
         }
         if !free.follows_goal {
             free.find_renamings(task, &space.goals);
+            free.is_free_anywhere = dearest == 0;
         }
         Ok(free)
     }
@@ -149,10 +164,7 @@ impl FreeTurn {
 
     /// `state` after this amount, unless that is blocked.
     pub fn after(&self, task: &Task, state: &Perm, amount: usize) -> Option<Perm> {
-        let space = task.moving_space();
-        self.amounts[amount].iter().try_fold(state.clone(), |state, &turn| {
-            space.allows(&state, turn).then(|| state.then(&space.moves[turn]))
-        })
+        task.moving_space().after(state, &self.amounts[amount])
     }
 
     /// The states from which a search for `state` starts, each with the amount that is made first.
@@ -193,8 +205,8 @@ impl FreeTurn {
         kept
     }
 
-    /// The most moves that a search from one of those has to add, for the turn after a solution.
+    /// The most that a search from one of those has to add to a length, for the turn after a solution.
     pub fn longest_ending(&self) -> usize {
-        self.amounts.last().filter(|_| !self.only_renames).map_or(0, Vec::len)
+        if self.only_renames { 0 } else { self.dearest }
     }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use indexmap::IndexMap;
 
+use super::move_set::MoveSet;
 use super::moves::Move;
 use super::options::Metric;
 use super::task::Task;
@@ -32,6 +33,10 @@ pub struct Alphabet {
     inverses: Vec<usize>,
 }
 
+fn counts_quarters(task: &Task) -> bool {
+    matches!(task.options().metric, Metric::Qtm | Metric::Qstm)
+}
+
 impl Alphabet {
     /// The turns of the whole `task` and of its `steps`. Where its moves are listed or can be blocked,
     /// there are no others.
@@ -54,7 +59,22 @@ impl Alphabet {
                 }
             }
         }
-        let space = Space { moves: turns.keys().cloned().collect(), ..task.whole_space() };
+        let MoveSet { costs, pricing, .. } = &task.move_set;
+        let cost = |(number, (perm, m)): (usize, (&Perm, &Move))| {
+            let of_turn = |turn: &Move| pricing.of(turn, &turn.perm(puzzle));
+            match costs.get(number) {
+                Some(&cost) => cost,
+                None if !task.has_costs() => 1,
+                None if m.is_sequence() => m.turns(puzzle).iter().map(of_turn).fold(0, u8::max),
+                None if counts_quarters(task) => {
+                    let step = Move { steps: m.steps.signum(), ..m.clone() };
+                    of_turn(&step).saturating_mul(m.steps.unsigned_abs() as u8)
+                }
+                None => pricing.of(m, perm),
+            }
+        };
+        let space = Space { moves: turns.keys().cloned().collect(), ..task.whole_space() }
+            .with_costs(turns.iter().enumerate().map(cost).collect());
         let frame = |rotation: Perm| frames.number(&rotation).expect("the rotations are a group");
         let row = |a: &Perm| frames.rotations().iter().map(|b| frame(a.then(b))).collect();
         Self {
@@ -95,7 +115,10 @@ impl Alphabet {
     /// Whether some turn is no power of a move of the whole task.
     pub fn has_other_layers(&self) -> bool {
         let own = &self.task.move_set.moves;
-        self.turns.values().any(|m| own.iter().all(|own| own.turn.name != m.turn.name))
+        self.turns
+            .values()
+            .filter(|m| !m.is_sequence())
+            .any(|m| own.iter().all(|own| own.turn.name != m.turn.name))
     }
 
     /// The real turn that does `perm` to the puzzle after the rotation of `frame`. `effect` is `perm`,
@@ -151,12 +174,17 @@ impl Alphabet {
 
     /// How many moves `word` has. In a metric of quarter turns, a step's own `R2` is two.
     pub fn length(&self, word: &[usize]) -> usize {
-        let counts_quarters = matches!(self.task.options().metric, Metric::Qtm | Metric::Qstm);
+        let counts_quarters = counts_quarters(&self.task);
         let is_one = |turn: usize| !counts_quarters || turn < self.task.move_set.moves.len();
         let length = |&turn: &usize| {
             if is_one(turn) { 1 } else { self.turns[turn].steps.unsigned_abs() as usize }
         };
         word.iter().map(length).sum()
+    }
+
+    /// The cost of `word`. Without costs, that is the number of its turns.
+    pub fn cost(&self, word: &[usize]) -> usize {
+        self.rules.space().cost_of(word)
     }
 
     pub fn write(&self, word: &[usize]) -> String {

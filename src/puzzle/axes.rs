@@ -2,7 +2,7 @@
 //!
 //! An *axis* is here a set of moves that commute, and whose layers overlap, as those of `R`, `Rw` and
 //! `M` do. Several products of them then have one effect. Its spelling is the one with the fewest
-//! moves, and of those the first in the order of the moves.
+//! moves, and of those the first in the order of the moves. With costs, a cheaper one passes too.
 
 use std::sync::Mutex;
 
@@ -104,8 +104,11 @@ impl Axes {
             let perm = move_set.moves[number].perm(&move_set.puzzle);
             product.iter_mut().for_each(|point| *point = perm.at(*point));
         }
+        let cost = |run: &[usize]| run.iter().map(|&n| u32::from(move_set.costs[n])).sum::<u32>();
         products.spellings.get(&product).is_none_or(|spelling| {
-            spelling.len() == run.len() && amounts(move_set, spelling) == amounts(move_set, run)
+            cost(spelling) > cost(run)
+                || spelling.len() == run.len()
+                    && amounts(move_set, spelling) == amounts(move_set, run)
         })
     }
 }

@@ -95,6 +95,12 @@ impl Costs {
         named.map(|named| named.cost).or(half).or(self.other).unwrap_or(usual)
     }
 
+    /// The items of the list that name no move.
+    pub fn general_items(&self) -> impl Iterator<Item = String> {
+        let items = [("half", self.half), ("other", self.other)].into_iter();
+        items.filter_map(|(name, cost)| Some(format!("{name}={}", cost?)))
+    }
+
     /// Whether the list names some move. If not, holding the puzzle another way changes no cost.
     pub fn names_moves(&self) -> bool {
         !self.named.is_empty()

@@ -27,10 +27,10 @@ impl Task {
         let start = frames.of(self.puzzle(), held).ok_or(PuzzleError::Unreachable)?;
         let (played, is_solved) = self.play(held, made)?;
         let wrong = || PuzzleError::WrongSolution(self.join(&played));
-        let Some(step) = free.amounts.get(1).map(|turns| turns[0]) else {
+        if free.amounts.len() == 1 {
             let nothing = Ending { rotations: String::new(), turns: Vec::new() };
             return if is_solved { Ok((played, nothing)) } else { Err(wrong()) };
-        };
+        }
         // `upright` turns the puzzle in the hands into one on which the table's free turn is the right one.
         let (upright, amount) = if free.follows_goal {
             let mut end = held.clone();
@@ -44,18 +44,21 @@ impl Task {
             (frames.rotation(frame).clone(), free.amounts.iter().find(solves).ok_or_else(wrong)?)
         };
         // After the rotation, the free turn must have the name that it had at the start.
-        let turn = self.move_set.moves[step].perm(self.puzzle());
+        let steps = free.amounts.iter().filter(|turns| turns.len() == 1);
+        let turns =
+            Vec::from_iter(steps.map(|step| self.move_set.moves[step[0]].perm(self.puzzle())));
+        let keeps = |rotation: &Perm| turns.iter().all(|turn| turn.conjugate(rotation) == *turn);
         let first = frames.rotation(start);
         let way = |frame: usize| {
             let other = frames.rotation(frame);
-            if turn.conjugate(other) != turn {
+            if !keeps(other) {
                 return None;
             }
             let undone = frames.number(&first.then(other).then(&upright.inverse()))?;
             Some(if undone == 0 { String::new() } else { self.rotations_to(undone) })
         };
         let mut rotations = String::new();
-        if turn.conjugate(&upright.inverse()) != turn.conjugate(&first.inverse()) {
+        if upright != *first && !keeps(&upright.inverse().then(first)) {
             let ways = (0..frames.count()).filter_map(way);
             rotations = ways.min_by_key(|way| way.split(' ').count()).ok_or_else(wrong)?;
         }

@@ -172,6 +172,7 @@ impl Given {
             slots: space.slots.clone(),
             colours: (0..space.degree()).map(|p| self.colours[projection.large_point(p)]).collect(),
             moves: space.moves.clone(),
+            costs: space.costs.clone(),
             goals: vec![Perm::identity(space.degree())],
             ..Space::default()
         })

@@ -55,6 +55,8 @@ impl Task {
             );
         } else if !self.whole_space().has_inverses() {
             return Some("the inverse of each move must be a move too".into());
+        } else if !self.whole_space().has_inverses_at_cost() {
+            return Some("each move must cost as much as its inverse".into());
         }
         let (space, projection) = self.shrunken();
         let (slots, orbits) = (puzzle.slots(), self.point_orbits());

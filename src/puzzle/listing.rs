@@ -19,7 +19,7 @@ use super::axes::Axes;
 use super::ease::Weights;
 use super::error::PuzzleError;
 use super::inversion::Inversion;
-use super::moves::Move;
+use super::moves::{Move, merged, spell_all};
 use super::position::Held;
 use super::spelling::WrittenMove;
 use super::task::Task;
@@ -60,7 +60,8 @@ pub struct Written {
     pub text: String,
     /// Its moves with the free turns. Neighbours that commute may be in another order than in `text`.
     pub turns: Vec<usize>,
-    pub cost: Option<u64>,
+    /// The cost of turning it by hand, if that is asked.
+    pub ease: Option<u64>,
     /// The colour that it solves, if any counts and `turns` alone do not tell.
     pub colour: Option<String>,
     /// Solutions with one key count as one. Keys sort in the order of the puzzle's moves.
@@ -79,8 +80,12 @@ pub(super) struct Letter<'a> {
 
 impl Lister {
     pub fn new(task: Arc<Task>) -> Self {
-        let mut layers = FxHashMap::default();
+        let (mut layers, has_sequences) = (FxHashMap::default(), task.has_sequences());
         let layers = Vec::from_iter(task.move_set.moves.iter().map(|m| {
+            // Where `R L` is a move, its two turns merge.
+            if has_sequences {
+                return 0;
+            }
             let (mut points, fresh) = (m.turn.points().to_vec(), layers.len());
             points.sort_unstable();
             *layers.entry(points).or_insert(fresh)
@@ -129,7 +134,7 @@ impl Lister {
     }
 
     /// Replays and writes `solution` of `held`, which starts after the amount `before` of the free
-    /// turn, unless it does not belong in a list whose shortest has `shortest` moves. None that can
+    /// turn, unless it does not belong in a list whose least length is `shortest`. None that can
     /// start or end with a free move does.
     pub fn write(
         &self,
@@ -148,14 +153,15 @@ impl Lister {
             letters[..place].iter().all(swaps)
                 || !free.follows_goal && letters[place + 1..].iter().all(swaps)
         };
-        let spare = solution.len().saturating_sub(shortest);
+        let spare = self.rules.space().cost_of(solution).saturating_sub(shortest);
+        let may_waste = spare >= self.rules.space().least_depth();
         let is_free = |place: usize| free.moves.contains(&solution[place]) && is_at_an_end(place);
         if (0..letters.len()).any(is_free)
-            || spare > 0 && self.repeats_a_layer(&letters)
+            || may_waste && self.repeats_a_layer(&letters)
             || self.respells_an_axis(&letters)
         {
             return Ok(None);
-        } else if spare > 0 || *drops_twins {
+        } else if may_waste || *drops_twins {
             let mut end = held.clone();
             opening.iter().chain(turns).for_each(|turn| turn.swaps.apply(&mut end.position));
             let has_twin = |Move { turn, steps }: &Move| {
@@ -185,7 +191,7 @@ impl Lister {
             text: Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join(" "),
             turns: made.into_iter().chain(ending.turns.iter().map(|turn| turn.number)).collect(),
             colour: None,
-            cost: weights.as_ref().map(|weights| weights.cost(self.task.puzzle(), by_hand)),
+            ease: weights.as_ref().map(|weights| weights.cost(self.task.puzzle(), by_hand)),
             key: ordered.iter().map(|letter| letter.rank).chain(tips.iter().map(|_| TIP)).collect(),
         }))
     }
@@ -227,15 +233,17 @@ impl Lister {
 
     /// A free turn as it is written: `(U2)`, even where the metric makes that two moves.
     fn bracketed(&self, turns: &[&WrittenMove]) -> String {
-        let text = match turns {
-            [] => return String::new(),
-            [first, _, ..] if turns.iter().all(|t| t.read.turn.name == first.read.turn.name) => {
-                let steps = turns.iter().map(|turn| turn.read.steps).sum();
-                Move { steps, ..first.read.clone() }.spell(self.task.puzzle())
-            }
-            _ => self.task.join(turns),
-        };
-        format!("({text})")
+        if turns.is_empty() {
+            return String::new();
+        }
+        let puzzle = self.task.puzzle();
+        let turns = merged(turns.iter().flat_map(|turn| turn.read.turns(puzzle)));
+        format!("({})", spell_all(puzzle, &turns))
+    }
+
+    /// What is left of `spare` without `letter`, unless that costs more.
+    pub(super) fn spare_without(&self, letter: &Letter, spare: usize) -> Option<usize> {
+        spare.checked_sub(self.rules.space().cost(letter.written.number).into())
     }
 
     fn commute(&self, a: &Letter, b: &Letter) -> bool {
@@ -302,8 +310,8 @@ impl Lister {
         })
     }
 
-    /// Whether the puzzle is solved, but for a `free` turn, without up to `spare` of the turns that
-    /// can be made last. `held` is where the turns of `head` and of `kept` lead. Undoes each turn of
+    /// Whether the puzzle is solved, but for a `free` turn, without some turns that can be made last,
+    /// and that cost up to `spare`. `held` is where the turns of `head` and of `kept` lead. Undoes each turn of
     /// `head` that can be made last, and then further ones before it.
     pub(super) fn is_solved_without<'a>(
         &self,
@@ -314,12 +322,15 @@ impl Lister {
         free: &FreeTurn,
     ) -> bool {
         let kept_before = kept.len();
-        for (place, letter) in head.iter().enumerate().rev().take_while(|_| spare > 0) {
-            if kept.iter().all(|later| self.swaps(letter, later)) {
+        let may_waste = spare >= self.rules.space().least_depth();
+        for (place, letter) in head.iter().enumerate().rev().take_while(|_| may_waste) {
+            if let Some(spare) = self.spare_without(letter, spare)
+                && kept.iter().all(|later| self.swaps(letter, later))
+            {
                 let read = &letter.written.read;
                 held.position.turn(&read.turn, -read.steps);
                 if self.task.is_solved_but_for(held, free)
-                    || self.is_solved_without(held, &head[..place], kept, spare - 1, free)
+                    || self.is_solved_without(held, &head[..place], kept, spare, free)
                 {
                     return true;
                 }

@@ -147,7 +147,10 @@ impl MoveSet {
     pub fn costs_after(&self, rotation: &Perm) -> String {
         let item =
             |(m, cost): (&Move, &u8)| Some(format!("{}={cost}", self.item_after(m, rotation)?));
-        Vec::from_iter(self.moves.iter().zip(&self.costs).filter_map(item)).join(",")
+        let mut items = Vec::from_iter(self.moves.iter().zip(&self.costs).filter_map(item));
+        items.sort();
+        items.extend(self.pricing.general_items());
+        items.join(",")
     }
 
     pub fn commute(&self, a: &Move, b: &Move) -> bool {

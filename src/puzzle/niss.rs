@@ -111,9 +111,10 @@ impl Lister {
         let task = &*self.task;
         let premoves = task.turns_on_inverse(inverse)?;
         let start = undone_before(held, premoves.iter().copied());
-        let spare = (normal.len() + inverse.len()).saturating_sub(shortest);
+        let cost = |moves: &[usize]| self.rules.space().cost_of(moves);
+        let spare = (cost(normal) + cost(inverse)).saturating_sub(shortest);
         let Some(own) =
-            self.write(&start, 0, normal, shortest.saturating_sub(inverse.len()), style)?
+            self.write(&start, 0, normal, shortest.saturating_sub(cost(inverse)), style)?
         else {
             return Ok(None);
         };
@@ -141,7 +142,7 @@ impl Lister {
         }
         let letters = self.ordered(&letters);
         let shown = Vec::from_iter(letters.iter().map(|letter| letter.written));
-        let cost = style
+        let ease = style
             .weights
             .as_ref()
             .map(|w| w.cost(task.puzzle(), shown.iter().map(|turn| &turn.read)));
@@ -151,14 +152,14 @@ impl Lister {
         Ok(Some(Written {
             text: with_brackets(&own.text, &task.join(&shown)),
             turns,
-            cost: own.cost.zip(cost).map(|(normal, inverse)| normal + inverse),
+            ease: own.ease.zip(ease).map(|(normal, inverse)| normal + inverse),
             colour,
             key,
         }))
     }
 
     /// Whether the step is solved without one of the last turns of `inverse`, and perhaps without further
-    /// last turns of either side, up to `spare` in all. `unswitched` has the `normal` turns made.
+    /// last turns of either side, which cost up to `spare` in all. `unswitched` has the `normal` turns made.
     fn is_solved_sooner(
         &self,
         unswitched: &Held,
@@ -168,13 +169,13 @@ impl Lister {
     ) -> bool {
         let free = Default::default();
         let mut endings = (0..inverse.len()).filter(|&place| self.can_be_last(inverse, place));
-        spare > 0
-            && endings.any(|place| {
-                let fewer = [&inverse[..place], &inverse[place + 1..]].concat();
-                let mut end = undone_before(unswitched, fewer.iter().map(|letter| letter.written));
-                self.task.is_solved_but_for(&end, &free)
-                    || self.is_solved_without(&mut end, normal, &mut Vec::new(), spare - 1, &free)
-                    || self.is_solved_sooner(unswitched, normal, &fewer, spare - 1)
-            })
+        endings.any(|place| {
+            let Some(spare) = self.spare_without(&inverse[place], spare) else { return false };
+            let fewer = [&inverse[..place], &inverse[place + 1..]].concat();
+            let mut end = undone_before(unswitched, fewer.iter().map(|letter| letter.written));
+            self.task.is_solved_but_for(&end, &free)
+                || self.is_solved_without(&mut end, normal, &mut Vec::new(), spare, &free)
+                || self.is_solved_sooner(unswitched, normal, &fewer, spare)
+        })
     }
 }

@@ -55,6 +55,7 @@ pub struct Task {
     group: OnceLock<Membership>,
     orbits: OnceLock<Vec<Point>>,
     legal: OnceLock<Option<Legal>>,
+    has_costs: bool,
     /// Whether the moves reach the solved puzzle from the goals, and so all that they make of it.
     pub(super) reaches_solved: bool,
 }
@@ -126,6 +127,9 @@ impl Task {
         }
         let mut task = Self {
             reaches_solved: false,
+            has_costs: options.cost.is_some()
+                || options.metric.is_by_cost()
+                || move_set.moves.iter().any(|m| m.is_sequence()),
             laws: OnceLock::new(),
             group: OnceLock::new(),
             orbits: OnceLock::new(),
@@ -239,7 +243,7 @@ impl Task {
 
     /// Whether a solution has a cost to tell, beside the number of its turns.
     pub fn has_costs(&self) -> bool {
-        self.options.cost.is_some() || self.options.metric.is_by_cost() || self.has_sequences()
+        self.has_costs
     }
 
     /// Whether some move is several turns.

@@ -6,6 +6,7 @@ use super::error::PuzzleError;
 use super::frames::Framing;
 use super::goal_moves::GoalMoves;
 use super::mask;
+use super::moves::Move;
 use super::options::Options;
 use super::position::Held;
 use super::task::Task;
@@ -96,6 +97,27 @@ impl Task {
         let chosen =
             choice::choose(self.puzzle(), &options, &Costs::read(self.puzzle(), &options)?)?;
         Ok(chosen.moves.iter().map(|m| m.perm(self.puzzle())).collect())
+    }
+
+    /// For each move that is a sequence, the permutations of its turns.
+    pub fn sequences(&self) -> Vec<(usize, Vec<Perm>)> {
+        let (puzzle, moves) = (self.puzzle(), self.move_set.moves.iter().enumerate());
+        let turns = |m: &Move| m.turns(puzzle).iter().map(|turn| turn.perm(puzzle)).collect();
+        moves.filter(|(_, m)| m.is_sequence()).map(|(number, m)| (number, turns(m))).collect()
+    }
+
+    /// For each frame, the list of its costs as the puzzle is held there. It is empty if they are all alike.
+    pub fn costs_by_frame(&self) -> Vec<String> {
+        let rotations = self.rotations().iter().filter(|_| !self.move_set.has_even_costs);
+        rotations.map(|rotation| self.move_set.costs_after(rotation)).collect()
+    }
+
+    /// Whether its moves leave the anchor alone, and make quarter turns of all but one of the puzzle's
+    /// layers. On a 3x3x3 they then reach every state.
+    pub fn lacks_at_most_a_layer(&self) -> bool {
+        let (generators, turns) = (&self.move_set.generators, self.puzzle().model.turns(false));
+        let has = |name: &str| generators.iter().any(|m| m.turn.name == name && m.steps.abs() == 1);
+        !self.move_set.moves_anchor() && turns.iter().filter(|turn| !has(&turn.name)).count() <= 1
     }
 
     /// The permutation of each item of a list of goal moves, such as those of `U,(R U R')`.

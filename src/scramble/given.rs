@@ -72,8 +72,8 @@ pub(super) struct Drawn {
 }
 
 impl Drawn {
-    pub fn depth(&self) -> Option<usize> {
-        self.solution.as_ref().map(Vec::len)
+    pub fn depth(&self, task: &Task) -> Option<usize> {
+        self.solution.as_ref().map(|moves| task.moving_space().cost_of(moves))
     }
 }
 
@@ -167,7 +167,9 @@ impl GivenScrambles {
         let Some(all) = list(task, &self.given, MAX_STATES, progress)? else {
             return Ok(None);
         };
-        let depth = |selected: &Selected| Ok(table.shortest(&selected.state, progress)?.len());
+        let depth = |selected: &Selected| {
+            Ok(task.moving_space().cost_of(&table.shortest(&selected.state, progress)?))
+        };
         let found = all.par_iter().map(depth).collect::<Result<Vec<usize>>>()?;
         let fitting =
             all.into_iter().zip(&found).filter(|(_, depth)| table.depths.contains(*depth));
@@ -195,7 +197,7 @@ impl GivenScrambles {
                 None => self.given.random(task, &mut draw.rng)?,
             };
             let solution = table.shortest(&selected.state, progress)?;
-            if table.depths.contains(&solution.len()) {
+            if table.depths.contains(&task.moving_space().cost_of(&solution)) {
                 return Ok(Drawn { selected, solution: Some(solution) });
             }
         }

@@ -155,11 +155,10 @@ impl Scrambler {
     }
 
     /// The search for short solutions, if scrambles like `sample` need it. Random moves are too many
-    /// to, and a table's depth is enough unless it counts a half turn twice.
+    /// to, and a table's depth is enough unless its metric counts otherwise.
     fn nearby(&self, sample: &Scramble) -> Result<Option<&Nearby>> {
-        let counts_quarters =
-            matches!(self.subject.task.options().metric, Metric::Qtm | Metric::Qstm);
-        let has_depth = sample.depth.is_some() && !counts_quarters;
+        let counts_turns = matches!(self.subject.task.options().metric, Metric::Htm | Metric::Stm);
+        let has_depth = sample.depth.is_some() && counts_turns;
         if self.form.least_moves == 0 || has_depth || !self.states.can_draw() {
             return Ok(None);
         }

@@ -28,8 +28,8 @@ const NO_TABLE: &str =
 pub struct States {
     subject: Subject,
     config: Config,
-    /// A solver that has a complete table, and the table's greatest depth.
-    table: Option<(Solver, usize)>,
+    /// A solver that has a complete table, and the table's states at each depth.
+    table: Option<(Solver, Vec<u64>)>,
     /// The least and the greatest depth, where they were asked for.
     least: Option<usize>,
     most: Option<usize>,
@@ -73,8 +73,8 @@ impl States {
     /// Draws from the table of `solver`, if that has one.
     pub fn use_table(&mut self, solver: Solver) -> Result<()> {
         let progress = &*self.config.progress;
-        let levels = solver.with_table(progress, |found| Ok(found.table().counts().len()))?;
-        self.table = levels.map(|levels| (solver, levels - 1));
+        let counts = solver.with_table(progress, |found| Ok(found.table().counts().to_vec()))?;
+        self.table = counts.map(|counts| (solver, counts));
         Ok(())
     }
 
@@ -106,8 +106,9 @@ impl States {
     }
 
     pub fn set_min_depth(&mut self, depth: usize) -> Result<()> {
-        let why = match self.table {
-            Some((_, deepest)) if depth > deepest => {
+        let why = match &self.table {
+            Some((_, counts)) if depth >= counts.len() => {
+                let deepest = counts.len() - 1;
                 format!("{depth} is too deep: no state needs more than {deepest} moves")
             }
             None if depth > 0 => NO_TABLE.into(),
@@ -169,11 +170,20 @@ impl States {
     /// less deep than `usual_least`.
     pub fn scrambles(&self, draws: &mut [Draw], usual_least: usize) -> Result<Vec<Scramble>> {
         let (task, progress) = (&*self.subject.task, &*self.config.progress);
-        let table = self.table.as_ref().map(|(solver, deepest)| Wanted {
+        let table = self.table.as_ref().map(|(solver, counts)| Wanted {
             solver,
-            depths: self.least.unwrap_or(usual_least.min(*deepest))
+            depths: self.least.unwrap_or(usual_least.min(counts.len() - 1))
                 ..=self.most.unwrap_or(usize::MAX),
         });
+        // With costs, some depths may have no state.
+        if let (Some((_, counts)), Some(Wanted { depths, .. })) = (&self.table, &table)
+            && counts.iter().enumerate().all(|(depth, &n)| n == 0 || !depths.contains(&depth))
+        {
+            return Err(refusal(
+                OptionName::MinDepth,
+                "no state has such a depth with these costs",
+            ));
+        }
         let given = match (&self.given, &table) {
             (Some(given), _) => given,
             (None, Some(table)) => return self.by_table(table, draws),
@@ -184,7 +194,8 @@ impl States {
         let mut drawn = given.states(task, table, draws, progress)?;
         let Some(whole) = &self.whole else {
             let moves = given.scrambles(&self.subject, &drawn, &self.config)?;
-            let scramble = |(moves, one): (String, &Drawn)| Scramble { moves, depth: one.depth() };
+            let scramble =
+                |(moves, one): (String, &Drawn)| Scramble { moves, depth: one.depth(task) };
             return Ok(moves.into_iter().zip(&drawn).map(scramble).collect());
         };
         if let Some(filling) = &self.filling {
@@ -214,7 +225,7 @@ impl States {
             } else {
                 whole.for_trainer(task, &one, draw, progress)?
             };
-            Ok(Scramble { moves, depth: one.depth() })
+            Ok(Scramble { moves, depth: one.depth(task) })
         };
         drawn.into_par_iter().zip(draws).with_max_len(1).map(write).collect()
     }
@@ -250,7 +261,7 @@ impl States {
             return self.by_chain(whole, drawn.map(fill).collect::<Result<_>>()?, draws);
         }
         let write = |((state, mut solution), draw): ((Perm, Vec<usize>), &mut Draw)| {
-            let depth = Some(solution.len());
+            let depth = Some(task.moving_space().cost_of(&solution));
             if task.goal_after(&state, &solution).is_none() {
                 solution = self.way_to_first_goal(&state)?;
             } else if let Some(length) = draw.length {

@@ -60,7 +60,8 @@ impl Whole {
         progress: &dyn Progress,
     ) -> Result<String> {
         let selected = drawn.selected.for_task(asked, &self.task)?;
-        let telling = drawn.depth().filter(|&depth| depth > 0).map_or(0, |d| d + TELLING_SLACK);
+        let telling =
+            drawn.depth(asked).filter(|&depth| depth > 0).map_or(0, |d| d + TELLING_SLACK);
         let mut solution = Vec::new();
         for padding in PADDINGS {
             let first = self.random_turns(&selected.state, padding, draw);

@@ -18,6 +18,7 @@ use super::solver::Solver;
 use crate::group::Perm;
 use crate::progress::{Progress, until};
 use crate::prune::Workload;
+use crate::space::Space;
 use crate::sys::clock::Instant;
 
 /// Where a state takes microseconds: how many one thread takes at a time, and how many make a
@@ -119,6 +120,10 @@ impl<'a> Batch<'a> {
         self.solver
     }
 
+    fn space(&self) -> &'a Space {
+        self.solver.subject().task.moving_space()
+    }
+
     /// The most states that the next round takes.
     pub fn next_len(&self) -> usize {
         self.width
@@ -211,11 +216,15 @@ impl<'a> Batch<'a> {
                 self.solver.before_table.spend(time.as_secs_f64());
             }
             for (number, outcome) in outcomes {
+                let outcome = outcome.map(|outcome| outcome.priced(self.space()));
                 let known = std::mem::replace(&mut best[number], Err(SolveError::Unreachable));
                 best[number] = known.and_then(|known| Ok(known.joined(outcome?, self.request)));
             }
         }
         if !has_run {
+            if let Some(error) = self.solver.own.refusal(MethodName::Search) {
+                return Err(error);
+            }
             SolveError::unless_cancelled(progress)?;
             self.answer_without_tables(work, best, progress);
         }
@@ -319,7 +328,7 @@ impl<'a> Batch<'a> {
         };
         if let Some(stand_in) = self.solver.stand_in().filter(|_| attempt.on_stand_in) {
             let solve = |&number: &usize| {
-                let mut outcome = Outcome::unsolved(1, 0);
+                let mut outcome = Outcome::unsolved(self.space().least_depth() as u32, 0);
                 let solution = stand_in.solve(questions[number], |state| {
                     let mut own = method.solve(state, after(number), &timed).ok()?;
                     outcome.nodes = own.nodes;
@@ -353,8 +362,7 @@ impl<'a> Batch<'a> {
         if method.is_instant(request) {
             return method.solve(state, request, timed);
         }
-        let is_blocked = self.solver.subject().task.moving_space().blocking.is_some();
-        if !is_blocked || attempt.time == Time::BeforeTable {
+        if self.space().blocking.is_none() || attempt.time == Time::BeforeTable {
             return Ok(Outcome::default());
         }
         let mut single = Batch::new(self.solver, 1, request, self.clock.limit());
@@ -380,7 +388,7 @@ impl<'a> Batch<'a> {
                 Work::States(questions) if is_goal(questions[number].state) => {
                     Outcome::optimal(vec![Vec::new()], 0)
                 }
-                Work::States(_) => Outcome::unsolved(1, 0),
+                Work::States(_) => Outcome::unsolved(self.space().least_depth() as u32, 0),
             });
         }
     }

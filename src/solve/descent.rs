@@ -1,4 +1,4 @@
-//! Solving from a complete table, by always taking a move that leads one level nearer.
+//! Solving from a complete table, by always taking a move that leads nearer.
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -10,6 +10,7 @@ use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::progress::{Progress, quiet};
 use crate::prune::{Budget, Claim, Resources, SPARE};
+use crate::puzzle::Task;
 use crate::store::{self, Alignment, Subject};
 use crate::sys::threads::lock;
 use crate::table::{self, LookUps, Table, WarmingTable};
@@ -21,6 +22,7 @@ const MANY_LOOK_UPS: u64 = 1 << 20;
 
 pub struct Descent {
     pub alignment: Alignment,
+    task: Arc<Task>,
     table: WarmingTable,
     budget: Budget,
     /// The memory of the payload, and of the move tables.
@@ -41,6 +43,7 @@ impl Descent {
         }
         Ok(Self {
             alignment,
+            task: subject.task.clone(),
             table: WarmingTable::new(table),
             budget: resources.budget.clone(),
             _payload: resources.budget.claim(bytes.min(free)),
@@ -63,6 +66,15 @@ impl Descent {
         Ok(())
     }
 
+    /// The cost of a `solution` that it has given.
+    pub fn cost_of(&self, solution: &[usize]) -> usize {
+        self.task.moving_space().cost_of(solution)
+    }
+
+    fn outcome(&self, solution: Vec<usize>, request: Request) -> Result<Outcome> {
+        Ok(Outcome::cheapest(solution, self.task.moving_space()).within(request))
+    }
+
     /// A shortest solution of each state.
     pub fn shortest(&self, states: &[&Perm]) -> table::Result<Vec<Vec<usize>>> {
         let stored = Vec::from_iter(states.iter().map(|state| self.alignment.stored_state(state)));
@@ -73,7 +85,7 @@ impl Descent {
 
 impl Method for Descent {
     fn solve(&self, state: &Perm, request: Request, _: &dyn Progress) -> Result<Outcome> {
-        Ok(Outcome::optimal(self.shortest(&[state])?, 0).within(request))
+        self.outcome(self.shortest(&[state])?.swap_remove(0), request)
     }
 
     fn enumerate(
@@ -101,7 +113,7 @@ impl Method for Descent {
         let state = self.alignment.stored_state(state);
         Ok(match self.in_full.get() {
             Some((table, in_full, _)) => in_full.depths[table.entry(&state)?.place()].into(),
-            None => self.table().descend(&state)?.len(),
+            None => self.table().exact_depth(&state)?,
         })
     }
 
@@ -139,7 +151,7 @@ impl Method for Descent {
         request: Request,
         progress: &dyn Progress,
     ) -> Vec<Result<Outcome>> {
-        let outcome = |moves| Ok(Outcome::optimal(vec![moves], 0).within(request));
+        let outcome = |moves| self.outcome(moves, request);
         match self.shortest(states) {
             Ok(each) => each.into_iter().map(outcome).collect(),
             // A failure may concern only one of the states.

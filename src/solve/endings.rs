@@ -31,11 +31,11 @@ pub struct Endings<'a> {
 impl<'a> Endings<'a> {
     pub fn new(lister: &'a Lister, free: &'a FreeTurn) -> Self {
         // If `A U` is the move `B`, a search would skip it, and miss the solution `A (U)`.
-        let rules = (free.longest_ending() > 0).then(|| lister.rules.keeping_apart(&free.moves));
+        let rules = (!free.only_renames).then(|| lister.rules.keeping_apart(&free.moves));
         Self { lister, free, rules }
     }
 
-    /// Tells `found` of each sequence of `length` moves that solves `state`, but for the free turn.
+    /// Tells `found` of each sequence of this `length` that solves `state`, but for the free turn.
     /// Returns the nodes that were expanded.
     pub fn search(
         &self,
@@ -48,7 +48,9 @@ impl<'a> Endings<'a> {
         let Some(rules) = &self.rules else {
             return method.enumerate(state, length, &self.lister.rules, found, progress);
         };
-        if self.free.longest_ending() > LONGEST_FOR_A_METHOD {
+        if !self.free.is_free_anywhere
+            && self.free.amounts.iter().any(|turns| turns.len() > LONGEST_FOR_A_METHOD)
+        {
             let mut search = PlainSearch {
                 endings: self,
                 amounts: self.free.perms(&self.lister.task.moving_space().moves),
@@ -65,7 +67,7 @@ impl<'a> Endings<'a> {
         for ending in 0..=self.free.longest_ending() {
             let cut = |turns: &[usize]| {
                 let turns = self.free.cut_from(turns, rules);
-                if turns.len() == length {
+                if rules.space().cost_of(&turns) == length {
                     found(&turns);
                 }
             };
@@ -93,7 +95,7 @@ struct Node {
     state: Vec<u32>,
     moves_left: usize,
     allowed: Vec<bool>,
-    /// The last move, as often as it was made in a row.
+    /// The last move, as often as it was made in a row, or the last free moves.
     run: Vec<usize>,
 }
 
@@ -107,16 +109,16 @@ impl PlainSearch<'_> {
 
     /// Tries each way to go on from `state` with an `allowed` move. Says whether any was a solution.
     fn extend(&mut self, state: &Perm, moves_left: usize, allowed: &[bool]) -> bool {
-        if moves_left == 0 {
-            let is_solution = self.is_solved_by_the_free_turn(state);
-            if is_solution {
-                (self.found)(&self.path);
-            }
-            return is_solution;
-        }
         let lister = self.endings.lister;
         let space = lister.task.moving_space();
-        let run = self.path.chunk_by(|a, b| a == b).next_back().unwrap_or_default().to_vec();
+        if moves_left == 0 && self.is_solved_by_the_free_turn(state) {
+            (self.found)(&self.path);
+            return true;
+        } else if moves_left < space.least_depth() {
+            return false;
+        }
+        let mut runs = self.path.chunk_by(|&a, &b| a == b || space.cost_of(&[a, b]) == 0);
+        let run = runs.next_back().unwrap_or_default().to_vec();
         let node = Node { state: space.key(state), moves_left, allowed: allowed.to_vec(), run };
         if self.dead_ends.contains(&node) || self.progress.cancelled() {
             return false;
@@ -124,9 +126,10 @@ impl PlainSearch<'_> {
         self.nodes += 1;
         let (mut has_solution, mut next) = (false, Vec::new());
         for turn in (0..allowed.len()).filter(|&turn| allowed[turn] && space.allows(state, turn)) {
+            let Some(left) = moves_left.checked_sub(space.cost(turn).into()) else { continue };
             self.path.push(turn);
             lister.rules.follow(&self.path, allowed, &mut next);
-            has_solution |= self.extend(&state.then(&space.moves[turn]), moves_left - 1, &next);
+            has_solution |= self.extend(&state.then(&space.moves[turn]), left, &next);
             self.path.pop();
         }
         let bytes = 2 * size_of::<Node>() + size_of_val(&node.state[..]) + allowed.len();

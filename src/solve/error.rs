@@ -42,8 +42,11 @@ pub enum SolveError {
     OtherMetric { found: Metric, needed: Metric },
     #[error("this way of solving finds single solutions, and no lists")]
     NoLists,
-    #[error("solving does not follow costs yet")]
-    NoCosts,
+    #[error(
+        "the free moves can do too much for a search or a list: at most 65,536 things, and where \
+         moves can be blocked they must commute. Give one a cost, or ask for a fast solution"
+    )]
+    TooFree,
     #[error("the 3x3x3's search finds no solutions of more than {0} moves")]
     TooLong(usize),
     #[error("this puzzle cannot be solved piece by piece: {0}")]
@@ -80,7 +83,7 @@ impl SolveError {
 
     /// Whether it says only that a plan must go on to another method.
     pub(super) fn rules_out_method(&self) -> bool {
-        matches!(self, Self::Unsuited | Self::TooSlow | Self::CannotFactorise(_))
+        matches!(self, Self::Unsuited | Self::TooSlow | Self::CannotFactorise(_) | Self::TooFree)
     }
 
     /// Whether a coordinate had too many values to list in the memory or the time that it had.

@@ -45,6 +45,7 @@ impl Method for Factoring {
         if let Some(moves) = solutions.first_mut().filter(|_| self.task.has_further_goals()) {
             self.task.end_at_a_goal(state, moves);
         }
-        Ok(Outcome { solutions, ..Outcome::unsolved(1, 0) })
+        let least = self.task.moving_space().least_depth();
+        Ok(Outcome { solutions, ..Outcome::unsolved(least as u32, 0) })
     }
 }

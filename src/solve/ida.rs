@@ -159,7 +159,11 @@ pub fn deepen<T: Tree>(
         if !solutions.is_empty() {
             solutions.sort_unstable();
             solutions.truncate(1);
-            return Outcome::optimal(solutions, nodes);
+            return Outcome {
+                solutions,
+                cost: Some(length),
+                ..Outcome::unsolved(length as u32, nodes)
+            };
         } else if cut_short {
             return Outcome::unsolved(length as u32, nodes);
         }

@@ -12,13 +12,13 @@ use std::time::Duration;
 use rustc_hash::FxHashSet;
 
 use super::endings::Endings;
-use super::error::Result;
+use super::error::{Result, SolveError};
 use super::method::{Method, Outcome};
 use super::niss::Niss;
 use super::starts::{self, Start};
 use crate::group::Perm;
 use crate::progress::{Progress, Until};
-use crate::puzzle::{Held, Inversion, Lister, PuzzleError, Style, Written};
+use crate::puzzle::{Held, Inversion, Lister, OptionName, PuzzleError, Style, Written};
 use crate::sys::clock::Instant;
 use crate::sys::threads::lock;
 
@@ -51,7 +51,9 @@ pub struct Listed {
     pub turns: Vec<usize>,
     pub text: String,
     /// The cost of turning it by hand, if that is asked.
-    pub cost: Option<u64>,
+    pub ease: Option<u64>,
+    /// What its moves cost, beside the free turns.
+    pub cost: usize,
     /// With NISS, the colour that it solves if any counts. `turns` then has the moves of both sides.
     pub colour: Option<String>,
     /// Whether it is proven that none is shorter.
@@ -65,9 +67,9 @@ impl Listed {
         self.key.len()
     }
 
-    /// Sorts by length, and then in the order of the moves.
+    /// Sorts by cost, then by length, and then in the order of the moves.
     pub fn sort(list: &mut [Self]) {
-        list.sort_by(|a, b| (a.length(), &a.key).cmp(&(b.length(), &b.key)));
+        list.sort_by(|a, b| (a.cost, a.length(), &a.key).cmp(&(b.cost, b.length(), &b.key)));
     }
 }
 
@@ -149,6 +151,20 @@ impl<'a> List<'a> {
         Ok(Self { niss: Some((self.lister.inversion()?, whole)), ..self })
     }
 
+    fn cost(&self, turns: &[usize]) -> usize {
+        self.lister.rules.space().cost_of(turns)
+    }
+
+    /// The length of the first solution that `book` has.
+    fn first_length(&self, book: &Book) -> Option<usize> {
+        book.first.as_ref().map(|turns| self.cost(turns))
+    }
+
+    /// The starts that are searched. If the free turns cost nothing anyway, the search makes them itself.
+    fn searched_starts(&self) -> &[Start] {
+        if self.style.free.is_free_anywhere { &self.starts[..1] } else { &self.starts }
+    }
+
     /// Why it has ended. `None` if it was stopped.
     pub fn ending(&self) -> Option<Ending> {
         lock(&self.book).ending.clone()
@@ -162,6 +178,10 @@ impl<'a> List<'a> {
         survey: &dyn Fn(&Perm) -> Result<Outcome>,
         progress: &dyn Progress,
     ) -> Result<Outcome> {
+        if !self.lister.rules.is_finite() {
+            let why = SolveError::TooFree.to_string();
+            return Err(PuzzleError::option(OptionName::Cost, why).into());
+        }
         // What is known about the state itself says nothing of its inverse.
         let surveyed = if self.niss.is_some() { Ok(true) } else { self.survey(survey, progress) };
         let searched = match surveyed {
@@ -178,7 +198,9 @@ impl<'a> List<'a> {
             Vec::from_iter((0..self.starts.len()).filter(|&s| is_goal(&self.starts[s].state)));
         solved.iter().for_each(|&start| self.record(start, &[], 0));
         let mut book = lock(&self.book);
-        book.length = book.length.max(usize::from(self.style.free.only_renames));
+        if self.style.free.only_renames {
+            book.length = book.length.max(self.lister.rules.space().least_depth());
+        }
         if !solved.is_empty() {
             book.ending.get_or_insert(Ending::Complete);
         }
@@ -201,8 +223,8 @@ impl<'a> List<'a> {
     /// Takes `turns`, if they solve one of its starts and their length is the one being searched.
     pub fn offer(&self, turns: &[usize]) {
         let book = lock(&self.book);
-        let shortest = book.first.as_ref().map_or(book.length, Vec::len);
-        if book.length != turns.len() || book.ending.is_some() {
+        let shortest = self.first_length(&book).unwrap_or(book.length);
+        if book.length != self.cost(turns) || book.ending.is_some() {
             return;
         }
         drop(book);
@@ -218,16 +240,17 @@ impl<'a> List<'a> {
     pub fn has_searched(&self, length: usize) {
         let mut book = lock(&self.book);
         if book.length == length {
-            book.start = self.starts.len();
+            book.start = self.searched_starts().len();
         }
     }
 
     /// The outcome so far, with only the first solution.
     pub fn outcome(&self) -> Outcome {
         let book = lock(&self.book);
-        let shortest = book.first.as_ref().map_or(usize::MAX, Vec::len);
+        let shortest = self.first_length(&book).unwrap_or(usize::MAX);
         Outcome {
             phases: Vec::new(),
+            cost: self.first_length(&book),
             solutions: Vec::from_iter(book.first.clone()),
             lower_bound: u32::try_from(shortest.min(book.length)).unwrap_or(u32::MAX),
             cut_short: book.ending.is_none(),
@@ -242,12 +265,12 @@ impl<'a> List<'a> {
         survey: &dyn Fn(&Perm) -> Result<Outcome>,
         progress: &dyn Progress,
     ) -> Result<bool> {
-        let outcomes =
-            self.starts.iter().map(|start| survey(&start.state)).collect::<Result<Vec<_>>>()?;
+        let outcomes = self.searched_starts().iter().map(|start| survey(&start.state));
+        let outcomes = outcomes.collect::<Result<Vec<_>>>()?;
         let bound = outcomes.iter().map(|outcome| outcome.lower_bound as usize).min().unwrap_or(0);
         let known =
             (0..).zip(&outcomes).filter_map(|(start, o)| Some((start, o.solutions.first()?)));
-        let known = known.min_by_key(|(_, turns)| turns.len());
+        let known = known.min_by_key(|(_, turns)| self.cost(turns));
         let mut book = lock(&self.book);
         book.nodes += outcomes.iter().map(|outcome| outcome.nodes).sum::<u64>();
         let length = book.length.max(bound);
@@ -256,10 +279,10 @@ impl<'a> List<'a> {
             (book.length, book.start) = (bound, 0);
         }
         drop(book);
-        match known.filter(|(_, turns)| turns.len() > length || progress.cancelled()) {
-            Some((start, turns)) if turns.len() <= self.limits.max_length => {
+        match known.filter(|(_, turns)| self.cost(turns) > length || progress.cancelled()) {
+            Some((start, turns)) if self.cost(turns) <= self.limits.max_length => {
                 let (start, turns) = self.trimmed(start, turns);
-                self.record(start, &turns, turns.len());
+                self.record(start, &turns, self.cost(&turns));
                 Ok(false)
             }
             _ => Ok(true),
@@ -283,7 +306,7 @@ impl<'a> List<'a> {
     fn deepen(&self, method: &dyn Method, progress: &dyn Progress) -> Result<()> {
         let watched = Until { progress, stop: || self.poll() };
         let endings = Endings::new(self.lister, &self.style.free);
-        let images = starts::images(self.lister, &self.style.free, &self.starts);
+        let images = starts::images(self.lister, &self.style.free, self.searched_starts());
         while let Some((length, start, shortest)) = self.next_search() {
             let Some(images) = &images[start] else {
                 lock(&self.book).start += 1;
@@ -291,6 +314,10 @@ impl<'a> List<'a> {
             };
             let state = &self.starts[start].state;
             let found = |turns: &[usize]| {
+                if self.style.free.is_free_anywhere {
+                    let (start, turns) = self.trimmed(start, turns);
+                    return self.record(start, &turns, shortest);
+                }
                 self.record(start, turns, shortest);
                 for &(other, moves) in images {
                     self.record(
@@ -323,14 +350,15 @@ impl<'a> List<'a> {
     /// The length and the start that are next, and the length of the shortest solution.
     fn next_search(&self) -> Option<(usize, usize, usize)> {
         let mut book = lock(&self.book);
-        let is_searched = book.start == self.starts.len();
+        let is_searched = book.start == self.searched_starts().len();
         if is_searched {
             (book.length, book.start) = (book.length + 1, 0);
             book.seen.clear();
         }
-        let shortest = book.first.as_ref().map_or(book.length, Vec::len);
+        let shortest = self.first_length(&book).unwrap_or(book.length);
         // Any longer solution of a solved state would pass through a goal.
-        let slack = if shortest == 0 { 0 } else { self.limits.slack };
+        let slack =
+            if book.first.as_ref().is_some_and(Vec::is_empty) { 0 } else { self.limits.slack };
         let longest = shortest.saturating_add(slack).min(self.limits.max_length);
         let is_last = book.length > longest
             || book.first.is_some() && self.lister.rules.are_all_shorter_than(book.length);
@@ -372,13 +400,14 @@ impl<'a> List<'a> {
                 if !book.seen.insert(digest(&written.key)) {
                     return;
                 }
-                let first = book.first.get_or_insert_with(|| turns.to_vec()).len();
-                let is_optimal = turns.len() <= first.min(book.length);
+                let first = self.cost(book.first.get_or_insert_with(|| turns.to_vec()));
+                let cost = self.cost(turns);
+                let is_optimal = cost <= first.min(book.length);
                 if !self.has_waiting.swap(true, Relaxed) {
                     book.waiting_since = Instant::now();
                 }
-                let Written { turns, text, cost, colour, key } = written;
-                book.waiting.push(Listed { turns, text, cost, colour, is_optimal, key });
+                let Written { turns, text, ease, colour, key } = written;
+                book.waiting.push(Listed { turns, text, ease, cost, colour, is_optimal, key });
                 if book.waiting.len() >= MOST_WAITING {
                     self.flush(&mut book);
                 }

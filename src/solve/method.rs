@@ -8,6 +8,7 @@ use crate::group::Perm;
 use crate::progress::{Progress, Silent};
 use crate::prune::{Budget, Resources, Workload};
 use crate::puzzle::Held;
+use crate::space::Space;
 use crate::store::{self, Folder};
 
 /// Where the lower bounds of a search come from.
@@ -83,7 +84,8 @@ pub struct Question<'a> {
     pub held: Option<&'a Held>,
 }
 
-/// The kind of answer that is wanted. A time limit arrives as a [`Progress`] that cancels.
+/// The kind of answer that is wanted. Where moves have costs, the *length* of a solution is its cost,
+/// here and in all the searches. A time limit arrives as a [`Progress`] that cancels.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Request {
     /// Whether it is a list, and not one solution.
@@ -111,7 +113,7 @@ impl Request {
 
     /// This request for a state about which `known` has been found out.
     pub fn after(self, known: &Outcome) -> Self {
-        let known_length = known.solutions.first().map(Vec::len);
+        let known_length = known.length();
         Self { lower_bound: known.lower_bound as usize, known_length, ..self }
     }
 }
@@ -179,7 +181,9 @@ pub trait Method: Send + Sync {
 pub struct Outcome {
     /// The solution, as numbers of the space's moves. Empty if none was found.
     pub solutions: Vec<Vec<usize>>,
-    /// A proven lower bound on the moves of any solution.
+    /// Its cost, once that is known to be something else than the number of its moves.
+    pub cost: Option<usize>,
+    /// A proven lower bound on the length of any solution.
     pub lower_bound: u32,
     /// Whether a list was stopped before its end.
     pub cut_short: bool,
@@ -200,6 +204,23 @@ impl Outcome {
         }
     }
 
+    /// A solution in `space` that is proven to be cheapest.
+    pub fn cheapest(solution: Vec<usize>, space: &Space) -> Self {
+        let outcome = Self::optimal(vec![solution], 0).priced(space);
+        Self { lower_bound: outcome.length().unwrap_or(0) as u32, ..outcome }
+    }
+
+    /// This outcome, with the cost that its solution has in `space`.
+    pub fn priced(self, space: &Space) -> Self {
+        let solution = self.solutions.first().filter(|_| space.has_costs());
+        Self { cost: solution.map(|moves| space.cost_of(moves)), ..self }
+    }
+
+    /// The length of its solution.
+    pub fn length(&self) -> Option<usize> {
+        Some(self.cost.unwrap_or(self.solutions.first()?.len()))
+    }
+
     /// A search that ended at a limit, without a solution.
     pub fn unsolved(lower_bound: u32, nodes: u64) -> Self {
         Self { lower_bound, nodes, ..Self::default() }
@@ -207,7 +228,9 @@ impl Outcome {
 
     /// Without its solution, if that is longer than `request` allows.
     pub fn within(mut self, request: Request) -> Self {
-        self.solutions.retain(|moves| moves.len() <= request.longest());
+        if self.length().is_some_and(|length| length > request.longest()) {
+            self.solutions.clear();
+        }
         self
     }
 
@@ -220,7 +243,7 @@ impl Outcome {
         let later = later.within(request);
         let (lower_bound, nodes) =
             (self.lower_bound.max(later.lower_bound), self.nodes + later.nodes);
-        let length = |outcome: &Self| outcome.solutions.first().map_or(usize::MAX, Vec::len);
+        let length = |outcome: &Self| outcome.length().unwrap_or(usize::MAX);
         let shorter = if length(&later) < length(&self) { later } else { self };
         Self { lower_bound, nodes, ..shorter }
     }
@@ -238,6 +261,6 @@ impl Outcome {
 
     /// Whether there is a solution and none can be shorter.
     pub fn is_optimal(&self) -> bool {
-        (self.solutions.first()).is_some_and(|moves| moves.len() <= self.lower_bound as usize)
+        self.length().is_some_and(|length| length <= self.lower_bound as usize)
     }
 }

@@ -13,10 +13,11 @@ use super::method::{Config, Heuristic, Method, Search};
 use super::neutral::{self, Neutral};
 use super::phases::{self, ChainFile};
 use super::{cube3, factoring, general};
+use crate::canonical::Canonical;
 use crate::index::{Index, IndexError, Symmetry};
 use crate::progress::Progress;
 use crate::prune::Resources;
-use crate::space::Pieces;
+use crate::space::{Pieces, Space};
 use crate::store::{self, Generation, StoreError, Subject};
 use crate::sys::threads::{Deferred, lock};
 use crate::table::{Fault, Table, TableFile};
@@ -156,7 +157,7 @@ impl Methods {
     /// The limit that the puzzle is past, if that is why the method `name` has been ruled out.
     pub fn refusal(&self, name: MethodName) -> Option<SolveError> {
         let (error, _) = self.prepared[name as usize].peek()?.err()?;
-        matches!(error, SolveError::CannotFactorise(_)).then_some(error)
+        matches!(error, SolveError::CannotFactorise(_) | SolveError::TooFree).then_some(error)
     }
 
     /// Gives back the memory of the method `name`. The next plan that asks for it starts afresh.
@@ -194,9 +195,9 @@ impl Methods {
             MethodName::Table => self.descent(patience, progress)?,
             MethodName::Cube => Arc::new(self.cube()?.solver(config, resources)?),
             MethodName::Search => {
-                Arc::new(general::Solver::new(subject.space().clone(), resources))
+                Arc::new(general::Solver::new(self.searchable_space()?, resources))
             }
-            MethodName::Nearby => Arc::new(general::Nearby::new(subject.space().clone())),
+            MethodName::Nearby => Arc::new(general::Nearby::new(self.searchable_space()?)),
             MethodName::OwnChain => {
                 let Given::Chain(file) = &self.given else { return Err(SolveError::Unsuited) };
                 phases::from_file(subject, file, true, patience, resources)?
@@ -223,6 +224,14 @@ impl Methods {
         let SolveError::Chain(why) = refusal else { return Err(refusal) };
         resources.progress.note(&format!("Solutions will be longer than they could be: {why}."));
         Err(SolveError::Unsuited)
+    }
+
+    fn searchable_space(&self) -> Result<Space> {
+        let space = self.subject.space();
+        if space.has_free_moves() && !Canonical::new(space.clone().into()).is_finite() {
+            return Err(SolveError::TooFree);
+        }
+        Ok(space.clone())
     }
 
     /// Whether the user has asked for one of the 3x3x3's classic methods.
@@ -339,7 +348,8 @@ impl Methods {
         progress.end();
         match descent {
             Err(StoreError::TooDeep) => {
-                progress.note("No table holds depths past 255 without inverse moves.");
+                progress
+                    .note("No table holds depths past 255 with costs, or without inverse moves.");
                 Err(SolveError::Unsuited)
             }
             Err(error) if error.is_lack_of_memory() => Err(SolveError::Unsuited),

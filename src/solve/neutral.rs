@@ -76,7 +76,8 @@ impl Neutral {
             let rotated = |number: usize| Some((number, step.state(&whole[number])?));
             let rotated = Vec::from_iter((0..states.len()).filter(is_open).filter_map(rotated));
             let asked = Vec::from_iter(rotated.iter().map(|(_, state)| state));
-            let outcomes = part.method.solve_each(&asked, request, progress);
+            let outcomes = part.method.solve_each(&asked, request, progress).into_iter();
+            let outcomes = outcomes.map(|outcome| Ok(outcome?.priced(part.task.moving_space())));
             for ((number, _), outcome) in rotated.iter().zip(outcomes) {
                 let known = std::mem::replace(&mut best[*number], Err(SolveError::Unreachable));
                 best[*number] = match (known, outcome.map(|own| renumbered(own, step))) {
@@ -104,7 +105,7 @@ fn renumbered(mut outcome: Outcome, step: &RotatedStep) -> Outcome {
 /// The outcome with the shorter solution, and with the bound that holds for both.
 fn better(a: Outcome, b: Outcome) -> Outcome {
     let (lower_bound, nodes) = (a.lower_bound.min(b.lower_bound), a.nodes + b.nodes);
-    let length = |outcome: &Outcome| outcome.solutions.first().map_or(usize::MAX, Vec::len);
+    let length = |outcome: &Outcome| outcome.length().unwrap_or(usize::MAX);
     Outcome { lower_bound, nodes, ..if length(&b) < length(&a) { b } else { a } }
 }
 

@@ -28,7 +28,7 @@ pub struct Niss<'a> {
     pub progress: &'a dyn Progress,
 }
 
-/// How one length is split: the side that is tried, its moves, and those of the other.
+/// How one length is split: the side that is tried, its length, and that of the other.
 #[derive(Clone, Copy)]
 struct Split {
     side: Side,
@@ -47,7 +47,7 @@ struct Path {
 }
 
 impl Niss<'_> {
-    /// Tells `found` of each solution that has `length` moves in all. Returns the nodes that it expanded.
+    /// Tells `found` of each solution whose two sides have this `length` together. Returns the nodes that it expanded.
     pub fn search(&self, length: usize) -> Result<u64> {
         let made = Perm::identity(self.whole.len());
         let start =
@@ -66,14 +66,20 @@ impl Niss<'_> {
     }
 
     fn extend(&self, path: &Path, split: Split) -> Result<u64> {
-        let left = split.tried - path.moves.len();
+        let space = self.lister.rules.space();
+        let (left, mut nodes) = (split.tried - space.cost_of(&path.moves), 0);
         if self.progress.cancelled() {
             return Ok(0);
-        } else if left == 0 {
-            return self.list_the_other_side(path, split);
+        } else if left == 0 && path.moves.last().is_none_or(|&last| !self.inversion.is_spare[last])
+        {
+            nodes = self.list_the_other_side(path, split)?;
+        }
+        if left < space.least_depth() {
+            return Ok(nodes);
         }
         let child = |turn: usize| {
-            if !path.allowed[turn] || left == 1 && self.inversion.is_spare[turn] {
+            let Some(after) = left.checked_sub(space.cost(turn).into()) else { return Ok(0) };
+            if !path.allowed[turn] || after < space.least_depth() && self.inversion.is_spare[turn] {
                 return Ok(0);
             }
             let Some(frame) = self.lister.task.frame_after(path.frame, turn) else { return Ok(0) };
@@ -84,11 +90,12 @@ impl Niss<'_> {
             self.extend(&Path { moves, made, frame, allowed }, split)
         };
         let turns = 0..path.allowed.len();
-        if left >= SHARED_MOVES {
+        let below: Result<u64> = if left >= SHARED_MOVES {
             turns.into_par_iter().map(child).sum()
         } else {
             turns.map(child).sum()
-        }
+        };
+        Ok(nodes + below?)
     }
 
     fn list_the_other_side(&self, path: &Path, split: Split) -> Result<u64> {

@@ -130,6 +130,8 @@ pub fn plan(solver: &Solver, request: Request, total: Option<Duration>) -> Vec<A
     match total {
         _ if request.is_list => plan.push(shortest(Time::Rest)),
         None if !is_blocked => plan.push(shortest(Time::Rest)),
+        // A perimeter serves a folded puzzle, so its search ends.
+        None if solver.subject().task.moving_space().is_folded() => plan.push(shortest(Time::Rest)),
         None => {
             plan.push(Attempt::new(&[Table], Time::Rest, Wait::InTime, patience));
             plan.extend(quick(solver, Time::FirstSolution, Wait::Always, LEAST_PATIENCE));

@@ -70,7 +70,7 @@ impl RandomStates {
             let from_goals = inside.saturating_mul(table.space().moves.len() as u64);
             let by_pass = index.entries() / PASSED_FOR_ONE;
             let by_tries = tries.saturating_mul(TRY_COST).saturating_add(spare);
-            if from_goals < by_pass.min(by_tries) && table.space().has_inverses() {
+            if from_goals < by_pass.min(by_tries) && table.space().has_unit_steps() {
                 listed = near_goals(table, &depths, progress)?.and_then(if_all);
             }
             if listed.is_none() && by_pass < by_tries && counts.len() <= 256 {
@@ -115,7 +115,7 @@ impl RandomStates {
             }
             let solutions = table.descend_each(&Vec::from_iter(&states))?;
             for ((number, state), solution) in open.into_iter().zip(states).zip(solutions) {
-                if self.depths.contains(&solution.len()) {
+                if self.depths.contains(&table.space().cost_of(&solution)) {
                     let alignment = &descent.alignment;
                     drawn[number] =
                         Some((alignment.asked_state(state), alignment.asked_moves(solution)));

@@ -15,7 +15,7 @@ pub struct Shapes {
     pub graph: ShapeGraph,
     /// The move that undoes each move.
     pub inverses: Vec<usize>,
-    /// For each shape, the fewest moves to the shape of a goal.
+    /// For each shape, the least cost of a way to the shape of a goal.
     pub distances: Vec<u32>,
     loops: OnceLock<Vec<Loop>>,
 }
@@ -31,10 +31,12 @@ impl Shapes {
         let mut queue: VecDeque<usize> =
             (goals.filter_map(|g| graph.find(&space.layout(g)))).collect();
         queue.iter().for_each(|&shape| distances[shape] = 0);
+        let undoing: Vec<u8> = space.undoing_costs().into_iter().collect::<Option<_>>()?;
         while let Some(shape) = queue.pop_front() {
-            for (_, next) in graph.edges(shape) {
-                if distances[next] == u32::MAX {
-                    distances[next] = distances[shape] + 1;
+            for (turn, next) in graph.edges(shape) {
+                let distance = distances[shape] + u32::from(undoing[turn]);
+                if distance < distances[next] {
+                    distances[next] = distance;
                     queue.push_back(next);
                 }
             }

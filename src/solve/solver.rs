@@ -31,9 +31,6 @@ pub struct Solver {
 impl Solver {
     /// A solver that uses `table`, or else chooses for itself. No table is loaded or built yet.
     pub fn new(subject: Subject, table: Option<Table>, config: Config) -> Result<Self> {
-        if subject.task.moving_space().has_costs() {
-            return Err(SolveError::NoCosts);
-        }
         let given = match table {
             None => Given::Nothing,
             Some(table) if !table.header().is_exact() => {
@@ -55,9 +52,6 @@ impl Solver {
         steps: &Steps,
         config: Config,
     ) -> Result<Self> {
-        if subject.task.moving_space().has_costs() {
-            return Err(SolveError::NoCosts);
-        }
         let file = ChainFile::read(text)?.without_steps(steps, &subject.task)?;
         phases::check(&subject.task, &file)?;
         Ok(Self::with(subject, Given::Chain(file.into()), config))
@@ -166,7 +160,9 @@ impl Solver {
     ) -> Result<Arc<dyn Method>> {
         let mut all = SHORTEST.iter().map(|&name| self.own.get(name, patience, progress));
         let suited = all.find(|method| !method.as_ref().is_err_and(SolveError::rules_out_method));
-        suited.unwrap_or(Err(SolveError::Unsuited))
+        suited.unwrap_or_else(|| {
+            Err(self.own.refusal(MethodName::Search).unwrap_or(SolveError::Unsuited))
+        })
     }
 
     /// The rules for its lists of solutions.

@@ -1,15 +1,17 @@
 //! Another puzzle whose solutions solve the one that is asked about, and which may have a better chain.
 //!
 //! For a step it is the whole puzzle, so a step never takes more moves than that. For a definition
-//! with the structure of a built-in it is that built-in, whose chain is tuned.
+//! with the structure of a built-in it is that built-in, whose chain is tuned. Where costs leave a puzzle
+//! without its tuned chain, it is the same puzzle without them.
 
 use std::sync::Arc;
 
 use super::method::Question;
+use super::phases;
 use super::recognise::Match;
 use crate::catalog::Recipe;
 use crate::group::Perm;
-use crate::puzzle::Task;
+use crate::puzzle::{Options, Task};
 use crate::store::Subject;
 
 pub struct StandIn {
@@ -21,17 +23,29 @@ pub struct StandIn {
     builtin: Option<Match>,
 }
 
-/// The whole puzzle that `step` is a step of.
-fn whole_of(step: &Subject) -> Option<Subject> {
-    let recipe =
-        Recipe { puzzle: step.recipe.puzzle.clone(), options: step.task.options_of_the_whole() };
+/// The puzzle of `asked` with these `options`.
+fn with_options(asked: &Subject, options: Options) -> Option<Subject> {
+    let recipe = Recipe { puzzle: asked.recipe.puzzle.clone(), options };
     let task = recipe.task().ok()?.into();
     Some(Subject { recipe: recipe.into(), task, label: String::new() })
 }
 
+/// The puzzle of `asked` without its costs, if only that has a tuned chain.
+fn without_costs(asked: &Subject) -> Option<Subject> {
+    if asked.recipe.options.cost.is_none() || !phases::tuned(asked).is_empty() {
+        return None;
+    }
+    let plain = with_options(asked, Options { cost: None, ..asked.recipe.options.clone() })?;
+    Some(plain).filter(|plain| !phases::tuned(plain).is_empty())
+}
+
 impl StandIn {
     pub fn find(asked: &Subject) -> Option<Self> {
-        let whole = if asked.task.is_step() { Some(whole_of(asked)?) } else { None };
+        let mut whole = None;
+        if asked.task.is_step() {
+            whole = Some(with_options(asked, asked.task.options_of_the_whole())?);
+        }
+        let whole = without_costs(whole.as_ref().unwrap_or(asked)).or(whole);
         let builtin = Match::find(whole.as_ref().unwrap_or(asked));
         let subject = builtin.as_ref().map(|found| &found.subject).or(whole.as_ref())?.clone();
         let whole = whole.map(|whole| whole.task);

@@ -1,6 +1,6 @@
 //! Listing the solutions of one length from a complete table.
 //!
-//! The search goes through just the states that are no deeper than the moves that are left. With
+//! The search goes through just the states that are no deeper than the length that is left. With
 //! move tables it steps their entries, and ranks no permutation but the first.
 
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
@@ -54,6 +54,8 @@ pub struct TableTree<'a> {
 #[derive(Clone, Default)]
 struct Level {
     depth: usize,
+    /// The length that is left.
+    left: usize,
     /// The moves that may follow, and the first that is yet to be tried.
     allowed: Vec<bool>,
     next: usize,
@@ -62,7 +64,7 @@ struct Level {
 }
 
 impl TableTree<'_> {
-    /// Tells `found` of each solution of `state` that has `length` moves and passes no goal. Returns
+    /// Tells `found` of each solution of `state` that has this `length` and passes no goal. Returns
     /// the nodes that it expanded.
     pub fn search(&self, state: &Perm, length: usize) -> Result<u64> {
         let index = self.table.index();
@@ -75,24 +77,28 @@ impl TableTree<'_> {
     fn walk(&self, mut walks: impl Walks, root: &Perm, length: usize) -> Result<u64> {
         let depth = match walks.start(root).zip(self.in_full) {
             Some((entry, in_full)) => in_full.depths[entry.place()].into(),
-            None => self.table.descend(root)?.len(),
+            None => self.table.exact_depth(root)?,
         };
-        if depth == 0 || depth > length {
+        let has_free_moves = self.table.space().has_free_moves();
+        let is_goal = |entry: Entry| !has_free_moves || self.table.is_goal(entry);
+        if depth > length || depth == 0 && is_goal(self.table.entry(root)?) {
             if depth == length {
                 (self.found)(&[]);
             }
             return Ok(1);
         }
-        let mut levels = vec![Level::default(); length];
-        levels[0] = Level { depth, allowed: self.rules.openings(), next: 0, closer: None };
+        let mut levels = vec![Level::default(); length + 1];
+        levels[0] =
+            Level { depth, left: length, allowed: self.rules.openings(), ..Level::default() };
         let mut path = Vec::with_capacity(length);
         let mut nodes = 1;
         loop {
+            if levels.len() == path.len() + 1 {
+                levels.push(Level::default());
+            }
             let (before, after) = levels.split_at_mut(path.len() + 1);
             let level = &mut before[path.len()];
-            let Some((turn, entry, depth)) =
-                self.next_child(&mut walks, level, path.len(), length)?
-            else {
+            let Some((turn, entry, depth)) = self.next_child(&mut walks, level, path.len())? else {
                 if path.pop().is_none() {
                     return Ok(nodes);
                 }
@@ -103,18 +109,20 @@ impl TableTree<'_> {
                 return Ok(nodes);
             }
             path.push(turn);
-            if depth > 0 {
+            let left = level.left - usize::from(self.rules.space().cost(turn));
+            if depth > 0 || !is_goal(entry) {
                 let child = &mut after[0];
+                child.left = left;
                 child.depth = depth;
                 child.next = 0;
                 child.closer = None;
-                if path.len() + depth == length {
+                if depth == left {
                     child.closer = self.closer(&mut walks, path.len(), entry);
                 }
                 self.rules.follow(&path, &level.allowed, &mut child.allowed);
                 continue;
             }
-            if path.len() == length {
+            if left == 0 {
                 (self.found)(&path);
             }
             path.pop();
@@ -154,14 +162,13 @@ impl TableTree<'_> {
     }
 
     /// The next move from `level`, which is `made` moves from the root, to a state that can be solved
-    /// within `length`. It comes with that state's entry and depth.
+    /// in the length that is left. It comes with that state's entry and depth.
     #[inline]
     fn next_child(
         &self,
         walks: &mut impl Walks,
         level: &mut Level,
         made: usize,
-        length: usize,
     ) -> Result<Option<(usize, Entry, usize)>> {
         if let Some(closer) = &mut level.closer {
             while *closer != 0 {
@@ -183,7 +190,7 @@ impl TableTree<'_> {
         for turn in turns {
             let Some(entry) = walks.branch(made, self.moves[turn]) else { continue };
             let depth = self.depth_near(entry, level.depth)?;
-            if made + depth < length {
+            if usize::from(self.rules.space().cost(turn)) + depth <= level.left {
                 level.next = turn + 1;
                 return Ok(Some((turn, entry, depth)));
             }

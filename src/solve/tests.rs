@@ -75,6 +75,34 @@ fn the_general_search_finds_the_plain_depth() {
 }
 
 #[test]
+fn the_general_search_finds_the_plain_cost() {
+    let (mut rng, mut solved) = (Rng::with_seed(6), 0);
+    for round in 0..90 {
+        let space = match round % 3 {
+            0 => crate::testing::small_square([0, 1, 2, 3, 4, 1, 6, 3], &mut rng),
+            _ => crate::testing::with_random_costs(&random_space(3000, &mut rng).0, &mut rng).0,
+        };
+        let free = (0..space.moves.len()).filter(|&turn| space.cost(turn) == 0).count();
+        if !crate::canonical::Canonical::new(space.clone().into()).is_finite() {
+            continue;
+        }
+        let states = plain_search(&space, usize::MAX).unwrap();
+        let solver = || general::Solver::new(space.clone(), &Resources::in_memory(Some(1 << 20)));
+        let near = states.partition_point(|&(_, depth)| depth <= if free > 0 { 2 } else { 12 });
+        for solver in [solver(), solver().without_perimeter()] {
+            for (state, depth) in (0..4).map(|_| &states[rng.usize(..near)]) {
+                let outcome = solver.solve(state, Request::default(), &Silent).unwrap();
+                assert!(outcome.is_optimal() && outcome.length() == Some(*depth), "{space:?}");
+                assert_eq!(space.cost_of(&outcome.solutions[0]), *depth);
+                assert!(solves(&space, state, &outcome.solutions[0]));
+                solved += 1;
+            }
+        }
+    }
+    assert!(solved > 400, "{solved}");
+}
+
+#[test]
 fn the_search_of_a_few_moves_finds_the_plain_depth_or_a_true_bound() {
     let mut rng = Rng::with_seed(5);
     let mut solved = 0;

@@ -24,7 +24,7 @@ use serde::{Deserialize, Serialize};
 
 pub use blocking::Blocking;
 pub use cosets::{Cosets, GoalSubgroup, on_blocks};
-pub use folding::{FoldedSpace, Folding};
+pub use folding::{FoldedSpace, Folding, ShapeClass};
 pub use free::FreeSpace;
 pub use graph::{Loop, ShapeGraph};
 pub use labels::SlotLabels;
@@ -142,6 +142,23 @@ impl Space {
     /// Whether some move costs nothing. A state of depth 0 then need not be a goal.
     pub fn has_free_moves(&self) -> bool {
         self.costs.contains(&0)
+    }
+
+    /// No state but a goal has a lesser depth than this.
+    pub fn least_depth(&self) -> usize {
+        usize::from(!self.has_free_moves())
+    }
+
+    /// `state` after `turns`, unless one of them is blocked.
+    pub fn after(&self, state: &Perm, turns: &[usize]) -> Option<Perm> {
+        let mut state = state.clone();
+        for &turn in turns {
+            if !self.allows(&state, turn) {
+                return None;
+            }
+            state.apply(&self.moves[turn]);
+        }
+        Some(state)
     }
 
     /// Whether some move costs more or less than 1.

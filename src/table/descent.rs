@@ -1,4 +1,4 @@
-//! Descent through a table: from any state, some move leads to a state one level nearer.
+//! Descent through a table: from any state, some move leads as much nearer as it costs.
 
 use super::code::Field;
 use super::encoding::Encoding;
@@ -24,7 +24,7 @@ const MANY: usize = 8;
 struct Descending {
     moves: Vec<usize>,
     entry: Entry,
-    /// The code that the next state must have. `None` until the first state's is known.
+    /// The code that a move of cost 1 must lead to. `None` until the first state's is known.
     wanted: Option<u8>,
     /// How many moves have been tried at `entry`.
     tried: usize,
@@ -43,11 +43,24 @@ impl Table {
         Ok(self.descend_each(&[state])?.pop().unwrap_or_default())
     }
 
+    /// The depth of `state` in a complete table.
+    pub fn exact_depth(&self, state: &Perm) -> Result<usize> {
+        self.require_depths()?;
+        match self.encoding().modulus() {
+            Some(_) => Ok(self.descend(state)?.len()),
+            None => Ok(self.code(self.entry(state)?)?.into()),
+        }
+    }
+
     /// A shortest solution of each state. It depends on neither the other states nor the move tables.
     pub fn descend_each(&self, states: &[&Perm]) -> Result<Vec<Vec<usize>>> {
         self.require_depths()?;
+        if self.space().has_free_moves() {
+            return states.iter().map(|state| self.descend_over_plateaus(state)).collect();
+        }
         let pays = states.len() >= MANY || self.move_tables().is_some() || self.is_read_in_place();
-        let canonical = pays.then(|| self.canonical());
+        // With costs, `R R` may lead down as well as `R2` does.
+        let canonical = (pays && !self.space().has_costs()).then(|| self.canonical());
         let in_step = if self.is_read_in_place() { IN_STEP_HOSTED } else { IN_STEP };
         let mut solutions = Vec::with_capacity(states.len());
         for states in states.chunks(in_step) {
@@ -58,6 +71,10 @@ impl Table {
                 None => self.descend_in_step(PermWalks::new(self.index()), states, canonical),
             };
             solutions.extend(paths?.into_iter().map(|path| path.moves));
+        }
+        if self.space().has_costs() {
+            let tidied = |(moves, state): (_, &&Perm)| self.canonical().tidied(state, moves);
+            solutions = solutions.into_iter().zip(states).map(tidied).collect();
         }
         Ok(solutions)
     }
@@ -137,7 +154,9 @@ impl Table {
         let Some(entry) = trial.entry else { return Ok(false) };
         let code = self.code(entry)?;
         if let Some(wanted) = path.wanted {
-            if code != wanted {
+            if usize::from(code) + usize::from(self.space().cost(trial.turn))
+                != usize::from(wanted) + 1
+            {
                 return Ok(false);
             }
             path.moves.push(trial.turn);

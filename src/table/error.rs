@@ -9,6 +9,8 @@ use crate::text::{bytes, count};
 /// Why a table could not be read, written or used.
 #[derive(Debug, thiserror::Error)]
 pub enum TableError {
+    #[error("the free moves reach more than 4,194,304 states without a way down; give one a cost")]
+    TooFree,
     #[error("cannot {action} {}: {source}", path.display())]
     Io { action: &'static str, path: PathBuf, source: io::Error },
     #[error("cannot fetch {}: {source}", url.display())]

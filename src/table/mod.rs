@@ -19,6 +19,7 @@ mod hosted;
 mod in_place;
 mod packed;
 mod payload;
+mod plateaus;
 mod reader;
 mod remote;
 mod url;

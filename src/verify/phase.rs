@@ -9,7 +9,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::plateau::leads_down;
-use crate::coord::{CoordError, Coordinate, MAX_VALUES, Masks, PhaseMoves, Product};
+use crate::coord::{CoordError, Coordinate, MAX_VALUES, MaskForm, Masks, PhaseMoves, Product};
 use crate::group::Perm;
 use crate::progress::Progress;
 use crate::table::{Phase, Result, TableError, TableFile};
@@ -117,7 +117,16 @@ pub fn prove(
             let allowed = masks.allowed(payload, entry, 0, left);
             near.iter().zip(0..).all(|(&after, turn)| (allowed >> turn & 1 == 1) == (after <= left))
         };
-        if width > 1 && !(expected.saturating_sub(1)..=expected).all(is_right) {
+        let is_closer = |(turn, (&after, &cost)): (usize, (&u8, &u8))| {
+            (payload[entry * width + turn / 8] >> (turn % 8) & 1 == 1)
+                == (after.saturating_add(cost) <= expected)
+        };
+        let are_right = match masks.form {
+            MaskForm::None => true,
+            MaskForm::Closer => near.iter().zip(costs).enumerate().all(is_closer),
+            _ => (expected.saturating_sub(1)..=expected).all(is_right),
+        };
+        if !are_right {
             return Err(file.wrong(format!("entry {entry} has the wrong moves leading closer")));
         }
         Ok(())

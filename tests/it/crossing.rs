@@ -1,5 +1,5 @@
 //! Features together: every built-in and each of its steps, in each metric, with and without slice
-//! moves, by each method, from a scramble and from stickers.
+//! moves, with costs and sequences, by each method, from a scramble and from stickers.
 //!
 //! Each solution is played on the whole puzzle, and its stickers must then show what the step means.
 //! One that is called optimal is compared with all sequences of up to two moves.
@@ -26,7 +26,7 @@ const TABLE_STATES: u64 = 1 << 20;
 /// Lists of moves with slices, wide moves or rotations, beside those that the metrics have.
 fn listed_moves(puzzle: &str) -> &'static [&'static str] {
     match puzzle {
-        "3x3x3" => &["U,D,R,L,F,B,Rw", "R,U,F,Rw,M"],
+        "3x3x3" => &["U,D,R,L,F,B,Rw", "R,U,F,Rw,M", "U,D,R,F,B,(R L')"],
         "bandaged" => &["U,R,F,L,Rw"],
         "5x5x5" => &["U,D,R,F,Rw,3Rw"],
         "pyraminx" => &["U,L,Rv"],
@@ -55,6 +55,7 @@ struct Case<'a> {
     step: &'a str,
     puzzle: Puzzle,
     moves: Vec<String>,
+    costs: Vec<usize>,
     /// `None` for the Square-1.
     meaning: Option<Meaning>,
     is_listed: bool,
@@ -135,7 +136,7 @@ impl Case<'_> {
         }
     }
 
-    /// Whether fewer than `length` of the moves solve `position`.
+    /// Whether fewer than [`SHORT`] of the moves solve `position` at a cost below `length`.
     fn has_shorter(&self, position: &Position, length: usize) -> bool {
         let Some(stickers) = self.builtin.stickers.as_ref().filter(|_| length > 0) else {
             return false;
@@ -145,20 +146,24 @@ impl Case<'_> {
         let stays = |place: usize| shifts.iter().all(|shift| shift[place] == place);
         let mut centres = (0..stickers.places.len()).filter(|&p| stickers.places[p].is_centre());
         let keeps_frame = centres.all(stays) && !self.moves.iter().any(|turn| turn.contains('v'));
-        let mut reached = vec![colours(position)];
-        for _ in 1..length {
-            let next =
-                reached.iter().flat_map(|from| shifts.iter().map(|shift| shifted(from, shift)));
-            let next = Vec::from_iter(next);
-            reached.extend(next);
+        let mut reached = vec![(colours(position), 0)];
+        for _ in 1..if shifts.len() > 100 { 2 } else { SHORT } {
+            for (from, spent) in reached.clone() {
+                let moves =
+                    shifts.iter().zip(&self.costs).filter(|(_, cost)| spent + *cost < length);
+                reached.extend(moves.map(|(shift, cost)| (shifted(&from, shift), spent + cost)));
+            }
         }
-        reached.iter().any(|colours| self.shows(colours, keeps_frame))
+        reached.iter().any(|(colours, _)| self.shows(colours, keeps_frame))
     }
 
     /// A scramble that `length` of the moves undo. It may start with a rotation and end with tips.
     fn scramble(&self, length: usize, rng: &mut fastrand::Rng) -> String {
         let mut words = Vec::<String>::new();
-        let may_rotate = !self.is_listed && !self.builtin.is_held_one_way() && rng.bool();
+        // A cost of one layer is that of the layer before any rotation.
+        let is_even = !self.puzzle.to_string().contains("=3");
+        let may_rotate =
+            !self.is_listed && is_even && !self.builtin.is_held_one_way() && rng.bool();
         if let Some(stickers) = self.builtin.stickers.as_ref().filter(|_| may_rotate) {
             words.extend(rng.choice(&stickers.rotation_names).map(|name| name.to_string()));
         }
@@ -188,7 +193,7 @@ impl Case<'_> {
             let solution = answer.into_solution().map_err(|error| error.to_string())?;
             self.replay(&position, &solution).map_err(|why| format!("`{solution}` {why}"))?;
             if solution.optimal {
-                optimal.insert(solution.length);
+                optimal.insert(solution.depth);
             }
         }
         let Some(&length) = optimal.iter().next() else { return Ok(has_searched) };
@@ -196,22 +201,37 @@ impl Case<'_> {
         let tips = self.builtin.name == "pyraminx" && self.step.is_empty();
         if optimal.len() > 1 {
             Err(format!("has the optimal lengths {optimal:?}"))
-        } else if !tips
-            && !self.builtin.is_blocked()
-            && self.has_shorter(&position, length.min(SHORT))
-        {
-            Err(format!("has a solution of fewer than {length} moves"))
+        } else if !tips && !self.builtin.is_blocked() && self.has_shorter(&position, length) {
+            Err(format!("has a solution that is shorter than {length}"))
         } else {
             Ok(has_searched)
         }
+    }
+
+    /// The least cost of `turns`, if they are the puzzle's moves in a row.
+    fn cost_of(&self, turns: &[&str]) -> Option<usize> {
+        let with_first = |(name, cost): (&String, &usize)| {
+            let own = Vec::from_iter(name.split(' '));
+            Some(cost + self.cost_of(turns.strip_prefix(&own[..])?)?)
+        };
+        let least = self.moves.iter().zip(&self.costs).filter_map(with_first).min();
+        if turns.is_empty() { Some(0) } else { least }
     }
 
     fn replay(&self, position: &Position, solution: &Solution) -> Result<(), String> {
         let steps = position.steps(&solution.moves).map_err(|error| error.to_string())?;
         let is_allowed =
             |turn: &String| self.moves.contains(turn) || turn.starts_with(['u', 'l', 'r', 'b']);
+        let turns = Vec::from_iter(steps.iter().map(|(turn, _)| turn.as_str()));
+        let has_sequences = self.moves.iter().any(|turn| turn.contains([' ', '/']));
         if !self.is_solved(steps.last().map_or(position, |(_, end)| end)) {
             Err("does not solve it".into())
+        } else if self.puzzle.has_costs()
+            && self.cost_of(&turns).is_some_and(|cost| cost != solution.depth)
+        {
+            Err(format!("does not cost {}", solution.depth))
+        } else if self.puzzle.has_costs() && has_sequences {
+            Ok(())
         } else if steps.len() != solution.length {
             Err(format!("does not have {} moves", solution.length))
         } else if self.is_listed && !steps.iter().all(|(turn, _)| is_allowed(turn)) {
@@ -222,8 +242,16 @@ impl Case<'_> {
     }
 }
 
-/// A metric, and a list of moves if there is one.
-type Choice = (Metric, Option<&'static str>);
+/// A metric, a list of moves if there is one, and what costs more or less.
+type Choice = (Metric, Option<&'static str>, Costs);
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Costs {
+    Usual,
+    DearHalves,
+    /// The first layer costs 3, and the last nothing.
+    Uneven,
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Method {
@@ -234,15 +262,27 @@ enum Method {
 
 /// The metrics and lists in which `method` solves the step with this `number`.
 fn choices(builtin: &Builtin, number: usize, method: Method) -> Vec<Choice> {
-    let in_faces = [Metric::Htm, Metric::Qtm, Metric::Listed].map(|metric| (metric, None)).to_vec();
-    let in_slices = [Metric::Stm, Metric::Qstm].map(|metric| (metric, None)).to_vec();
-    let lists = listed_moves(builtin.name).iter().map(|&list| (Metric::Htm, Some(list))).collect();
+    let in_faces = [Metric::Htm, Metric::Qtm, Metric::Listed]
+        .map(|metric| (metric, None, Costs::Usual))
+        .to_vec();
+    let in_slices = [Metric::Stm, Metric::Qstm].map(|metric| (metric, None, Costs::Usual)).to_vec();
+    let lists = listed_moves(builtin.name)
+        .iter()
+        .map(|&list| (Metric::Htm, Some(list), Costs::Usual))
+        .collect();
     let kinds: [Vec<Choice>; 3] = [in_faces, in_slices, lists];
     let in_turn = |all: &Vec<Choice>| all.iter().copied().cycle().nth(number + method as usize);
     let has_many_steps = ["3x3x3", "bandaged"].contains(&builtin.name);
+    let joint = if builtin.name == "square1" { Metric::Slash } else { Metric::Axial };
+    let mut priced =
+        vec![(Metric::Htm, None, Costs::Uneven), (Metric::Htm, None, Costs::DearHalves)];
+    if builtin.name != "pyraminx" && !builtin.is_large() {
+        priced.extend([(joint, None, Costs::Usual), (joint, None, Costs::DearHalves)]);
+    }
     if std::env::var_os("TWISTBASE_CROSS").is_some() {
-        kinds.concat()
-    } else if builtin.is_large() && method != Method::Table
+        return [kinds.concat(), priced].concat();
+    }
+    let mut chosen = if builtin.is_large() && method != Method::Table
         || has_many_steps && method == Method::Fast
     {
         Vec::from_iter(in_turn(&kinds.concat()))
@@ -250,17 +290,33 @@ fn choices(builtin: &Builtin, number: usize, method: Method) -> Vec<Choice> {
         kinds.iter().filter_map(in_turn).collect()
     } else {
         kinds.concat()
+    };
+    if !builtin.is_large() && (!has_many_steps || (number / 4).is_multiple_of(2)) {
+        chosen.extend(in_turn(&priced));
     }
+    chosen
 }
 
 /// The puzzle of a step, unless it is rightly refused.
-fn build(builtin: &Builtin, step: &str, (metric, list): Choice) -> Result<Option<Puzzle>, String> {
+fn build(
+    builtin: &Builtin,
+    step: &str,
+    (metric, list, costs): Choice,
+) -> Result<Option<Puzzle>, String> {
     let mut spec = spec(builtin.name).metric(metric);
     if !step.is_empty() {
         spec = spec.step(step);
     }
     if let Some(list) = list {
         spec = spec.moves(list);
+    }
+    if costs == Costs::DearHalves {
+        spec = spec.cost("half=2");
+    } else if costs == Costs::Uneven {
+        let plain = spec.clone().build().map_err(|error| error.to_string())?;
+        let moves = Vec::from_iter(plain.moves());
+        let last = moves[moves.len() - 1].trim_end_matches('\'');
+        spec = spec.cost(&format!("{}=3,{last}=0", moves[0]));
     }
     // Where moves can be blocked, a metric needs inverses, and on a Square-1 powers.
     let is_lacking = builtin.is_blocked() && metric == Metric::Listed
@@ -283,22 +339,23 @@ fn cross(method: Method, mut test: impl FnMut(&Case, &mut fastrand::Rng) -> Resu
             number += 1;
             let mut rng = fastrand::Rng::with_seed(number as u64);
             let mut seen = HashSet::new();
-            for (metric, list) in choices(&builtin, number, method) {
+            for (metric, list, costs) in choices(&builtin, number, method) {
                 let list = list.filter(|_| !has_moves);
-                let case = format!("{name} {step} {metric} {}", list.unwrap_or(""));
+                let case = format!("{name} {step} {metric} {costs:?} {}", list.unwrap_or(""));
                 println!("{case}");
-                let outcome = build(&builtin, step, (metric, list)).and_then(|puzzle| {
+                let outcome = build(&builtin, step, (metric, list, costs)).and_then(|puzzle| {
                     let Some(puzzle) = puzzle else { return Ok(()) };
                     let moves = Vec::from_iter(puzzle.moves().map(String::from));
                     // A puzzle without slices has the same moves in two metrics.
-                    if !seen.insert(moves.clone()) {
+                    let costs = Vec::from_iter(puzzle.costs());
+                    if !seen.insert((moves.clone(), costs.clone())) {
                         return Ok(());
                     }
                     builtin.learn(&moves);
                     let meaning = builtin.stickers.as_ref().map(|_| meanings::of(name, step));
                     let is_listed = has_moves || list.is_some();
                     test(
-                        &Case { builtin: &builtin, step, puzzle, moves, meaning, is_listed },
+                        &Case { builtin: &builtin, step, puzzle, moves, costs, meaning, is_listed },
                         &mut rng,
                     )
                 });
@@ -330,7 +387,7 @@ fn about(scramble: &str) -> impl Fn(String) -> String {
 
 #[test]
 fn by_table() {
-    let mut tables = 0;
+    let (mut tables, mut in_one_bit) = (0, 0);
     cross(Method::Table, |case, rng| {
         // Even counting the states of the others takes long.
         if case.builtin.is_large() && !["first-centre", "star"].contains(&case.step) {
@@ -347,13 +404,14 @@ fn by_table() {
         let table = twistbase::Table::from_bytes(table.to_bytes().unwrap()).unwrap();
         let solver = Solver::from_table(&table, &settings()).unwrap();
         tables += 1;
+        in_one_bit += usize::from(table.info().encoding() == "1bit");
         for length in [SHORT, SHORT, 25] {
             let scramble = case.scramble(length, rng);
             case.check(&solver, &scramble, &Query::new()).map_err(about(&scramble))?;
         }
         Ok(())
     });
-    assert!(tables >= 100, "{tables}");
+    assert!(tables >= 100 && in_one_bit >= 3, "{tables} {in_one_bit}");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod bandaged;
 mod builtins;
 mod cases;
 mod chains;
+mod costs;
 mod count;
 mod crossing;
 mod cube3;

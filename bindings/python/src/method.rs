@@ -35,10 +35,17 @@ pub fn method(puzzle: &twistbase::Puzzle, value: &Object) -> Result<Method> {
 
 fn reconstruction(py: Python<'_>, solution: Reconstruction) -> Result<Object<'_>> {
     let text = solution.to_string();
-    let step = |twistbase::SolvedStep { name, choice, moves, length, free, .. }| {
+    let step = |twistbase::SolvedStep { name, choice, moves, length, cost, free, .. }| {
         Ok(record!(
             py,
-            SolvedStep { name: name, choice: choice, moves: moves, length: length, free: free }
+            SolvedStep {
+                name: name,
+                choice: choice,
+                moves: moves,
+                length: length,
+                cost: cost,
+                free: free
+            }
         ))
     };
     Ok(record!(
@@ -46,6 +53,7 @@ fn reconstruction(py: Python<'_>, solution: Reconstruction) -> Result<Object<'_>
         Reconstruction {
             moves: solution.moves,
             length: solution.length,
+            cost: solution.cost,
             steps: solution.steps.into_iter().map(step).collect::<Result<Vec<_>>>()?,
             left: solution.left,
             text: text,

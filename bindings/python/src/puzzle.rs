@@ -29,7 +29,7 @@ pub fn builtins() -> Vec<&'static str> {
 ///
 /// `puzzle` is a built-in's name, such as "3x3x3", or the path of a `.tws`, KPuzzle or GAP file.
 /// The options are the command line's flags: `shape`, `moves`, `metric`, `track`, `goal`,
-/// `goal_moves`, `anywhere`, `any_colour`, `step` and `steps`.
+/// `cost`, `goal_moves`, `anywhere`, `any_colour`, `step` and `steps`.
 ///
 ///     >>> Puzzle("3x3x3", track="DF,DR,DB,DL").solve("R U F' D2").length
 ///     3
@@ -172,7 +172,13 @@ impl Puzzle {
         self.inner().model().name().into()
     }
 
-    /// The moves, each of which costs 1.
+    /// The cost of each of `moves`.
+    #[getter]
+    fn costs(&self) -> Vec<usize> {
+        self.inner().costs().collect()
+    }
+
+    /// The moves. One that is a sequence has blanks between its turns.
     #[getter]
     fn moves(&self) -> Vec<&str> {
         self.inner().moves().collect()

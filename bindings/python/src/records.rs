@@ -26,6 +26,8 @@ pub fn census<'py>(py: Python<'py>, census: Census, title: &str) -> Result<Objec
             out_of_memory: census.is_out_of_memory,
             states: census.states.as_ref().map(|states| integer(py, states)).transpose()?,
             entries: census.entries,
+            antipode: &census.antipode,
+            is_folded: census.is_folded,
             mean_depth: census.mean_depth(),
             histogram: census.histogram().map(|all| histogram(py, &all, title)).transpose()?,
         }

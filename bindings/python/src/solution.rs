@@ -46,7 +46,13 @@ impl Solution {
         self.found.colour.as_deref()
     }
 
-    /// With `sort="ease"`, what it costs to turn by hand.
+    /// What counts as one move.
+    #[getter]
+    fn metric(&self) -> String {
+        self.start.puzzle().metric().to_string()
+    }
+
+    /// If the puzzle has costs, what its moves cost. Otherwise, with `sort="ease"`, what it costs to turn by hand.
     #[getter]
     fn cost(&self) -> Option<u64> {
         self.found.cost

@@ -126,3 +126,11 @@ def test_results_show_in_a_notebook(cross, cross_table):
     shown = [cross.read("R"), cross.show("R"), cross.solve("R F"), cross_table, cross.count()]
     for thing in [*shown, cross_table.histogram, twistbase.Shape("bicube")]:
         assert ElementTree.fromstring(thing._repr_svg_()).tag.endswith("svg")
+
+
+def test_costs() -> None:
+    cube = Puzzle("3x3x3", metric="axial", cost="half=2")
+    solution = cube.solve("R L' U2")
+    assert (solution.cost, solution.metric, solution.optimal) == (3, "axial", True)
+    assert cube.costs[cube.moves.index("R2 L")] == 2
+    assert Puzzle("square1", metric="slash").count(max_depth=1).is_folded

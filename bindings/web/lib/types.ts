@@ -121,7 +121,7 @@ export interface SolveOptions extends Callbacks, ReadOptions {
   noTwins?: boolean;
   /** Ends the list after so many. */
   limit?: number;
-  /** A turn of this move, such as `U`, is free before and after. It is written in brackets. */
+  /** A turn of these moves, such as `U` or `U,D`, is free before and after. It is written in brackets. */
   adjust?: string;
   /** The seconds for each position. Tables that are being built are finished first. */
   timeLimit?: number;
@@ -131,6 +131,10 @@ export interface Answer {
   /** The moves of the first solution, or `null` if none was found. */
   solution: string | null;
   length: number | null;
+  /** If the puzzle has costs, what it costs. `optimal` and `lowerBound` are then about that. */
+  cost: number | null;
+  /** What counts as one move. */
+  metric: Metric;
   /** Whether it is proven that none is shorter. */
   optimal: boolean;
   /** With `anyColour`, the face or the axis whose colour it solves, and a rotation: `U (x2)`. */
@@ -171,6 +175,8 @@ export interface SolvedStep {
   /** Those on the inverse are last, in brackets. */
   moves: string;
   length: number;
+  /** What they cost, if the puzzle has costs. */
+  cost?: number;
   /** How many of its moves are free turns. */
   free: number;
 }
@@ -179,6 +185,8 @@ export interface Reconstruction {
   /** The whole, as plain moves after cancelling. */
   solution: string;
   length: number;
+  /** What it costs, if the puzzle has costs. */
+  cost?: number;
   steps: SolvedStep[];
   /** If the method ends before the puzzle is solved, the cycles that are left. */
   left?: string;
@@ -272,6 +280,10 @@ export interface Census {
   outOfMemory: boolean;
   /** `null` unless it is complete. */
   meanDepth: number | null;
+  /** One of the deepest states, where that is known. */
+  antipode: string | null;
+  /** Whether states that only free moves tell apart count as one, as for a Square-1 in slashes. */
+  isFolded: boolean;
 }
 
 export interface PhaseCensus extends Census {

@@ -108,7 +108,13 @@ impl Puzzle {
         self.inner.model().name().into()
     }
 
-    /// The moves, each of which costs 1.
+    /// The cost of each of `moves`.
+    #[wasm_bindgen(getter)]
+    pub fn costs(&self) -> Vec<usize> {
+        self.inner.costs().collect()
+    }
+
+    /// The moves. One that is a sequence has blanks between its turns.
     #[wasm_bindgen(getter)]
     pub fn moves(&self) -> Vec<String> {
         self.inner.moves().map(Into::into).collect()
@@ -195,7 +201,7 @@ impl Puzzle {
         let asked: options::Solve = read(&options)?;
         let state = asked.read(&self.inner, position)?;
         let answer = watched(&options, || Ok(self.solver()?.answer(&state, &asked.query()?)?))?;
-        Ok(write(results::answer(&answer)))
+        Ok(write(results::answer(&answer, self.inner.metric())))
     }
 
     /// A scramble: of a random state where the puzzle has a way to solve one, and otherwise of

@@ -3,8 +3,8 @@
 use serde_json::{Value, json};
 use twistbase::frontend::{Painting, Sticker};
 use twistbase::{
-    Answer, Census, Description, Plan, Position, Reconstruction, Scramble, States, Step, Survey,
-    TableInfo,
+    Answer, Census, Description, Metric, Plan, Position, Reconstruction, Scramble, States, Step,
+    Survey, TableInfo,
 };
 
 use crate::values::count;
@@ -84,11 +84,13 @@ pub fn painting(painting: &Painting) -> Value {
     json!({ "stickers": stickers(&painting.stickers), "wrong": painting.wrong })
 }
 
-pub fn answer(answer: &Answer) -> Value {
+pub fn answer(answer: &Answer, metric: Metric) -> Value {
     let first = answer.solutions.first();
     json!({
         "solution": first.map(|solution| &solution.moves),
         "length": first.map(|solution| solution.length),
+        "cost": first.and_then(|solution| solution.cost),
+        "metric": metric.to_string(),
         "optimal": first.is_some_and(|solution| solution.optimal),
         "colour": first.and_then(|solution| solution.colour.as_ref()),
         "solutions": Vec::from_iter(answer.solutions.iter().map(|solution| &solution.moves)),
@@ -132,6 +134,8 @@ pub fn census(census: &Census) -> Value {
         "complete": census.is_complete,
         "meanDepth": census.mean_depth(),
         "outOfMemory": census.is_out_of_memory,
+        "antipode": census.antipode,
+        "isFolded": census.is_folded,
     })
 }
 

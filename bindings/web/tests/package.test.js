@@ -55,6 +55,8 @@ test("the Dino is solved optimally, and its table is kept and put back", () => {
   const [dino, stages] = [new Puzzle("dino"), []];
   const answer = dino.solve(DINO_SCRAMBLE, { onProgress: ({ stage }) => stages.push(stage) });
   assert.deepEqual([answer.length, answer.optimal], [5, true]);
+  const priced = new Puzzle("3x3x3", { metric: "axial", cost: "half=2" }).solve("R L' U2");
+  assert.deepEqual([priced.cost, priced.metric], [3, "axial"]);
   assertSolves(dino, DINO_SCRAMBLE, answer.solution);
   assert.ok(stages.length > 0);
 
@@ -118,7 +120,9 @@ test("a recipe makes the same puzzle again", () => {
 
 test("a definition is counted and solved", () => {
   const pancakes = Puzzle.fromDefinition("pancakes.tws", PANCAKES);
-  assert.deepEqual(pancakes.count(), { depths: [1, 4, 12, 35, 48, 20], complete: true, meanDepth: 425 / 120, outOfMemory: false });
+  const { antipode, ...census } = pancakes.count();
+  assert.deepEqual(census, { depths: [1, 4, 12, 35, 48, 20], complete: true, meanDepth: 425 / 120, outOfMemory: false, isFolded: false });
+  assert.equal(pancakes.solve(antipode).length, 5);
   assert.equal(pancakes.solve("A C").solution, "C A");
   assert.equal(pancakes.read("A").stickers, null);
 });

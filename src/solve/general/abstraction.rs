@@ -65,9 +65,12 @@ impl Abstraction {
             Space { colours: colours.clone(), blocking: rule.cloned(), ..lens.space(space)? };
         let (mut small, projection) = coarse.shrink()?;
         if rule.is_none() {
-            small.moves.retain(|m| !m.is_identity());
-            small.moves.sort_unstable();
-            small.moves.dedup();
+            let mut turns = small.distinct_moves();
+            turns.retain(|&turn| !small.moves[turn].is_identity());
+            turns.sort_unstable_by_key(|&turn| &small.moves[turn]);
+            let costs = turns.iter().map(|&turn| small.cost(turn)).collect();
+            let moves = turns.iter().map(|&turn| small.moves[turn].clone()).collect();
+            small = Space { moves, ..small }.with_costs(costs);
         }
         for goal in std::mem::take(&mut small.goals) {
             if !small.goals.iter().any(|known| small.same_state(known, &goal)) {

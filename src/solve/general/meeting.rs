@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, OnceLock};
 
-use super::perimeter::{Batch, Perimeter, Rules};
+use super::perimeter::{Batch, Perimeter, Rules, UnitRules, Way};
 use crate::canonical::Canonical;
 use crate::group::Perm;
 use crate::progress::Progress;
@@ -57,6 +57,7 @@ pub struct Trial<'a> {
     budget: &'a Budget,
     ring: Arc<Ring>,
     rules: &'a Rules,
+    canonical: &'a Canonical,
     state: &'a Perm,
     length: usize,
     radius: usize,
@@ -94,14 +95,14 @@ impl Meeting {
         (canonical, is_list): (&Canonical, bool),
         progress: &dyn Progress,
     ) -> Option<(Arc<Ring>, &Rules)> {
-        if self.space.blocking.is_some() {
+        if self.space.blocking.is_some() && !self.space.has_free_moves() {
             return None;
         }
         let (space, budget) = (self.space.clone(), self.budget.clone());
         let make = move || Perimeter::new(&space).map(|first| Ring::new(first, budget.claim(0)));
         let ring = self.first.wait(make, || progress.cancelled())??.largest();
-        let rules =
-            self.rules[usize::from(is_list)].get_or_init(|| ring.perimeter.rules(canonical));
+        let rules = self.rules[usize::from(is_list)]
+            .get_or_init(|| ring.perimeter.rules(canonical, is_list));
         Some((ring, rules.as_ref()?))
     }
 
@@ -126,7 +127,7 @@ impl Meeting {
     pub fn plan<'a>(
         &'a self,
         (state, length): (&'a Perm, usize),
-        sequences: (&Canonical, bool),
+        sequences: (&'a Canonical, bool),
         progress: &dyn Progress,
     ) -> Option<Trial<'a>> {
         if length > Perimeter::MAX_LENGTH {
@@ -153,6 +154,7 @@ impl Meeting {
             budget: &self.budget,
             ring,
             rules,
+            canonical: sequences.0,
             state,
             length,
             radius,
@@ -171,7 +173,6 @@ impl Trial<'_> {
         builder: &Arc<dyn Progress + Send>,
         progress: &dyn Progress,
     ) -> Option<Outcome> {
-        let root = self.ring.perimeter.row(self.state)?;
         while self.ring.perimeter.radius() < self.radius {
             let (ring, room, reporter) = (self.ring.clone(), self.room, builder.clone());
             let budget = self.budget.clone();
@@ -195,7 +196,22 @@ impl Trial<'_> {
             }
         }
         let (start, lengths) = (Instant::now(), self.length..=self.length);
-        let outcome = ida::deepen(&Sequences { trial: &self, root }, lengths, each, progress);
+        let outcome = match &self.rules.way {
+            Way::Unit(rules) => {
+                let root = rules.row(self.state)?;
+                ida::deepen(&Sequences { trial: &self, rules, root }, lengths, each, progress)
+            }
+            Way::Priced(rules) => {
+                let (perimeter, canonical) = (&self.ring.perimeter, self.canonical);
+                rules.search(
+                    perimeter.filters(),
+                    self.state,
+                    self.length,
+                    (canonical, each),
+                    progress,
+                )?
+            }
+        };
         self.ring.growth.spend(start.elapsed().as_secs_f64());
         Some(outcome)
     }
@@ -204,6 +220,7 @@ impl Trial<'_> {
 /// The canonical sequences from one state to the perimeter. A branch is their first moves.
 struct Sequences<'a> {
     trial: &'a Trial<'a>,
+    rules: &'a UnitRules,
     root: Vec<u8>,
 }
 
@@ -216,12 +233,12 @@ impl Tree for Sequences<'_> {
         let is_shared = rules.count(outside) >= SHARED_FROM;
         let wanted = if is_shared { BRANCHES_PER_THREAD * rayon::current_num_threads() } else { 1 };
         let depth = (1..outside).take_while(|depth| rules.count(depth - 1) < wanted as f64).count();
-        Cut { branches: rules.sequences(depth), nodes: 0, is_shared }
+        Cut { branches: self.rules.sequences(depth), nodes: 0, is_shared }
     }
 
     fn search(&self, iteration: &Iteration<Vec<usize>>) {
-        let Trial { space, ring, rules, state, .. } = self.trial;
-        let mut search = ring.perimeter.search(rules, &self.root, iteration.length);
+        let Trial { space, ring, state, .. } = self.trial;
+        let mut search = self.rules.search(&ring.perimeter, &self.root, iteration.length);
         while let Some((number, branch)) = iteration.take() {
             let mut visit = |batch: &Batch| {
                 // A filter may let a wrong sequence pass, so each is replayed.

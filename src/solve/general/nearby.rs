@@ -67,8 +67,9 @@ impl Nearby {
         let stickers_per_node = (space.moves.len() * space.degree()) as f64 * effort;
         let most_nodes =
             self.look_ups.max(LEAST_PERIMETER / 10.0) * STICKERS_PER_LOOK_UP / stickers_per_node;
-        let (mut outcome, mut before) = (Outcome::unsolved(1, 0), 1.0);
-        for length in 1..=longest {
+        let (mut outcome, mut before) =
+            (Outcome::unsolved(self.space.least_depth() as u32, 0), 1.0);
+        for length in space.least_depth()..=longest {
             outcome = ida::deepen(&tree, length..=length, None, progress);
             let nodes = outcome.nodes.max(1) as f64;
             let next = nodes * (nodes / before).max(2.0) + length as f64;
@@ -82,14 +83,8 @@ impl Nearby {
         }
         Some(outcome)
     }
-}
 
-impl Method for Nearby {
-    fn is_exact(&self) -> bool {
-        false
-    }
-
-    fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
+    fn search(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
         if self.space.is_goal(state) {
             return Ok(Outcome::optimal(vec![Vec::new()], 0));
         }
@@ -99,14 +94,28 @@ impl Method for Nearby {
         let Some((outside, radius)) = halves else {
             return self.walk(state, request.longest(), progress).ok_or(SolveError::Unreachable);
         };
-        let mut outcome = Outcome::unsolved(1, 0);
-        for length in 1..=(outside + radius).min(request.longest()) {
+        let mut outcome = Outcome::unsolved(self.space.least_depth() as u32, 0);
+        for length in self.space.least_depth()..=(outside + radius).min(request.longest()) {
             let rules = (&self.canonical, false);
             let Some(attempt) = self.meeting.plan((state, length), rules, progress) else { break };
             outcome = attempt.run(None, &builder, progress).ok_or(SolveError::Unreachable)?;
             if outcome.is_optimal() || progress.cancelled() {
                 break;
             }
+        }
+        Ok(outcome)
+    }
+}
+
+impl Method for Nearby {
+    fn is_exact(&self) -> bool {
+        false
+    }
+
+    fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
+        let mut outcome = self.search(state, request, progress)?;
+        for moves in &mut outcome.solutions {
+            *moves = self.canonical.tidied(state, std::mem::take(moves));
         }
         Ok(outcome)
     }

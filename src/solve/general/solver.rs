@@ -66,6 +66,7 @@ struct Analysis {
     space: Arc<Space>,
     canonical: Canonical,
     shapes: Option<Shapes>,
+    is_folded: bool,
     pieces: Pieces,
     /// The colouring of each goal.
     goals: Vec<Vec<u32>>,
@@ -129,6 +130,7 @@ impl Solver {
         let analysis = Analysis {
             canonical: Canonical::new(space.clone()),
             shapes: Shapes::new(space.clone()),
+            is_folded: space.is_folded(),
             pieces: Pieces::new(&space),
             goals: space.goals.iter().map(|goal| space.colouring(goal)).collect(),
             space,
@@ -174,7 +176,7 @@ impl Solver {
             return Ok(Outcome::optimal(vec![Vec::new()], 0));
         }
         let (shortest, longest) = lengths.into_inner();
-        let mut best = Outcome::unsolved(shortest.max(1) as u32, 0);
+        let mut best = Outcome::unsolved(shortest.max(self.analysis.space.least_depth()) as u32, 0);
         // Once the group is analysed the test is quick, and no iteration need be broken off for it.
         let mut reach_test = self.group.peek().is_none().then(|| Instant::now() + TEST_REACH_AFTER);
         if reach_test.is_none() {
@@ -196,6 +198,8 @@ impl Solver {
             }
             let turn_ends = expected.map(|time| begun.1 + time.mul_f64(DATABASES_SHARE));
             let is_over = turn_ends.is_some_and(|end| start >= end);
+            // The databases of a folded puzzle would be unfolded, and so far too small to help.
+            let is_over = is_over || self.analysis.is_folded;
             let outcome =
                 match attempt.filter(|attempt| is_over || !tables.has_turn(attempt.seconds)) {
                     Some(attempt) => {
@@ -322,7 +326,12 @@ impl Solver {
 
 impl Method for Solver {
     fn solve(&self, state: &Perm, request: Request, progress: &dyn Progress) -> Result<Outcome> {
-        self.search(state, request.lower_bound..=request.longest(), None, progress)
+        let mut outcome =
+            self.search(state, request.lower_bound..=request.longest(), None, progress)?;
+        for moves in &mut outcome.solutions {
+            *moves = self.analysis.canonical.tidied(state, std::mem::take(moves));
+        }
+        Ok(outcome)
     }
 
     fn enumerate(

@@ -19,19 +19,29 @@ pub struct Sequences<'a> {
 impl Tree for Sequences<'_> {
     type Branch = Vec<usize>;
 
+    fn admits(&self, length: usize) -> bool {
+        let costs = self.root.space().costs.iter().map(|&cost| usize::from(cost));
+        costs.reduce(num_integer::gcd).is_none_or(|unit| length.is_multiple_of(unit))
+    }
+
     fn cut(&self, length: usize, _: Cut<Vec<usize>>) -> Cut<Vec<usize>> {
         let wanted = BRANCHES_PER_THREAD * rayon::current_num_threads();
         let (mut walker, mut branches) = (self.root.clone(), vec![Vec::new()]);
-        for depth in 0..length.saturating_sub(1) {
-            if branches.len() >= wanted || branches.is_empty() {
-                break;
-            }
+        // No move of the cut may be a solution's last.
+        let space = walker.space();
+        let is_open = |branch: &Vec<usize>| {
+            space.cost_of(branch) + usize::from(space.greatest_cost()) < length
+        };
+        while branches.len() < wanted && branches.iter().any(is_open) {
             for branch in std::mem::take(&mut branches) {
                 if self.progress.cancelled() {
                     break;
+                } else if !is_open(&branch) {
+                    branches.push(branch);
+                    continue;
                 }
                 walker.go_to(&branch);
-                walker.expand(length - depth);
+                walker.expand(length - walker.spent());
                 while let Some(turn) = walker.next_child() {
                     branches.push([&branch[..], &[turn]].concat());
                 }
@@ -57,23 +67,26 @@ impl Tree for Sequences<'_> {
 /// Searches one branch depth first. The walker holds the stack, so no depth overflows it.
 fn search_below(walker: &mut Walker, branch: usize, iteration: &Iteration<Vec<usize>>) {
     let (top, nodes_per_check) = (walker.path().len(), walker.nodes_per_check());
-    walker.expand(iteration.length - top);
+    let (space, has_free_moves) = (walker.space(), walker.space().has_free_moves());
+    walker.expand(iteration.length - walker.spent());
     loop {
-        let remaining = iteration.length - walker.path().len();
+        let remaining = iteration.length - walker.spent();
         let must_check = match walker.next_child() {
             None if walker.path().len() == top => return,
             None => {
                 walker.ascend();
                 false
             }
-            Some(turn) if remaining > 1 => {
-                walker.descend(turn);
-                walker.expand(remaining - 1);
-                walker.nodes & (nodes_per_check - 1) == 0
-            }
-            Some(turn) if walker.is_solved_by(turn) => {
+            Some(turn)
+                if remaining == usize::from(space.cost(turn)) && walker.is_solved_by(turn) =>
+            {
                 iteration.found(branch, [walker.path(), &[turn]].concat());
                 true
+            }
+            Some(turn) if remaining > usize::from(space.cost(turn)) || has_free_moves => {
+                walker.descend(turn);
+                walker.expand(iteration.length - walker.spent());
+                walker.nodes & (nodes_per_check - 1) == 0
             }
             Some(_) => false,
         };

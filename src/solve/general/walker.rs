@@ -35,6 +35,8 @@ struct Node {
     states: Vec<Perm>,
     /// For each view, a number that its depth does not exceed.
     ceilings: Vec<usize>,
+    /// The cost of the moves that have led here.
+    spent: usize,
     /// The number of the shape, where there is a graph of them.
     shape: usize,
     /// Which moves keep the path in canonical form.
@@ -85,6 +87,7 @@ impl<'a> Walker<'a> {
             stack: vec![Node {
                 states,
                 ceilings,
+                spent: 0,
                 shape,
                 canonical: problem.canonical.openings(),
                 children: Vec::new(),
@@ -102,6 +105,15 @@ impl<'a> Walker<'a> {
     /// The moves from the start to here.
     pub fn path(&self) -> &[usize] {
         &self.path
+    }
+
+    /// The cost of those.
+    pub fn spent(&self) -> usize {
+        self.stack[self.path.len()].spent
+    }
+
+    pub fn space(&self) -> &'a Space {
+        self.problem.space
     }
 
     /// Goes to the end of `path`, whose moves must be allowed.
@@ -127,10 +139,11 @@ impl<'a> Walker<'a> {
         for (i, (database, view)) in problem.databases.views.iter().enumerate() {
             child.states[i].assign(&parent.states[i], &view.effects[view.effect_of[turn]]);
             child.ceilings[i] =
-                if database.has_inverses { parent.ceilings[i] + 1 } else { UNKNOWN };
+                if database.has_unit_steps { parent.ceilings[i] + 1 } else { UNKNOWN };
         }
         let next = (problem.shapes).and_then(|shapes| shapes.graph.next(parent.shape, turn));
         child.shape = next.unwrap_or(0);
+        child.spent = parent.spent + usize::from(problem.space.cost(turn));
         problem.canonical.follow(&self.path, &parent.canonical, &mut child.canonical);
     }
 
@@ -139,13 +152,14 @@ impl<'a> Walker<'a> {
         self.stack[self.path.len()].children.pop()
     }
 
-    /// Finds the moves after which `remaining - 1` more might reach a goal.
+    /// Finds the moves with which a goal might be reached at the cost `remaining`.
     pub fn expand(&mut self, remaining: usize) {
         self.nodes += 1;
         self.list_allowed(remaining);
         let node = &mut self.stack[self.path.len()];
         let scratch = &mut self.scratch;
         let views = &self.problem.databases.views;
+        let cost = |turn: usize| usize::from(self.problem.space.cost(turn));
         scratch.views.clear();
         for (i, (database, _)) in views.iter().enumerate() {
             let ceiling = &mut node.ceilings[i];
@@ -153,7 +167,7 @@ impl<'a> Walker<'a> {
                 let entry = database.entry(&node.states[i]);
                 *ceiling = entry.map_or(UNKNOWN, |entry| database.depth(entry));
             }
-            if *ceiling + 1 >= remaining || !database.has_inverses {
+            if *ceiling + 1 >= remaining || !database.has_unit_steps {
                 scratch.views.push(i);
             }
         }
@@ -173,7 +187,7 @@ impl<'a> Walker<'a> {
             }
             node.children.retain(|&turn| {
                 let entry = scratch.entries[view.effect_of[turn]].flatten();
-                entry.is_some_and(|entry| database.depth(entry) < remaining)
+                entry.is_some_and(|entry| cost(turn) + database.depth(entry) <= remaining)
             });
         }
     }
@@ -183,13 +197,14 @@ impl<'a> Walker<'a> {
         let SearchInputs { space, shapes, .. } = *self.problem;
         let whole = (shapes.is_none() && space.blocking.is_some()).then(|| self.whole_state());
         let node = &mut self.stack[self.path.len()];
+        let cost = |turn: usize| usize::from(space.cost(turn));
         let is_allowed = |turn: usize| match (shapes, &whole) {
             (Some(shapes), _) => (shapes.graph.next(node.shape, turn))
-                .is_some_and(|next| (shapes.distances[next] as usize) < remaining),
+                .is_some_and(|next| cost(turn) + shapes.distances[next] as usize <= remaining),
             (None, Some(state)) => space.allows(state, turn),
             (None, None) => true,
         };
-        let turns = (0..space.moves.len()).rev();
+        let turns = (0..space.moves.len()).rev().filter(|&turn| cost(turn) <= remaining);
         node.children.clear();
         (node.children).extend(turns.filter(|&turn| node.canonical[turn] && is_allowed(turn)));
     }

@@ -7,7 +7,7 @@ use super::file::{ChainFile, PhaseText, TableText};
 use super::real_puzzle::{RealPuzzle, Word, keeps_colours};
 use crate::coord::{MAX_MOVES, PhaseMoves};
 use crate::group::{Perm, Point, StabiliserChain, Subgroup};
-use crate::puzzle::PuzzleError;
+use crate::puzzle::{Metric, PuzzleError};
 use crate::reach::{Effort, Lift, Membership};
 use crate::solve::chain_error::{ChainError, PhaseFault};
 use crate::space::{Blocking, Space};
@@ -17,6 +17,9 @@ const SAMPLES: usize = 96;
 
 /// How many look-ups a first answer is improved for, unless the chain says.
 const USUAL_EFFORT: u64 = 300_000;
+
+/// In a phase's tables and its search, no move weighs more than this.
+const MAX_WORD_WEIGHT: usize = 8;
 
 /// A goal that is not simply what the later phases can solve.
 #[derive(Clone)]
@@ -71,6 +74,8 @@ pub struct Chain {
     pub any_colour: bool,
     /// Whether an answer says where each phase ends. Otherwise some may be solved on the inverse.
     pub shows_phases: bool,
+    /// Whether a move that is written as several is searched as so many, even without costs.
+    pub is_weighted: bool,
     pub enough: usize,
     pub effort: u64,
 }
@@ -81,7 +86,35 @@ pub fn group(puzzle: &RealPuzzle, colours: &[u32], moves: &[Perm]) -> Membership
     Membership::new(&Space { slots, colours, ..Space::default() }, moves, Effort::Quick)
 }
 
+/// How many of the puzzle's moves, from the first, a phase has unless it lists some. In `axial` those
+/// that turn several layers come last, and may be too many.
+fn own_moves(puzzle: &RealPuzzle) -> usize {
+    let is_axial = puzzle.task.options().metric == Metric::Axial;
+    let first_joint = puzzle.task.sequences().first().map(|(number, _)| *number);
+    let is_too_many = is_axial && puzzle.space.moves.len() > MAX_MOVES;
+    first_joint.filter(|_| is_too_many).unwrap_or(puzzle.space.moves.len())
+}
+
 impl Phase {
+    /// Adds each of the puzzle's moves that is a sequence of its own, such as `R L`, if there is room.
+    fn add_sequences(&mut self, puzzle: &RealPuzzle, sequences: &[(usize, Vec<Perm>)]) {
+        let mut larger = self.clone();
+        for (number, turns) in sequences {
+            if turns.iter().all(|turn| self.moves.contains(&puzzle.seen(turn))) {
+                let perm = &puzzle.space.moves[*number];
+                _ = [perm.clone(), perm.inverse()]
+                    .chunks(1)
+                    .try_for_each(|m| larger.add(puzzle, m));
+            }
+        }
+        if (self.moves.len() + 1..=MAX_MOVES).contains(&larger.moves.len()) {
+            // With more moves, the same states are less deep.
+            let shrinking = (self.moves.len() as f64).log(larger.moves.len() as f64);
+            larger.premoves = self.premoves.map(|depth| (depth as f64 * shrinking) as usize);
+            *self = larger;
+        }
+    }
+
     /// Adds the move that makes `turns` in a row, unless it has it.
     pub fn add(&mut self, puzzle: &RealPuzzle, turns: &[Perm]) -> Result<(), PhaseFault> {
         let identity = Perm::identity(puzzle.space.degree());
@@ -112,11 +145,17 @@ impl Phase {
         let listed = match (&text.moves, text.sequences.is_empty()) {
             (Some(list), _) => task.powers_of(list).map_err(unreadable)?,
             (None, true) => {
-                puzzle.space.moves.iter().flat_map(|m| [m.clone(), m.inverse()]).collect()
+                let moves = &puzzle.space.moves[..own_moves(puzzle)];
+                moves.iter().flat_map(|m| [m.clone(), m.inverse()]).collect()
             }
             (None, false) => Vec::new(),
         };
-        listed.chunks(1).try_for_each(|turn| phase.add(puzzle, turn))?;
+        for turn in listed.chunks(1) {
+            match phase.add(puzzle, turn) {
+                Err(PhaseFault::ForeignMove) if text.may_lack_moves => {}
+                added => added?,
+            }
+        }
         for sequence in &text.sequences {
             let sequence = task.turns_of(sequence).map_err(|why| field("sequences", why))?;
             phase.add(puzzle, &sequence)?;
@@ -158,14 +197,22 @@ impl Phase {
 
 impl Chain {
     pub fn new(puzzle: Arc<RealPuzzle>, phases: Vec<Phase>) -> Self {
-        Self {
+        let chain = Self {
             puzzle,
             phases,
             any_colour: true,
             shows_phases: false,
+            is_weighted: false,
             enough: 0,
             effort: USUAL_EFFORT,
-        }
+        };
+        chain.with_sequences()
+    }
+
+    fn with_sequences(mut self) -> Self {
+        let sequences = self.puzzle.task.sequences();
+        self.phases.iter_mut().for_each(|phase| phase.add_sequences(&self.puzzle, &sequences));
+        self
     }
 
     /// The chain of `file`, unless it cannot solve every state.
@@ -178,9 +225,11 @@ impl Chain {
             puzzle,
             any_colour: file.any_colour,
             shows_phases: !file.inverse,
+            is_weighted: file.weighted,
             enough: file.enough.unwrap_or(0),
             effort: file.effort.unwrap_or(USUAL_EFFORT),
-        };
+        }
+        .with_sequences();
         match chain.puzzle.space.blocking {
             Some(_) => chain.check_blocked()?,
             None => chain.check()?,
@@ -223,7 +272,9 @@ impl Chain {
                     "moves can be blocked here, so it can have no goal of its own".into(),
                 ),
                 0 if phase.words.iter().any(|word| word.len() > 1) => PhaseFault::ForeignMove,
-                0 if phase.moves.len() < self.puzzle.space.distinct_moves().len() => {
+                0 if phase.moves.len()
+                    < self.puzzle.space.distinct_moves().len().min(own_moves(&self.puzzle)) =>
+                {
                     PhaseFault::TooFewMoves
                 }
                 1.. if !phase.keeps_shape(&self.puzzle.space) => PhaseFault::ChangesShape,
@@ -296,6 +347,10 @@ impl Chain {
     pub fn moves(&self, number: usize) -> PhaseMoves {
         let (space, phase) = (&self.puzzle.space, &self.phases[number]);
         let mut moves = PhaseMoves::new(&space.slots, &phase.moves, self.goal(number).1);
+        if self.is_weighted || space.has_costs() {
+            let weight = |word: &Word| space.cost_of(word).min(MAX_WORD_WEIGHT) as u8;
+            moves.space = moves.space.with_costs(phase.words.iter().map(weight).collect());
+        }
         moves.space.blocking = space.blocking.clone().filter(|_| number == 0);
         if let Some(Blocking::Fused { layers, .. }) = &mut moves.space.blocking {
             *layers = phase.words.iter().map(|word| layers[word[0]].clone()).collect();

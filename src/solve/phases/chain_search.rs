@@ -30,6 +30,8 @@ pub struct Solution {
     pub moves: Word,
     /// How many of those are made when each phase ends, if the chain shows that.
     pub ends: Vec<usize>,
+    /// By how much the weight of its moves is more than their number.
+    surplus: usize,
     /// The state that it solves.
     pub start: Start,
 }
@@ -52,12 +54,13 @@ impl Solution {
                 found.ends.push(found.moves.len());
             }
         }
+        found.surplus = puzzle.space.cost_of(&found.moves) - found.moves.len();
         found
     }
 
-    /// Its moves, and those that led to its start.
+    /// The weight of its moves, and of those that led to its start.
     pub fn total(&self) -> usize {
-        self.start.cost + self.moves.len()
+        self.start.cost + self.moves.len() + self.surplus
     }
 }
 

@@ -30,6 +30,9 @@ pub struct ChainFile {
     /// Whether phases may be solved on the inverse and with premoves. They then have no ends to show.
     #[serde(default)]
     pub inverse: bool,
+    /// Whether a move that the metric makes of several, such as `R2` in `qtm`, is searched as so many.
+    #[serde(default)]
+    pub weighted: bool,
     /// A first answer is given as soon as it is this short.
     pub enough: Option<usize>,
     /// Until then it is improved for this many look-ups.
@@ -56,6 +59,9 @@ pub struct PhaseText {
     pub name: Option<String>,
     /// Without these and `sequences`, it has all the puzzle's moves.
     pub moves: Option<String>,
+    /// Whether those that the puzzle lacks are left out, and not refused. No file can say so.
+    #[serde(skip)]
+    pub may_lack_moves: bool,
     /// Further moves, each of which is several turns.
     #[serde(default)]
     pub sequences: Vec<String>,

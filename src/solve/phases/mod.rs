@@ -23,7 +23,9 @@ mod solver;
 mod tests;
 mod upgrade;
 mod views;
+mod weights;
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -31,6 +33,7 @@ use chain::Chain;
 pub use file::{ChainFile, PhaseText, Switching};
 use rayon::prelude::*;
 use real_puzzle::RealPuzzle;
+use rustc_hash::FxHashSet;
 pub use solver::ChainSolver;
 
 use super::chain_error::ChainError;
@@ -47,12 +50,17 @@ use crate::store::Subject;
 const TRIALS: usize = 4;
 const TRIAL_WORK: u64 = 20_000_000;
 
+/// The most ways to hold a puzzle that are tried for its tuned chain.
+const HOLDS: usize = 6;
+
 /// The tuned chains of `subject`, the best first. Only a built-in puzzle with all its pieces and moves
-/// has any.
+/// has any, but a 3x3x3 may lack a face, as many robots do.
 pub fn tuned(subject: &Subject) -> Vec<&'static str> {
     let (task, mut chains) = (&subject.task, Vec::new());
     let is_builtin = matches!(subject.recipe.puzzle, Source::Builtin { .. });
-    if !is_builtin || task.options().moves.is_some() || task.is_step() {
+    let has_moves = task.options().moves.is_none()
+        || is_builtin && task.puzzle().name == "3x3x3" && task.lacks_at_most_a_layer();
+    if !is_builtin || !has_moves || task.is_step() {
         return chains;
     }
     // Beams count every turn as one move, so in other metrics the 5x5x5's own phases do better.
@@ -81,6 +89,37 @@ pub fn check(task: &Arc<Task>, file: &ChainFile) -> Result<()> {
     Ok(Chain::read(real_puzzle(task)?, file).map(drop)?)
 }
 
+/// The tuned chain in `file`, for the moves that `puzzle` has. Where a face is missing or dear, the puzzle
+/// is held so that the first phase has the most views: on two axes of a cube, and not only on that face's.
+fn fitted(puzzle: Arc<RealPuzzle>, file: &ChainFile) -> Result<Chain> {
+    let (task, mut file) = (puzzle.task.clone(), file.clone());
+    file.phases.iter_mut().for_each(|phase| phase.may_lack_moves = true);
+    let is_even = |r: &Perm| puzzle.symmetries.iter().any(|symmetry| symmetry.perm == *r);
+    let generators = &task.puzzle().rotations;
+    if task.has_further_goals()
+        || !task.options().goals.is_empty()
+        || generators.iter().all(is_even)
+    {
+        return Ok(Chain::read(puzzle, &file)?);
+    }
+    let (mut best, mut seen) = (Chain::read(puzzle.clone(), &file), FxHashSet::default());
+    let rating = |chain: &std::result::Result<Chain, _>| {
+        chain.as_ref().map_or(0, |chain| views::of_phase(chain, 0).len())
+    };
+    for rotation in task.rotations().iter().filter(|_| file.any_colour) {
+        let moves = puzzle.space.moves.iter().enumerate();
+        let moves = moves.map(|(turn, m)| (m.conjugate(rotation), puzzle.space.cost(turn)));
+        if seen.insert(BTreeSet::from_iter(moves)) && !rotation.is_identity() && seen.len() <= HOLDS
+        {
+            let chain = Chain::read(RealPuzzle::rotated(&task, Some(rotation)).into(), &file);
+            if rating(&chain) > rating(&best) {
+                best = chain;
+            }
+        }
+    }
+    Ok(best?)
+}
+
 /// The solver of the chain in `file`. Its tables are loaded, or generated if that takes one core no
 /// longer than `patience`. Only the solutions of a user's own chain show where its phases end.
 pub fn from_file(
@@ -98,7 +137,8 @@ pub fn from_file(
         }
         return Ok(Arc::new(reduction::Reduction::new(plan, is_users, patience, resources)?));
     }
-    let mut chain = Chain::read(real_puzzle(&subject.task)?, file)?;
+    let puzzle = real_puzzle(&subject.task)?;
+    let mut chain = if is_users { Chain::read(puzzle, file)? } else { fitted(puzzle, file)? };
     chain.shows_phases &= is_users;
     Ok(Arc::new(ChainSolver::new(subject, chain, patience, resources)?))
 }

@@ -2,14 +2,15 @@
 //!
 //! A waiting state's *total* is the moves that led to it plus the depth that is to be tried next.
 //! The least total goes first, and then waits again with one more. Nodes of several states share a
-//! stack, and are expanded a batch at a time, so that many look-ups are in flight.
+//! stack, and are expanded a batch at a time, so that many look-ups are in flight. Where moves have
+//! weights, totals and depths are sums of those.
 
 use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::rc::Rc;
 
 use super::candidate::{Candidate, MAX_PREMOVES};
-use super::ready::ReadyPhase;
+use super::ready::{ReadyPhase, is_odd};
 use crate::prune::{Child, Parent};
 use crate::sys::prefetch;
 
@@ -40,6 +41,8 @@ struct Waiting {
     total: usize,
     depth: usize,
     is_new: bool,
+    /// Whether every other depth is known to have no solution.
+    skips: bool,
     /// Whether it is yet to be tried with one more premove.
     takes_premoves: bool,
     candidate: Rc<Candidate>,
@@ -121,6 +124,7 @@ impl PhaseSearch {
         self.waiting.push(Waiting {
             total: candidate.cost + depth,
             depth,
+            skips: false,
             is_new: candidate.premoves.is_empty(),
             takes_premoves: candidate.premoves.len() < MAX_PREMOVES,
             candidate: candidate.into(),
@@ -187,11 +191,15 @@ impl PhaseSearch {
             } else {
                 found(candidate, &[]);
             }
-            self.has_dropped |= depth == MAX_DEPTH;
-            if depth < MAX_DEPTH && phase.endings != 0 {
+            let skips =
+                due.skips || phase.has_parity && is_odd(&candidate.state) == (depth % 2 == 1);
+            let step = 1 + usize::from(skips);
+            self.has_dropped |= depth + step > MAX_DEPTH;
+            if depth + step <= MAX_DEPTH && phase.endings != 0 {
                 self.waiting.push(Waiting {
-                    total: total + 1,
-                    depth: depth + 1,
+                    total: total + step,
+                    depth: depth + step,
+                    skips,
                     is_new: false,
                     ..due
                 });
@@ -227,12 +235,22 @@ impl PhaseSearch {
         batch.extend_from_slice(&stack[rest..]);
         stack.truncate(rest);
         parents.clear();
-        parents.extend(batch.chunks_exact(width).enumerate().map(|(number, node)| {
-            let (left, mut turns) = (node[LEFT] as u8 - 1, phase.follows[node[LAST] as usize]);
+        // A node is a parent once for each weight, since its children then have the same depth left.
+        let parent = |number: usize, node: &[u32], (weight, own): (u8, u64)| {
+            let (left, is_too_heavy) = (node[LEFT] as u8).overflowing_sub(weight);
+            let mut turns = phase.follows[node[LAST] as usize] & own;
             turns &= if left == 0 { phase.endings } else { u64::MAX };
-            turns *= u64::from(roots[node[ROOT] as usize].1 < limit);
+            turns *= u64::from(!is_too_heavy & (roots[node[ROOT] as usize].1 < limit));
             Parent { node: (number * width + VALUES) as u32, left, turns }
-        }));
+        };
+        let nodes = batch.chunks_exact(width).enumerate();
+        if let [only] = phase.by_weight[..] {
+            parents.extend(nodes.map(|(number, node)| parent(number, node, only)));
+        } else {
+            for (number, node) in nodes {
+                parents.extend(phase.by_weight.iter().map(|&own| parent(number, node, own)));
+            }
+        }
         children.clear();
         let mut work = 2 * parents.len();
         for table in phase.tables.iter().filter(|table| table.has_masks()) {
@@ -263,10 +281,14 @@ impl PhaseSearch {
             let ((candidate, _, depth), mut link) =
                 (&roots[parent[ROOT] as usize], (parent[LINK], child.turn));
             moves.resize(*depth, 0);
-            for turn in moves.iter_mut().rev() {
-                (*turn, link) = (link.1, links[link.0 as usize]);
+            let (mut first, mut left) = (*depth, *depth);
+            while left > 0 {
+                first -= 1;
+                left -= usize::from(phase.weights[usize::from(link.1)]);
+                moves[first] = link.1;
+                link = links[link.0 as usize];
             }
-            found(candidate, moves);
+            found(candidate, &moves[first..]);
         }
         stack.truncate(rest + kept * width);
         for (number, coordinate) in phase.coordinates.iter().enumerate() {

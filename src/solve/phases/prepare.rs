@@ -72,6 +72,8 @@ pub fn product(
     let rows = Product::values(coordinates.split_last().map_or(&[], |(_, leading)| leading));
     let is_folded = Product::values(&coordinates) >= LEAST_FOLDED && rows < (room + SPARE) / 32;
     let mut symmetries = if is_folded { symmetries(puzzle, moves.moves()) } else { Vec::new() };
+    let costs = &moves.space.costs;
+    symmetries.retain(|image| costs.iter().zip(image).all(|(&cost, &turn)| costs[turn] == cost));
     symmetries.retain(|image| joint_moves.iter().all(|&turn| joint_moves.contains(&image[turn])));
     Product::new(coordinates, &symmetries)?.with_joint_moves(joint_moves)
 }
@@ -122,8 +124,10 @@ impl Planner<'_> {
             let product = product.map_err(|error| fault(error.into()))?;
             // Packed masks take four times the memory, which pays only where most nodes are expanded.
             let is_busiest = self.is_large && table == 0 && (number == 0 || is_alone);
-            let forms = [MaskForm::Plain, MaskForm::Packed].into_iter();
-            let mut forms = forms.take(1 + usize::from(is_busiest));
+            let forms = [MaskForm::Plain, MaskForm::Packed, MaskForm::Closer].into_iter();
+            // Closer masks take twice as much again. They are for the weighted moves of a robot.
+            let count = if self.chain.is_weighted && number == 0 { 3 } else { 2 };
+            let mut forms = forms.take(if is_busiest { count } else { 1 });
             let masks = forms.find_map(|form| Masks::new(form, &product, moves.moves()));
             Ok(TablePlan { product, places, masks: masks.unwrap_or_else(Masks::none) })
         };

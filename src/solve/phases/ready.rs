@@ -1,7 +1,10 @@
 //! A phase with its tables and all else that its search reads, and a chain of those.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
+
+use rustc_hash::FxHashSet;
 
 use super::candidate::Images;
 use super::chain::{self, Chain, OwnGoal};
@@ -20,8 +23,13 @@ const TRUSTED: u32 = 256;
 pub struct ReadyPhase {
     pub moves: Vec<Perm>,
     pub images: Vec<Images>,
-    /// How many of the puzzle's moves each is, unless all are one.
+    /// The weight of the puzzle's moves that each is, unless all have 1.
     costs: Option<Vec<usize>>,
+    /// How much each adds to a depth in its tables, and each such number with a bit for its moves.
+    pub weights: Vec<u8>,
+    pub by_weight: Vec<(u8, u64)>,
+    /// Whether all ways from a state to its goal are even in depth, or all odd, as in quarter turns.
+    pub has_parity: bool,
     /// For each move, and last for none, a bit for each move that may follow.
     pub follows: Vec<u64>,
     /// The moves that may end it. Any other would start from a goal.
@@ -65,6 +73,19 @@ pub fn follows(space: &Space) -> Vec<u64> {
     (0..count).map(after).chain([mask(count, |_| true)]).collect()
 }
 
+/// Whether `images` are an odd permutation.
+pub fn is_odd(images: &[Point]) -> bool {
+    let (mut images, mut is_odd) = (smallvec::SmallVec::<[Point; 64]>::from_slice(images), false);
+    for point in 0..images.len() {
+        while usize::from(images[point]) != point {
+            let other = usize::from(images[point]);
+            images.swap(point, other);
+            is_odd = !is_odd;
+        }
+    }
+    is_odd
+}
+
 pub fn mask(count: usize, has: impl Fn(usize) -> bool) -> u64 {
     (0..count).filter(|&bit| has(bit)).map(|bit| 1 << bit).sum()
 }
@@ -96,12 +117,21 @@ impl ReadyPhase {
         let takes_premoves = !chain.shows_phases
             && puzzle.space.blocking.is_none()
             && moves.iter().all(|m| puzzle.has_alike_solved(m));
-        let costs = Vec::from_iter(own.words.iter().map(Vec::len));
+        let costs = Vec::from_iter(own.words.iter().map(|word| puzzle.space.cost_of(word)));
+        let weights = Vec::from_iter((0..moves.len()).map(|turn| action.space.cost(turn)));
+        let with_moves = |&weight: &u8| (weight, mask(moves.len(), |turn| weights[turn] == weight));
+        let by_weight = BTreeSet::from_iter(weights.iter().map(with_moves)).into_iter().collect();
+        let has_parity = next.is_none()
+            && FxHashSet::from_iter(colours).len() == colours.len()
+            && moves.iter().zip(&weights).all(|(m, weight)| is_odd(m) == (weight % 2 == 1));
         let padded = |m: &Perm| std::array::from_fn(|p| *m.get(p).unwrap_or(&0));
         Self {
             moves: moves.clone(),
             images: moves.iter().map(padded).collect(),
             costs: costs.iter().any(|&cost| cost != 1).then_some(costs),
+            weights,
+            by_weight,
+            has_parity,
             follows: follows(&action.space),
             endings: mask(moves.len(), |turn| !keeps_goal(&moves[turn])),
             views: views::of_phase(chain, number),
@@ -119,7 +149,7 @@ impl ReadyPhase {
         }
     }
 
-    /// How many of the puzzle's moves these are.
+    /// The weight of the puzzle's moves that these are.
     #[inline]
     pub fn cost(&self, moves: &[u8]) -> usize {
         let sum = |costs: &Vec<usize>| moves.iter().map(|&turn| costs[usize::from(turn)]).sum();

@@ -33,6 +33,8 @@ pub struct ChainSolver {
     resources: Resources,
     small: ReadyChain,
     large: Upgrade<ReadyChain>,
+    /// Whether the totals of its search are true costs.
+    weighs_costs: bool,
 }
 
 /// The result of one thread's search, or of several together.
@@ -60,8 +62,15 @@ impl ChainSolver {
     ) -> Result<Self> {
         let has_large = chain.phases.iter().any(|phase| !phase.large_tables.is_empty());
         let small = prepare(subject, chain.into(), None, patience, resources)?;
+        let weighs_costs = small.chain.puzzle.weighs_costs();
         let large = Upgrade::new(has_large, resources);
-        Ok(Self { subject: subject.clone(), resources: resources.clone(), small, large })
+        Ok(Self {
+            subject: subject.clone(),
+            resources: resources.clone(),
+            small,
+            large,
+            weighs_costs,
+        })
     }
 
     /// Whether it solves `state` within so many look-ups.
@@ -94,6 +103,7 @@ impl ChainSolver {
         let Chain { puzzle, phases, .. } = &*self.small.chain;
         puzzle.space.moves.iter().all(|m| m.is_identity() || phases[0].moves.contains(m))
             && !puzzle.task.has_further_goals()
+            && self.weighs_costs
     }
 
     /// Whether every solution is one of the chain's, so that a search that ends has proven its best.
@@ -108,7 +118,7 @@ impl ChainSolver {
     /// No solution of `state` is shorter than this.
     fn lower_bound(&self, state: &Perm) -> usize {
         if !self.first_phase_is_a_bound() {
-            return 1;
+            return self.subject.task.moving_space().least_depth();
         }
         let held = self.small.chain.puzzle.rotations.iter().map(|rotation| rotation.then(state));
         let bounds = held.filter_map(|state| chain_search::first_bound(&self.small, &state));
@@ -117,8 +127,12 @@ impl ChainSolver {
 
     /// Whether `search` has what `request` asks for.
     fn is_done(&self, search: &ChainSearch, request: Request) -> bool {
-        let Chain { enough, effort, .. } = *self.small.chain;
+        let Chain { enough, effort, ref puzzle, .. } = *self.small.chain;
         match request.max_length {
+            Some(longest) if !self.weighs_costs => {
+                search.limit == 0
+                    || search.best.as_ref().is_some_and(|b| puzzle.cost_of(&b.moves) <= longest)
+            }
             Some(longest) => search.limit <= longest,
             None if request.is_timed || search.best.is_none() => false,
             None => search.work() >= effort || search.limit <= enough && !search.may_find(SHORT),
@@ -145,6 +159,10 @@ impl ChainSolver {
         for step in 1u64.. {
             search.limit = search.limit.min(shared_limit.fetch_min(search.limit, Relaxed));
             if self.is_done(&search, request) {
+                if request.max_length.is_some() && !self.weighs_costs {
+                    // The other threads cannot tell from a weight that this is cheap enough.
+                    shared_limit.store(0, Relaxed);
+                }
                 break;
             } else if step.is_multiple_of(POLL) {
                 report(search.work());
@@ -207,7 +225,9 @@ impl ChainSolver {
             nodes += parts.iter().map(|part| part.nodes).sum::<u64>();
             found.extend(parts.into_iter().filter_map(|part| part.best));
             if !is_outgrown || progress.cancelled() {
-                let best = found.into_iter().min_by_key(Solution::total);
+                let cost =
+                    |own: &Solution| own.start.cost + self.small.chain.puzzle.cost_of(&own.moves);
+                let best = found.into_iter().min_by_key(cost);
                 return Part { best, nodes, is_exhausted, is_outgrown };
             }
         }
@@ -231,9 +251,10 @@ impl Method for ChainSolver {
         } else if !wants_first(request) {
             self.large.growth.begin_position();
         }
-        let whole = task.whole_state(state);
+        let whole = chain.puzzle.seen(&task.whole_state(state));
         // A first solution must not depend on what other methods have found.
-        let longest = if wants_first(request) { usize::MAX } else { request.longest() };
+        let longest =
+            if wants_first(request) || !self.weighs_costs { usize::MAX } else { request.longest() };
         let limit = longest.saturating_add(1);
         let Part { best, nodes, is_exhausted, .. } =
             self.best_of(&[(&whole).into()], limit, request, progress);

@@ -197,6 +197,35 @@ fn tables_of_products_and_their_masks_agree_with_a_plain_search() {
 }
 
 #[test]
+fn closer_masks_have_just_the_moves_that_lead_down_by_their_cost() {
+    let mut example = Example::new("3x3x3", "U,R,F,D,L,B", "", &[]);
+    let costs =
+        Vec::from_iter(example.phase.moves().iter().map(|m| 1 + u8::from(*m == m.inverse())));
+    example.phase.space.costs.clone_from(&costs);
+    for list in ["FR+FL+BR+BL:position", "UFR+UFL+UBL+UBR:position"] {
+        let spec = coordinates::named(&example.puzzle, list, &example.phase).unwrap();
+        example
+            .coordinates
+            .push(Coordinate::new(&spec, &example.phase, MAX_VALUES).unwrap().into());
+    }
+    let product = example.product(true);
+    let masks = Masks::new(MaskForm::Closer, &product, example.phase.moves()).unwrap();
+    let file = example.table(&product, &masks);
+    verify::prove(&file, Coverage::All, None, 0, &Silent).unwrap();
+    let payload = file.load(&Silent).unwrap();
+    let depth = |values: &[u32]| payload[8 * locate(&product, values).0 + 7];
+    for values in example.plain_depths().keys().step_by(7) {
+        let (entry, symmetry) = locate(&product, values);
+        for (turn, &cost) in costs.iter().enumerate().filter(|(_, cost)| **cost <= depth(values)) {
+            let left = depth(values) - cost;
+            let allows = |left| masks.allowed(&payload, entry, symmetry, left) >> turn & 1 == 1;
+            assert_eq!(allows(left), depth(&example.step(values, turn)) == left);
+            assert!(allows(left + 1) && (left == 0 || !allows(left - 1)));
+        }
+    }
+}
+
+#[test]
 fn a_proof_takes_each_table_of_a_product_and_finds_any_one_wrong_byte() {
     let mut rng = Rng::with_seed(2);
     let prove = |file: &TableFile| verify::prove(file, Coverage::All, None, 0, &Silent);

@@ -24,7 +24,12 @@ impl CaseSet {
         // A free turn that does not only rename the pieces is the end of what a search finds.
         let endings = &free.amounts[..if free.only_renames { 1 } else { free.amounts.len() }];
         for algorithm in algorithms {
-            let bare = free.cut_from_both_ends(algorithm, &lister.rules);
+            let mut bare = free.cut_from_both_ends(algorithm, &lister.rules);
+            if lister.task.has_costs() {
+                std::mem::take(&mut bare)
+                    .into_iter()
+                    .for_each(|turn| lister.rules.push(&mut bare, turn));
+            }
             for word in endings.iter().map(|ending| [&bare[..], ending].concat()) {
                 let mut made = Perm::identity(space.degree());
                 word.iter().for_each(|&turn| made.apply(&space.moves[turn]));
@@ -44,8 +49,8 @@ impl CaseSet {
 
 impl Method for CaseSet {
     fn solve(&self, state: &Perm, _: Request, _: &dyn Progress) -> Result<Outcome> {
-        let shortest = self.of(state)?.iter().min_by_key(|word| word.len());
-        Ok(Outcome::optimal(Vec::from_iter(shortest.cloned()), 0))
+        let shortest = self.of(state)?.iter().min_by_key(|word| self.space.cost_of(word));
+        Ok(Outcome::cheapest(shortest.ok_or(SolveError::Unreachable)?.clone(), &self.space))
     }
 
     fn enumerate(
@@ -57,11 +62,11 @@ impl Method for CaseSet {
         _: &dyn Progress,
     ) -> Result<u64> {
         let words = self.of(state).into_iter().flatten();
-        words.filter(|word| word.len() == length).for_each(|word| found(word));
+        words.filter(|word| self.space.cost_of(word) == length).for_each(|word| found(word));
         Ok(1)
     }
 
     fn bound(&self, state: &Perm) -> Result<usize> {
-        Ok(self.of(state)?.iter().map(Vec::len).min().unwrap_or(0))
+        Ok(self.of(state)?.iter().map(|word| self.space.cost_of(word)).min().unwrap_or(0))
     }
 }

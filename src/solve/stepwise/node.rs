@@ -4,8 +4,9 @@
 //! there: its colours are turned by one rotation, and the puzzle itself by another. The two differ only
 //! where a step was solved anywhere. To go on on the inverse, the position is inverted and they swap.
 
+use std::borrow::Cow;
 use std::rc::Rc;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
 use super::prepared::Ready;
 use super::step::{Choice, Variant};
@@ -63,6 +64,8 @@ pub struct Part {
     pub inverse: Vec<usize>,
     /// How many of those are free.
     pub free: usize,
+    /// The length of the others, as its search counts it.
+    pub length: usize,
     /// The view, of the side that it ends on, in which it is solved.
     pub view: View,
 }
@@ -71,7 +74,7 @@ pub struct Node {
     pub before: Option<Rc<Node>>,
     /// The step that has led here. The first node has an empty one.
     pub part: Part,
-    /// How many steps are solved, and with how many turns.
+    /// How many steps are solved, and at what cost.
     pub steps: usize,
     pub cost: usize,
     /// The position on the side that the last step ended on.
@@ -93,7 +96,7 @@ pub struct Seat<'a> {
     way: Way,
     choice: &'a Choice,
     variant: &'a Variant,
-    search: &'a dyn Method,
+    search: Cow<'a, Arc<dyn Method>>,
     alphabet: &'a Alphabet,
     view: View,
     /// The position on the step's side, the same in the view, and the state of that.
@@ -149,7 +152,16 @@ impl Ready<'_> {
     }
 
     /// `None` if the step's moves cannot solve `node` on this `way`.
-    pub fn seat(&self, node: &Node, way: Way) -> Option<Seat<'_>> {
+    pub fn seat(&self, node: &Node, way: Way) -> Result<Option<Seat<'_>>> {
+        let Some(mut seat) = self.seat_with_own_costs(node, way) else { return Ok(None) };
+        if let Some(variant) = seat.variant.repriced_in(seat.view.hands) {
+            seat.search = Cow::Owned(variant.search(self.progress)?);
+            seat.variant = variant;
+        }
+        Ok(Some(seat))
+    }
+
+    fn seat_with_own_costs(&self, node: &Node, way: Way) -> Option<Seat<'_>> {
         let (step, alphabet) = (&self.method.steps[node.steps], &self.method.alphabet);
         let choice = &step.choices[node.part.variant][way.choice];
         let variant = &step.variants[choice.variant];
@@ -167,7 +179,7 @@ impl Ready<'_> {
         }
         variant.spoken[view.hands].as_ref()?;
         let state = variant.task().state_held_so(&viewed)?;
-        let search = &*self.searches[node.steps][choice.variant];
+        let search = Cow::Borrowed(&self.searches[node.steps][choice.variant]);
         Some(Seat { way, choice, variant, search, alphabet, view, perm, viewed, state })
     }
 }
@@ -223,13 +235,13 @@ impl Seat<'_> {
         let mut nodes = 0;
         if let Some(inversion) = inversion.as_ref().filter(|_| self.way.is_mixed) {
             let found = &|own: &[usize], other: &[usize]| keep(0, own, other);
-            let (whole, method) = (&self.viewed, self.search);
+            let (whole, method) = (&self.viewed, &**self.search);
             nodes = Niss { lister, inversion, whole, method, found, progress }.search(length)?;
         } else {
             let endings = Endings::new(lister, free);
             for (start, opening) in free.starts(&lister.task, &self.state) {
                 let found = &|own: &[usize]| keep(opening, own, &[]);
-                nodes += endings.search(&start, length, self.search, found, progress)?;
+                nodes += endings.search(&start, length, &**self.search, found, progress)?;
             }
         }
         let mut all = std::mem::take(&mut *lock(&all));
@@ -283,11 +295,13 @@ impl Seat<'_> {
         if !free.moves.is_empty() || self.variant.task().has_turned_goals() {
             view = self.finish(view, &mut perm, &mut own)?;
         }
-        let (cost, free) = (node.cost + own.len() + other.len(), own.len() - found.own.len());
+        let cost = node.cost + self.alphabet.cost(&own) + self.alphabet.cost(&other);
+        let (space, free) = (self.variant.task().moving_space(), own.len() - found.own.len());
+        let length = space.cost_of(&found.own) + space.cost_of(&found.other);
         let side = if self.way.switches { node.side.other() } else { node.side };
         let (normal, inverse) = if side == Side::Normal { (own, other) } else { (other, own) };
         let (choice, variant) = (self.way.choice, self.choice.variant);
-        let part = Part { choice, variant, normal, inverse, free, view };
+        let part = Part { choice, variant, normal, inverse, free, length, view };
         Some(Node { before: Some(node.clone()), part, steps: node.steps + 1, cost, perm, side })
     }
 

@@ -1,12 +1,11 @@
 //! A method that has been read and checked for one puzzle, and the same with its tables.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use rayon::prelude::*;
 
 use super::choices;
-use super::step::{self, Step, Variant};
+use super::step::{self, Step, TABLE_PATIENCE, Variant};
 use crate::group::Perm;
 use crate::notation::excerpt;
 use crate::progress::Progress;
@@ -16,10 +15,6 @@ use crate::solve::error::Result;
 use crate::solve::method::{Config, Method};
 use crate::solve::phases::ChainFile;
 use crate::store::Subject;
-
-/// A step's complete table is generated if one core takes no longer than this. A step that is that
-/// large has few moves left to find after the steps before, so a search does well.
-const TABLE_PATIENCE: Duration = Duration::from_secs(4);
 
 /// A method for one puzzle.
 pub struct Stepwise {
@@ -32,6 +27,7 @@ pub struct Stepwise {
 /// A method, with the table or the search of each variant of each step.
 pub(super) struct Ready<'a> {
     pub method: &'a Stepwise,
+    pub progress: &'a dyn Progress,
     pub searches: Vec<Vec<Arc<dyn Method>>>,
     /// For each step, those of the pieces that it looks ahead to. Only a search for shorter wholes has any.
     pub look_aheads: Vec<Vec<Arc<dyn Method>>>,
@@ -47,9 +43,6 @@ impl Stepwise {
         named: &Steps,
         config: &Config,
     ) -> Result<Self> {
-        if subject.task.moving_space().has_costs() {
-            return Err(crate::solve::SolveError::NoCosts);
-        }
         let mut file = ChainFile::read(text)?;
         if !file.passes.is_empty() {
             return Err(ChainError::Syntax("a method can have no [[pass]]".into()).into());
@@ -57,11 +50,18 @@ impl Stepwise {
         if any_colour {
             file.phases[0].any_colour = Some(true);
         }
+        // A step's limits are numbers of moves.
+        let dearest = usize::from(subject.task.moving_space().greatest_cost());
+        for phase in &mut file.phases {
+            let limits = [&mut phase.max_length, &mut phase.search_length].into_iter().flatten();
+            limits.for_each(|limit| *limit = limit.saturating_mul(dearest));
+        }
         let mut steps = step::read(&subject, &file, named, config)?;
         let variants = steps.iter().flat_map(|step| &step.variants);
         let alphabet = Alphabet::new(&subject.task, &Vec::from_iter(variants.map(Variant::task)));
         for variant in steps.iter_mut().flat_map(|step| &mut step.variants) {
             variant.spoken = alphabet.speak_moves(variant.task());
+            variant.repriced.iter_mut().for_each(|other| other.spoken.clone_from(&variant.spoken));
         }
         choices::link(&subject.task, &file, &alphabet, &mut steps)?;
         Ok(Self { subject, file, alphabet, steps })
@@ -119,11 +119,12 @@ impl Stepwise {
         self.ready(improves, progress).map(drop)
     }
 
-    pub(super) fn ready(&self, improves: bool, progress: &dyn Progress) -> Result<Ready<'_>> {
-        let search = |variant: &Variant| match variant.cases.get() {
-            Some(cases) => Ok(cases.clone()),
-            None => variant.solver.shortest_method(TABLE_PATIENCE, progress),
-        };
+    pub(super) fn ready<'a>(
+        &'a self,
+        improves: bool,
+        progress: &'a dyn Progress,
+    ) -> Result<Ready<'a>> {
+        let search = |variant: &Variant| variant.search(progress);
         let searches = self.steps.iter().map(|step| step.variants.iter().map(search).collect());
         let searches: Vec<Vec<_>> = searches.collect::<Result<_>>()?;
         let mut look_aheads = vec![Vec::new(); self.steps.len()];
@@ -136,6 +137,6 @@ impl Stepwise {
             let all = Vec::from_iter(searches.iter().chain(&look_aheads).flatten());
             all.par_iter().try_for_each(|search| search.expect_bounds(progress))?;
         }
-        Ok(Ready { method: self, searches, look_aheads })
+        Ok(Ready { method: self, progress, searches, look_aheads })
     }
 }

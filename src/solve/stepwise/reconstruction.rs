@@ -23,6 +23,9 @@ pub struct Reconstruction {
     pub moves: String,
     /// How many those are.
     pub length: usize,
+    /// What they cost, if the puzzle has costs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<usize>,
     /// The steps, in order.
     pub steps: Vec<SolvedStep>,
     /// If the method ends before the puzzle is solved, the cycles that are left.
@@ -44,6 +47,9 @@ pub struct SolvedStep {
     pub moves: String,
     /// How many those are.
     pub length: usize,
+    /// What they cost, if the puzzle has costs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cost: Option<usize>,
     /// How many of them are free turns, which count neither when a shortest solution is chosen nor
     /// against the step's limit.
     pub free: usize,
@@ -56,7 +62,7 @@ pub struct Whole {
     /// if it solves the whole puzzle.
     normal: Vec<usize>,
     inverse: Vec<usize>,
-    /// How many moves those are, and how many turns the steps have before cancelling.
+    /// The length of those, which with costs is their cost, and the cost of the steps before cancelling.
     pub length: usize,
     pub cost: usize,
     /// Wholes that have one key count as one.
@@ -64,6 +70,14 @@ pub struct Whole {
 }
 
 impl Stepwise {
+    /// The length of the turns on two sides, and their cost if the puzzle has costs.
+    fn measure(&self, normal: &[usize], inverse: &[usize]) -> (usize, Option<usize>) {
+        let (task, alphabet) = (&self.subject.task, &self.alphabet);
+        let cost = alphabet.cost(normal) + alphabet.cost(inverse);
+        let length = task.length(alphabet.length(normal) + alphabet.length(inverse), cost);
+        (length, task.has_costs().then_some(cost))
+    }
+
     /// The solution that has led to the `last` node.
     pub(super) fn whole(&self, last: &Node) -> Result<Whole> {
         let alphabet = &self.alphabet;
@@ -85,8 +99,9 @@ impl Stepwise {
             inverse.clear();
         }
         let (normal, inverse) = (alphabet.cancel(&normal), alphabet.cancel(&inverse));
+        let (length, cost) = self.measure(&normal, &inverse);
         Ok(Whole {
-            length: alphabet.length(&normal) + alphabet.length(&inverse),
+            length: cost.unwrap_or(length),
             cost: last.cost,
             key: [alphabet.key(&normal), vec![usize::MAX], alphabet.key(&inverse)].concat(),
             parts,
@@ -114,11 +129,13 @@ impl Stepwise {
         let (task, alphabet) = (&*self.subject.task, &self.alphabet);
         let (mut steps, mut variant) = (Vec::new(), 0);
         for (step, part) in self.steps.iter().zip(&whole.parts) {
+            let (length, cost) = self.measure(&part.normal, &part.inverse);
             steps.push(SolvedStep {
                 name: step.name.clone(),
                 choice: self.name_of(&step.choices[variant][part.choice].mark, part.view),
                 moves: with_brackets(&alphabet.write(&part.normal), &alphabet.write(&part.inverse)),
-                length: alphabet.length(&part.normal) + alphabet.length(&part.inverse),
+                length,
+                cost,
                 free: part.free,
             });
             variant = part.variant;
@@ -126,17 +143,20 @@ impl Stepwise {
         let (mut normal, inverse) = (alphabet.write(&whole.normal), alphabet.write(&whole.inverse));
         let premoves: Perm = task.puzzle().read_scramble(&inverse)?.perm().inverse();
         let end = task.apply(&held.after_premoves(&premoves), &normal)?;
-        let (mut length, mut left) = (whole.length, None);
+        let (mut length, mut cost) = self.measure(&whole.normal, &whole.inverse);
+        let mut left = None;
         match task.spell(&end, &[]) {
             Ok((_, 0)) => {}
             Ok((moves, turns)) => {
                 normal = format!("{normal} {moves}").trim_start().into();
                 length += turns;
+                cost = cost.map(|cost| cost + turns);
                 steps.push(SolvedStep {
                     name: "tips".into(),
                     choice: None,
                     moves,
                     length: turns,
+                    cost: cost.map(|_| turns),
                     free: 0,
                 });
             }
@@ -145,7 +165,7 @@ impl Stepwise {
                 return Err(self.file.fault(self.steps.len() - 1, PhaseFault::EndsEarly).into());
             }
         }
-        Ok(Reconstruction { moves: with_brackets(&normal, &inverse), length, steps, left })
+        Ok(Reconstruction { moves: with_brackets(&normal, &inverse), length, cost, steps, left })
     }
 }
 
@@ -180,6 +200,9 @@ impl fmt::Display for Reconstruction {
         }
         let unit = if self.length == 1 { "move" } else { "moves" };
         write!(f, "{}  // {} {unit} in all", self.moves, self.length)?;
+        if let Some(cost) = self.cost.filter(|&cost| cost != self.length) {
+            write!(f, ", at a cost of {cost}")?;
+        }
         self.left.iter().try_for_each(|left| write!(f, "; {left}"))
     }
 }

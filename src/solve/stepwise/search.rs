@@ -173,7 +173,7 @@ impl Ready<'_> {
         while node.steps < self.method.steps.len()
             && let Some(next) = self.shortest_step(&node, wanted.is_niss, progress)?
         {
-            shortest.push(next.cost - node.cost - next.part.free);
+            shortest.push(next.part.length);
             node = next.into();
         }
         if node.steps == self.method.steps.len() {
@@ -191,7 +191,7 @@ impl Ready<'_> {
 
     /// `node` on one `way`, at its first length. `None` if it has no solution there.
     fn waiting(&self, node: &Rc<Node>, way: Way) -> Result<Option<Waiting>> {
-        let Some(seat) = self.seat(node, way) else { return Ok(None) };
+        let Some(seat) = self.seat(node, way)? else { return Ok(None) };
         Ok(seat.bound()?.map(|length| {
             let (total, last) = (node.cost + length, seat.ceiling(length));
             Waiting { total, length, last, least: total, node: node.clone(), way }
@@ -205,7 +205,7 @@ impl Ready<'_> {
         children: &mut Vec<Node>,
         progress: &dyn Progress,
     ) -> Result<Option<u64>> {
-        let Some(seat) = self.seat(&waiting.node, waiting.way) else { return Ok(None) };
+        let Some(seat) = self.seat(&waiting.node, waiting.way)? else { return Ok(None) };
         match seat.expand(&waiting.node, waiting.length, children, progress) {
             Err(SolveError::Unreachable) => Ok(None),
             nodes => Ok(Some(nodes? + NODE_WORK * (1 + children.len() as u64))),
@@ -232,7 +232,9 @@ impl Ready<'_> {
             let work = self.expand(way, &mut children, progress)?;
             SolveError::unless_cancelled(progress)?;
             if !children.is_empty() {
-                return Ok(children.into_iter().min_by_key(|child| child.cost));
+                return Ok(children.into_iter().min_by_key(|child| {
+                    (child.cost, child.part.normal.len() + child.part.inverse.len())
+                }));
             }
             way.length += 1;
             if work.is_none() || way.length > way.last {

@@ -1,9 +1,11 @@
 //! The steps of a method: what each phase of its file comes to as a task.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use super::cases::CaseSet;
 use crate::catalog::Recipe;
+use crate::progress::Progress;
 use crate::prune::Resources;
 use crate::puzzle::{FreeTurn, GoalSamples, Inversion, Options, Spoken, Steps, Task};
 use crate::solve::chain_error::{ChainError, PhaseFault};
@@ -16,6 +18,10 @@ use crate::store::Subject;
 /// The most stickers of a puzzle, and the most items of a list in a phase.
 const MAX_STICKERS: usize = 1024;
 const MAX_ITEMS: usize = 16;
+
+/// A step's complete table is generated if one core takes no longer than this. A step that is that
+/// large has few moves left to find after the steps before, so a search does well.
+pub(super) const TABLE_PATIENCE: Duration = Duration::from_secs(4);
 
 pub struct Step {
     pub name: String,
@@ -43,6 +49,10 @@ pub struct Variant {
     /// Where it may switch to the inverse in the middle of a solution, what that takes.
     pub(super) inversion: Option<Inversion>,
     pub(super) cases: OnceLock<Arc<dyn Method>>,
+    /// Where some layer costs more than another: the same variant with the costs that its moves have in
+    /// other frames, and for each frame which of those it is, if not this one.
+    pub(super) repriced: Vec<Variant>,
+    in_frames: Vec<Option<usize>>,
 }
 
 /// A variant, with the puzzle and its colours turned by the rotation of a frame.
@@ -80,6 +90,20 @@ impl Variant {
     pub fn use_cases(&self, algorithms: &[Vec<usize>]) {
         let set = || CaseSet::new(self.solver.lister(), &self.free, algorithms);
         self.cases.get_or_init(|| Arc::new(set()));
+        self.repriced.iter().for_each(|other| other.use_cases(algorithms));
+    }
+
+    /// The same variant with the costs that its moves have in `frame`, if those are not its own.
+    pub(super) fn repriced_in(&self, frame: usize) -> Option<&Self> {
+        Some(&self.repriced[(*self.in_frames.get(frame)?)?])
+    }
+
+    /// Its set of cases, or else its table or its search.
+    pub(super) fn search(&self, progress: &dyn Progress) -> Result<Arc<dyn Method>> {
+        match self.cases.get() {
+            Some(cases) => Ok(cases.clone()),
+            None => self.solver.shortest_method(TABLE_PATIENCE, progress),
+        }
     }
 }
 
@@ -89,6 +113,8 @@ struct Reader<'a> {
     named: &'a Steps,
     config: &'a Config,
     resources: Resources,
+    /// The list of costs in each frame, unless that is the same in all.
+    costs: Vec<String>,
 }
 
 impl Reader<'_> {
@@ -102,6 +128,7 @@ impl Reader<'_> {
         let asked = Options {
             moves: phase.moves.clone().or(inherited),
             metric: phase.metric.unwrap_or(whole.metric),
+            cost: whole.cost.clone(),
             track: phase.track.clone(),
             goal_moves: phase.goal_moves.clone(),
             ..Options::default()
@@ -126,8 +153,8 @@ impl Reader<'_> {
 
     /// The solver of the pieces of `list`, with the moves of `step`.
     fn look_ahead(&self, step: &Task, list: &str) -> std::result::Result<Solver, String> {
-        let Options { moves, metric, .. } = step.options().clone();
-        let asked = Options { moves, metric, track: Some(list.into()), ..Options::default() };
+        let Options { moves, metric, cost, .. } = step.options().clone();
+        let asked = Options { moves, metric, cost, track: Some(list.into()), ..Options::default() };
         let built = self.named.task(step.puzzle().clone(), None, asked);
         let (options, task) = built.map_err(|error| format!("look-ahead: {error}"))?;
         Ok(self.solver(options, task))
@@ -139,12 +166,31 @@ impl Reader<'_> {
         step: Option<&str>,
         later: &[String],
     ) -> std::result::Result<Variant, String> {
+        let options = self.options(phase, step, later);
+        let mut variant = self.priced_variant(phase, step, options.clone())?;
+        let mut others = indexmap::IndexSet::new();
+        for list in &self.costs {
+            variant.in_frames.push((*list != self.costs[0]).then(|| others.insert_full(list).0));
+        }
+        for list in others {
+            let options = Options { cost: Some(list.clone()), ..options.clone() };
+            variant.repriced.push(self.priced_variant(phase, step, options)?);
+        }
+        Ok(variant)
+    }
+
+    fn priced_variant(
+        &self,
+        phase: &PhaseText,
+        step: Option<&str>,
+        options: Options,
+    ) -> std::result::Result<Variant, String> {
         let mut named = self.named.clone();
         if phase.metric.is_some() {
             named.drop_metrics();
         }
         let puzzle = self.whole.task.puzzle();
-        let built = named.task(puzzle.clone(), step, self.options(phase, step, later));
+        let built = named.task(puzzle.clone(), step, options);
         let (options, task) = built.map_err(|error| error.to_string())?;
         if options.any_colour {
             return Err(
@@ -178,6 +224,8 @@ impl Reader<'_> {
             why_no_niss,
             inversion,
             cases: OnceLock::new(),
+            repriced: Vec::new(),
+            in_frames: Vec::new(),
         })
     }
 }
@@ -196,7 +244,13 @@ pub(super) fn read(
     if whole.task.puzzle().degree() > MAX_STICKERS {
         return Err(ChainError::NoChain("it has more than 1,024 stickers").into());
     }
-    let reader = Reader { whole, named, config, resources: config.resources() };
+    let reader = Reader {
+        whole,
+        named,
+        config,
+        resources: config.resources(),
+        costs: whole.task.costs_by_frame(),
+    };
     let mut steps = Vec::new();
     // A goal may be what the later phases can solve, so the last is read first.
     let mut later = Vec::new();
@@ -221,7 +275,9 @@ pub(super) fn read(
             later.clear();
         }
         later.extend(task.base_moves().into_iter().map(|(name, _)| name));
-        let look_ahead = phase.look_ahead.iter().map(|list| reader.look_ahead(task, list));
+        // A table with the costs of one frame gives no bounds in another.
+        let lists = phase.look_ahead.iter().filter(|_| reader.costs.is_empty());
+        let look_ahead = lists.map(|list| reader.look_ahead(task, list));
         let look_ahead = look_ahead.collect::<std::result::Result<_, _>>().map_err(refusal)?;
         let name = phase.name.clone().or_else(|| phase.step.clone());
         steps.push(Step {

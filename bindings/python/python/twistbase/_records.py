@@ -83,6 +83,7 @@ class SolvedStep:
     moves: str
     length: int
     free: int
+    cost: int | None = None
 
 
 @dataclass(frozen=True)
@@ -97,6 +98,7 @@ class Reconstruction:
     steps: list[SolvedStep]
     left: str | None
     text: str = field(repr=False)
+    cost: int | None = None
 
     def __str__(self) -> str:
         return self.text
@@ -183,6 +185,8 @@ class Census:
 
     `complete` says that this is every state, and `out_of_memory` that the next level did not fit.
     `states` is the number of all, and `entries` how many stood for them, where those are known.
+    `antipode` is then one of the deepest states. `is_folded` says that states which only free moves
+    tell apart count as one position, as for a Square-1 in slashes.
     """
 
     counts: list[int]
@@ -192,6 +196,8 @@ class Census:
     entries: int | None
     mean_depth: float | None
     histogram: Histogram | None = field(repr=False)
+    antipode: str | None = None
+    is_folded: bool = False
 
     def _repr_svg_(self) -> str | None:
         return self.histogram.svg if self.histogram else None

@@ -2,7 +2,7 @@
 
 import type { Metric, Recipe } from "./lib/index.js";
 
-const TEXTS = ["shape", "step", "moves", "track", "goalMoves"] as const;
+const TEXTS = ["shape", "step", "moves", "cost", "track", "goalMoves"] as const;
 const SWITCHES = ["anywhere", "anyColour", "centred", "movesTurn"] as const;
 
 export function write({ name, definition, options }: Recipe, position: string, table?: string) {

@@ -6,11 +6,14 @@
 //! search for 17 moves only goes through the sequences of 8.
 //!
 //! A perimeter needs no ranking and no group, and a look-up costs little more than its cache miss.
+//! Where moves have costs, the filters are filled and searched by [`priced`].
 
 mod automaton;
 mod filter;
 mod labels;
+mod priced;
 mod seeds;
+mod steps;
 mod sweep;
 mod turns;
 
@@ -19,8 +22,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
 use automaton::{Automaton, MAX_LENGTH};
-use filter::{AMPLE_BITS, Filter, LEAST_BITS};
+use filter::{AMPLE_BITS, Filling, Filter, LEAST_BITS};
 use labels::Labels;
+use priced::Priced;
+pub use priced::PricedRules;
 use seeds::Seeds;
 use sweep::Sweep;
 pub use sweep::{Batch, Visit};
@@ -48,36 +53,40 @@ struct Parts {
 }
 
 #[derive(Clone)]
+enum Kind {
+    Unit(Arc<Parts>),
+    Priced(Arc<Priced>),
+}
+
+#[derive(Clone)]
 pub struct Perimeter {
-    parts: Arc<Parts>,
+    kind: Kind,
     /// One for each distance from 0.
     filters: Vec<Arc<Filter>>,
 }
 
 /// Some rules for sequences, as a search through a perimeter needs them.
 pub struct Rules {
-    automaton: Automaton,
+    pub way: Way,
     /// How many sequences there are of each length.
     counts: Vec<f64>,
+}
+
+pub enum Way {
+    Unit(UnitRules),
+    Priced(PricedRules),
+}
+
+/// The rules where all moves cost 1.
+pub struct UnitRules {
+    parts: Arc<Parts>,
+    automaton: Automaton,
 }
 
 impl Rules {
     /// How many sequences have `length` moves, or all that can be counted.
     pub fn count(&self, length: usize) -> f64 {
         self.counts.get(length).or(self.counts.last()).copied().unwrap_or(0.0)
-    }
-
-    /// All of those, in order.
-    pub fn sequences(&self, length: usize) -> Vec<Vec<usize>> {
-        let mut all = vec![(Vec::new(), 0)];
-        for _ in 0..length {
-            let longer = all.iter().flat_map(|(path, state)| {
-                let turns = self.automaton.successors(*state);
-                turns.map(move |(turn, next)| ([&path[..], &[turn]].concat(), next))
-            });
-            all = longer.collect();
-        }
-        all.into_iter().map(|(path, _)| path).collect()
     }
 }
 
@@ -94,9 +103,13 @@ impl Perimeter {
     /// The longest solutions that it helps to find.
     pub const MAX_LENGTH: usize = MAX_LENGTH;
 
-    /// The perimeter of radius 0. `None` if moves can be blocked, or the puzzle is very large.
+    /// The perimeter of radius 0. `None` if moves can be blocked and the puzzle is not folded, or if it
+    /// is very large.
     pub fn new(space: &Space) -> Option<Self> {
-        if space.blocking.is_some() || !(1..=MAX_MOVES).contains(&space.moves.len()) {
+        if space.has_costs() {
+            let kind = Kind::Priced(Priced::new(space)?.into());
+            return Self { kind, filters: Vec::new() }.grown(u64::MAX, &Silent);
+        } else if space.blocking.is_some() || !(1..=MAX_MOVES).contains(&space.moves.len()) {
             return None;
         }
         let labels = Labels::new(space)?;
@@ -112,11 +125,15 @@ impl Perimeter {
         sizes.truncate(MAX_LENGTH);
         let parts =
             Arc::new(Parts { labels, turns, backwards: (undoing, automaton), seeds, sizes });
-        Self { parts, filters: Vec::new() }.grown(u64::MAX, &Silent)
+        Self { kind: Kind::Unit(parts), filters: Vec::new() }.grown(u64::MAX, &Silent)
     }
 
     pub fn radius(&self) -> usize {
         self.filters.len() - 1
+    }
+
+    pub fn filters(&self) -> &[Arc<Filter>] {
+        &self.filters
     }
 
     pub fn bytes(&self) -> u64 {
@@ -126,7 +143,11 @@ impl Perimeter {
     /// The states and the bytes of each further filter, as long as all fit in `room` bytes.
     pub fn further(&self, room: u64) -> impl Iterator<Item = (f64, f64)> {
         let mut room = room.saturating_sub(self.bytes()) as f64;
-        self.parts.sizes[self.filters.len()..].iter().map_while(move |&states| {
+        let sizes = match &self.kind {
+            Kind::Unit(parts) => &parts.sizes,
+            Kind::Priced(priced) => &priced.sizes,
+        };
+        sizes[self.filters.len()..].iter().map_while(move |&states| {
             let bytes = room.min(states * AMPLE_BITS / 8.0);
             room -= bytes;
             (8.0 * bytes >= states * LEAST_BITS).then_some((states, bytes))
@@ -136,14 +157,48 @@ impl Perimeter {
     /// This perimeter with one more filter. `None` if there is no room, or that is cancelled.
     pub fn grown(&self, room: u64, progress: &dyn Progress) -> Option<Self> {
         let ((states, bytes), radius) = (self.further(room).next()?, self.filters.len());
-        let Parts { labels, backwards: (turns, automaton), seeds, .. } = &*self.parts;
         let mut filter = Filter::new(bytes, states)?;
-        let filling = filter.filling();
+        let is_shared = states >= SHARED_FROM;
+        let is_whole = match &self.kind {
+            Kind::Unit(parts) => parts.fill(&filter.filling(), radius, is_shared, progress),
+            Kind::Priced(priced) => priced.fill(&filter.filling(), radius, is_shared, progress),
+        };
+        let filters = self.filters.iter().cloned().chain([filter.into()]).collect();
+        is_whole.then(|| Self { kind: self.kind.clone(), filters })
+    }
+
+    /// The rules of `canonical` for any perimeter of this space, for one solution or for a list. `None`
+    /// if they are too intricate.
+    pub fn rules(&self, canonical: &Canonical, is_list: bool) -> Option<Rules> {
+        Some(match &self.kind {
+            Kind::Unit(parts) => {
+                let automaton = Automaton::new(canonical, &parts.turns.layers())?;
+                let counts = automaton.counts([0].into_iter());
+                Rules { counts, way: Way::Unit(UnitRules { parts: parts.clone(), automaton }) }
+            }
+            Kind::Priced(priced) => {
+                let rules = PricedRules::new(priced.clone(), is_list.then_some(canonical));
+                Rules { counts: rules.counts(), way: Way::Priced(rules) }
+            }
+        })
+    }
+}
+
+impl Parts {
+    /// Adds the states within `radius`, on all threads if the work `is_shared`. False if that is cancelled.
+    fn fill(
+        &self,
+        filling: &Filling,
+        radius: usize,
+        is_shared: bool,
+        progress: &dyn Progress,
+    ) -> bool {
+        let Self { labels, backwards: (turns, automaton), seeds, .. } = self;
         let mut writer = filling.writer();
         (0..seeds.within[radius.min(seeds.depth())]).for_each(|seed| writer.add(seeds.get(seed).1));
         drop(writer);
 
-        let (last, is_shared) = (seeds.last_level(), states >= SHARED_FROM);
+        let last = seeds.last_level();
         let (taken, is_cancelled) = (AtomicUsize::new(last.start), AtomicBool::new(false));
         let fill = || {
             let mut writer = filling.writer();
@@ -173,15 +228,22 @@ impl Perimeter {
         } else if radius > seeds.depth() {
             fill();
         }
-        drop(filling);
-        let filters = self.filters.iter().cloned().chain([filter.into()]).collect();
-        (!is_cancelled.into_inner()).then(|| Self { parts: self.parts.clone(), filters })
+        !is_cancelled.into_inner()
     }
+}
 
-    /// The rules of `canonical` for any perimeter of this space. `None` if they are too intricate.
-    pub fn rules(&self, canonical: &Canonical) -> Option<Rules> {
-        let automaton = Automaton::new(canonical, &self.parts.turns.layers())?;
-        Some(Rules { counts: automaton.counts([0].into_iter()), automaton })
+impl UnitRules {
+    /// All sequences of `length` moves, in order.
+    pub fn sequences(&self, length: usize) -> Vec<Vec<usize>> {
+        let mut all = vec![(Vec::new(), 0)];
+        for _ in 0..length {
+            let longer = all.iter().flat_map(|(path, state)| {
+                let turns = self.automaton.successors(*state);
+                turns.map(move |(turn, next)| ([&path[..], &[turn]].concat(), next))
+            });
+            all = longer.collect();
+        }
+        all.into_iter().map(|(path, _)| path).collect()
     }
 
     /// `state` as a search takes it. `None` if it has a piece where no move can take it.
@@ -192,12 +254,12 @@ impl Perimeter {
     /// A search from the row `root` for sequences of `length` moves.
     pub fn search<'a>(
         &'a self,
-        rules: &'a Rules,
+        perimeter: &'a Perimeter,
         root: &'a [u8],
         length: usize,
     ) -> PerimeterSearch<'a> {
-        let (parts, automaton) = (&*self.parts, &rules.automaton);
-        let sweep = Sweep::new((&parts.turns, automaton), &self.filters, root.len(), length);
+        let (parts, automaton) = (&*self.parts, &self.automaton);
+        let sweep = Sweep::new((&parts.turns, automaton), &perimeter.filters, root.len(), length);
         PerimeterSearch { parts, automaton, sweep, root, rows: [root.to_vec(), root.to_vec()] }
     }
 }

@@ -299,7 +299,7 @@ impl Method for Reduction {
             let left = allowed.saturating_sub(start.elapsed());
             time = Some(if left < next * GROWTH && !left.is_zero() { left } else { next });
         }
-        let mut outcome = Outcome::unsolved(1, rounds.nodes);
+        let mut outcome = Outcome::unsolved(task.moving_space().least_depth() as u32, rounds.nodes);
         if let Some(best) = rounds.best {
             outcome.phases = self.names().into_iter().zip(best.ends).collect();
             outcome.solutions.extend(self.large.puzzle.task_moves(best.moves));
