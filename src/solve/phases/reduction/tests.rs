@@ -138,10 +138,13 @@ fn a_phase_runs_on_each_choice_of_layers_that_the_cube_has() {
     assert!(layers(&odd, "R and L: the middle of the rows").is_empty());
 }
 
-/// A phase of the 5x5x5 with these `scores`.
-fn centres(scores: &str) -> Arc<ScoredPhase> {
+/// These moves take each centre of a 5x5x5 to all 24 places.
+const ALL_CENTRES: &str = "U,D,R,L,F,B,Uw,Rw,Fw";
+
+/// A phase of the 5x5x5 with these `moves` and `scores`.
+fn centres(moves: &str, scores: &str) -> Arc<ScoredPhase> {
     let text = format!(
-        "cube = 3\n[[pass]]\n[[pass.phase]]\ncube = 5\nlayers = [2]\nmoves = 'U,R,F,Uw,Rw'\nscores = [{scores}]"
+        "cube = 3\n[[pass]]\n[[pass.phase]]\ncube = 5\nlayers = [2]\nmoves = '{moves}'\nscores = [{scores}]"
     );
     let phases = plan("5x5x5", &text).phases;
     with_tables(phases, false, Duration::MAX, &Resources::in_memory(None)).unwrap().remove(0)
@@ -169,7 +172,8 @@ fn plain_ways(
 
 #[test]
 fn a_beam_that_keeps_every_state_gives_every_way() {
-    let (phase, mut rng) = (centres("{ table = ['U.tcentres'] }"), Rng::with_seed(4));
+    let (phase, mut rng) =
+        (centres("U,R,F,Uw,Rw", "{ table = ['U.tcentres'] }"), Rng::with_seed(4));
     let moves = &phase.phase.moves;
     let mut states = vec![Perm::identity(moves[0].len()); 4];
     for state in &mut states {
@@ -196,7 +200,7 @@ fn a_beam_that_keeps_every_state_gives_every_way() {
 
 #[test]
 fn differences_count_the_neighbours_of_which_just_one_is_listed() {
-    let phase = centres("{ differences = ['U.xcentres', 'U.tcentres'] }");
+    let phase = centres(ALL_CENTRES, "{ differences = ['U.xcentres', 'U.tcentres'] }");
     let (moves, mut rng) = (&phase.phase.moves, Rng::with_seed(5));
     let net = phase.phase.small.cube.puzzle.task.puzzle().model.net().unwrap();
     let pairs = [(6, 7), (6, 11), (8, 7), (8, 13), (16, 11), (16, 17), (18, 13), (18, 17)];
@@ -216,8 +220,8 @@ fn differences_count_the_neighbours_of_which_just_one_is_listed() {
 fn a_subset_gives_the_rows_that_a_listed_coordinate_does() {
     // Only the first list of a table can be a subset.
     let (centres_first, parity_first) = (
-        centres("{ table = ['R.xcentres+L.xcentres', 'wings:parity'] }"),
-        centres("{ table = ['wings:parity', 'R.xcentres+L.xcentres'] }"),
+        centres(ALL_CENTRES, "{ table = ['R.xcentres+L.xcentres', 'wings:parity'] }"),
+        centres(ALL_CENTRES, "{ table = ['wings:parity', 'R.xcentres+L.xcentres'] }"),
     );
     assert!(matches!(centres_first.phase.scores[0].specs[0], Spec::Subset { .. }));
     let (moves, mut rng) = (&centres_first.phase.moves, Rng::with_seed(6));
