@@ -106,7 +106,7 @@ impl<'a> Batch<'a> {
         Self {
             solver,
             request,
-            plan: plan(solver, request, clock.total()),
+            plan: plan(solver, request, time_limit, clock.total()),
             clock,
             waiting: states,
             later: 0,

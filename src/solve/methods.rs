@@ -51,6 +51,8 @@ pub enum MethodName {
     /// The chain that the user has given.
     OwnChain,
     TunedChain,
+    /// A second tuned chain, for long time limits.
+    LongChain,
     AutomaticChain,
     Factoriser,
 }
@@ -202,28 +204,36 @@ impl Methods {
                 let Given::Chain(file) = &self.given else { return Err(SolveError::Unsuited) };
                 phases::from_file(subject, file, true, patience, resources)?
             }
-            MethodName::TunedChain => self.tuned_chain(patience)?,
+            MethodName::TunedChain => {
+                let file = ChainFile::read(phases::tuned(subject).ok_or(SolveError::Unsuited)?)?;
+                match phases::from_file(subject, &file, false, patience, resources) {
+                    Err(SolveError::Chain(why)) => {
+                        progress
+                            .note(&format!("Solutions will be longer than they could be: {why}."));
+                        return Err(SolveError::Unsuited);
+                    }
+                    chain => chain?,
+                }
+            }
+            MethodName::LongChain => {
+                let text = phases::tuned_for_long(subject).ok_or(SolveError::Unsuited)?;
+                match phases::from_file(
+                    subject,
+                    &ChainFile::read(text)?,
+                    false,
+                    patience,
+                    resources,
+                ) {
+                    Err(SolveError::Chain(_)) => return Err(SolveError::Unsuited),
+                    chain => chain?,
+                }
+            }
             MethodName::AutomaticChain => match phases::automatic(subject, patience, resources) {
                 Err(SolveError::Chain(_)) => return Err(SolveError::Unsuited),
                 chain => Arc::new(chain?),
             },
             MethodName::Factoriser => Arc::new(factoring::Factoring::new(subject, resources)?),
         })
-    }
-
-    /// The first of the tuned chains that suits the puzzle, the memory and the `patience`.
-    fn tuned_chain(&self, patience: Duration) -> Result<Arc<dyn Method>> {
-        let Self { subject, resources, .. } = self;
-        let mut refusal = SolveError::Unsuited;
-        for text in phases::tuned(subject) {
-            match phases::from_file(subject, &ChainFile::read(text)?, false, patience, resources) {
-                Err(error @ (SolveError::Chain(_) | SolveError::TooSlow)) => refusal = error,
-                chain => return chain,
-            }
-        }
-        let SolveError::Chain(why) = refusal else { return Err(refusal) };
-        resources.progress.note(&format!("Solutions will be longer than they could be: {why}."));
-        Err(SolveError::Unsuited)
     }
 
     fn searchable_space(&self) -> Result<Space> {

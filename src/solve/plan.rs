@@ -8,7 +8,9 @@ use std::time::Duration;
 use super::method::Request;
 use super::methods::MethodName::{self, *};
 use super::methods::{SHORTEST, TABLE_PATIENCE};
+use super::phases;
 use super::solver::Solver;
+use crate::sys::files;
 
 /// The methods for quick solutions. The first that suits is used.
 const QUICK: &[MethodName] = &[TunedChain, AutomaticChain, Factoriser];
@@ -23,6 +25,11 @@ const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// where moves can be blocked, and for one within `--max-length` when no quick one is.
 const BLOCKED_SEARCH: Duration = Duration::from_secs(2);
 const LAST_SEARCH: Duration = Duration::from_secs(10);
+
+/// A chain for long limits needs so much time of all threads for each state, and so long for all
+/// states together to load its tables.
+const LONG_WORK: Duration = Duration::from_millis(1500);
+const LONG_TOTAL: Duration = Duration::from_millis(2500);
 
 /// How long an attempt searches for each state.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -89,8 +96,34 @@ fn quick(solver: &Solver, time: Time, wait: Wait, patience: Duration) -> Vec<Att
     }
 }
 
-/// The attempts for `request`. `total` is the time limit of all the batch's states together.
-pub fn plan(solver: &Solver, request: Request, total: Option<Duration>) -> Vec<Attempt> {
+/// The attempts with a chain for long limits, if the puzzle has one and the limits allow. The usual
+/// chain has a moment first, since it does better on short scrambles.
+fn long_chain(solver: &Solver, limit: Option<Duration>, total: Option<Duration>) -> Vec<Attempt> {
+    let threads = rayon::current_num_threads() as u32;
+    let is_long = limit.is_some_and(|limit| limit >= LONG_WORK / threads)
+        && total.is_some_and(|total| total >= LONG_TOTAL);
+    // A browser has no room for the large tables, without which it gains nothing.
+    if !is_long || files::TAKE_MEMORY {
+        return Vec::new();
+    }
+    let on_stand_in = solver.stand_in().is_some_and(|stand_in| !stand_in.is_larger());
+    if phases::tuned_for_long(&solver.methods(on_stand_in).subject).is_none() {
+        return Vec::new();
+    }
+    let attempt = |methods, time| Attempt {
+        on_stand_in,
+        ..Attempt::new(methods, time, Wait::Always, Duration::MAX)
+    };
+    vec![attempt(QUICK, Time::Share(0.05)), attempt(&[LongChain], Time::Rest)]
+}
+
+/// The attempts for `request`. `limit` is the time for each state, and `total` for all the batch's.
+pub fn plan(
+    solver: &Solver,
+    request: Request,
+    limit: Option<Duration>,
+    total: Option<Duration>,
+) -> Vec<Attempt> {
     let whole_time = if total.is_some() || request.max_length.is_some() {
         Time::Rest
     } else {
@@ -114,6 +147,7 @@ pub fn plan(solver: &Solver, request: Request, total: Option<Duration>) -> Vec<A
         if !solver.is_past_quick_methods() {
             plan.push(Attempt::new(&[Nearby], Time::FirstSolution, Wait::Always, Duration::ZERO));
         }
+        plan.extend(long_chain(solver, limit, total));
         plan.extend(quick(solver, whole_time, Wait::Always, Duration::MAX));
         if needs_first {
             let first = quick(solver, Time::FirstSolution, Wait::Always, Duration::MAX);

@@ -122,7 +122,7 @@ impl Solver {
     /// Whether a chain has been tuned for the puzzle itself, under any names.
     pub(super) fn has_tuned_chain(&self) -> bool {
         let twin = || self.stand_in().filter(|stand_in| !stand_in.is_larger());
-        !phases::tuned(self.subject()).is_empty()
+        phases::tuned(self.subject()).is_some()
             || !self.subject().task.is_step() && twin().is_some()
     }
 

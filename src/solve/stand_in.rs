@@ -32,11 +32,11 @@ fn with_options(asked: &Subject, options: Options) -> Option<Subject> {
 
 /// The puzzle of `asked` without its costs, if only that has a tuned chain.
 fn without_costs(asked: &Subject) -> Option<Subject> {
-    if asked.recipe.options.cost.is_none() || !phases::tuned(asked).is_empty() {
+    if asked.recipe.options.cost.is_none() || phases::tuned(asked).is_some() {
         return None;
     }
     let plain = with_options(asked, Options { cost: None, ..asked.recipe.options.clone() })?;
-    Some(plain).filter(|plain| !phases::tuned(plain).is_empty())
+    Some(plain).filter(|plain| phases::tuned(plain).is_some())
 }
 
 impl StandIn {

@@ -10,7 +10,7 @@ use crate::support::{Sandbox, repository, words};
 fn one_chain_gives_short_solutions_of_every_size() {
     let sandbox = Sandbox::new();
     let settings = settings().folder(sandbox.cache());
-    for (name, most) in [("5x5x5", 80), ("6x6x6", 128), ("8x8x8", 260), ("9x9x9", 340)] {
+    for (name, most) in [("6x6x6", 128), ("8x8x8", 260), ("9x9x9", 340)] {
         let cube = Spec::builtin(name).build().unwrap();
         // Stickers do not say which centre is which, nor how the cube was held.
         let held = mixed(&cube, 400, 1)[0].apply("x y").unwrap();
@@ -20,9 +20,14 @@ fn one_chain_gives_short_solutions_of_every_size() {
         assert!(solution.length <= most, "{name}: {solution}");
     }
 
-    // A narrow copy of the chain is a user's own. Each orbit of wings is odd in two of these states.
+    // A 5x5x5 gets the passes only under a long time limit, so here they are asked for by name.
     let chain = std::fs::read_to_string(repository("src/solve/phases/tuned/large-cubes.toml"));
-    let chain = chain.unwrap().replace("width = 6000", "width = 1000").replace("5_000_000", "1");
+    let (chain, cube) = (chain.unwrap(), Spec::builtin("5x5x5").build().unwrap());
+    let solver = Solver::with_phases(&cube, &chain, &settings).unwrap();
+    assert!(solve(&solver, &mixed(&cube, 400, 1), &Query::new())[0].length <= 78);
+
+    // A narrow copy of the chain is a user's own. Each orbit of wings is odd in two of these states.
+    let chain = chain.replace("width = 6000", "width = 1000").replace("5_000_000", "1");
     let cube = Spec::builtin("6x6x6").metric(Metric::Qtm).build().unwrap();
     let state = mixed(&cube, 400, 1).remove(0);
     let states = ["U", "Rw", "3Rw", "3Rw Uw"].map(|moves| state.apply(moves).unwrap());

@@ -53,25 +53,30 @@ const TRIAL_WORK: u64 = 20_000_000;
 /// The most ways to hold a puzzle that are tried for its tuned chain.
 const HOLDS: usize = 6;
 
-/// The tuned chains of `subject`, the best first. Only a built-in puzzle with all its pieces and moves
-/// has any, but a 3x3x3 may lack a face, as many robots do.
-pub fn tuned(subject: &Subject) -> Vec<&'static str> {
-    let (task, mut chains) = (&subject.task, Vec::new());
+/// The tuned chain of `subject`, if it is a built-in puzzle with all its pieces and moves. A 3x3x3 may
+/// lack a face, as many robots do.
+pub fn tuned(subject: &Subject) -> Option<&'static str> {
+    let task = &subject.task;
     let is_builtin = matches!(subject.recipe.puzzle, Source::Builtin { .. });
     let has_moves = task.options().moves.is_none()
         || is_builtin && task.puzzle().name == "3x3x3" && task.lacks_at_most_a_layer();
     if !is_builtin || !has_moves || task.is_step() {
-        return chains;
+        return None;
     }
-    // Beams count every turn as one move, so in other metrics the 5x5x5's own phases do better.
+    let size = reduction::cube_size(task.puzzle());
+    if size.is_some_and(|size| (6..=reduction::MAX_SIZE).contains(&size)) {
+        return Some(file::LARGE_CUBES);
+    }
+    file::TUNED.iter().find(|(name, _)| *name == task.puzzle().name).map(|(_, text)| *text)
+}
+
+/// A chain that does better than the [`tuned`] one once a state has seconds: on a 5x5x5, that of the
+/// larger cubes. Its beams count every turn as one move, so it serves no other metric.
+pub fn tuned_for_long(subject: &Subject) -> Option<&'static str> {
+    let task = &subject.task;
     let counts_turns = task.options().metric == Metric::Htm && !task.moving_space().has_costs();
-    let sizes = if counts_turns { 5 } else { 6 }..=reduction::MAX_SIZE;
-    if reduction::cube_size(task.puzzle()).is_some_and(|size| sizes.contains(&size)) {
-        chains.push(file::LARGE_CUBES);
-    }
-    let own = file::TUNED.iter().find(|(name, _)| *name == task.puzzle().name);
-    chains.extend(own.map(|(_, text)| *text));
-    chains
+    let is_5x5x5 = tuned(subject).is_some() && reduction::cube_size(task.puzzle()) == Some(5);
+    if is_5x5x5 && counts_turns { Some(file::LARGE_CUBES) } else { None }
 }
 
 fn real_puzzle(task: &Arc<Task>) -> Result<Arc<RealPuzzle>> {
@@ -130,11 +135,7 @@ pub fn from_file(
     resources: &Resources,
 ) -> Result<Arc<dyn Method>> {
     if !file.passes.is_empty() {
-        let mut plan = reduction::Plan::read(&subject.task, file)?;
-        // The 5x5x5's usual scrambles are first solutions, so those must be quick.
-        if !is_users && plan.large.size == 5 {
-            plan.width /= 4;
-        }
+        let plan = reduction::Plan::read(&subject.task, file)?;
         return Ok(Arc::new(reduction::Reduction::new(plan, is_users, patience, resources)?));
     }
     let puzzle = real_puzzle(&subject.task)?;
