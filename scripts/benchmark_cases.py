@@ -77,6 +77,8 @@ FEATURES = [
             Case("4x4x4 centres", f"generate {CENTRES}", "ryn"),
             Case("5x5x5 centres", "count centres-5x5x5.tws"),
             Case("28 beads in two colours", "count beads-28.tws --metric qtm", "ryn"),
+            Case("Edges' places in `qtm`", "generate 3x3x3 --track edges:position --metric qtm"),
+            Case("Corners with costs", "generate 3x3x3 --track corners --cost half=2,B=3"),
             Case("Redi cube", "count redi.tws", ""),
             Case("3x3x3 to depth 7", "count 3x3x3 --max-depth 7"),
         ],

@@ -552,6 +552,43 @@ fn any_number_of_ranks_takes_up_the_checkpoint_of_any_other() {
 }
 
 #[test]
+fn searches_with_costs_and_with_two_sides_resume_in_memory_and_in_files() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("checkpoint");
+    let mut recipe = crate::testing::recipe("3x3x3", "U,R", "corners", &[]);
+    recipe.options.metric = Metric::Qtm;
+    let two_sided = recipe.task().unwrap().space().clone();
+    let priced = two_sided.clone().with_costs(vec![0, 2, 3, 1]);
+    for (space, encoding) in [(two_sided, Encoding::OneBit), (priced, Encoding::Byte)] {
+        let index = Index::plan(&space, Symmetry::None).unwrap();
+        let states = plain_search(&space, usize::MAX).unwrap();
+        for (detail, in_files, levels) in [
+            (encoding.detail(), false, 5),
+            (encoding.detail(), true, 8),
+            (Detail::Counts, false, 9),
+            (Detail::Counts, true, 6),
+        ] {
+            let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
+            let scratch = folder.path().into();
+            let options = Options { detail, checkpoint, scratch, ..Options::default() };
+            let mut plan = Plan::new(&index, &options).unwrap();
+            plan.resident = in_files.then_some(plan.layout.bytes() as usize / 2);
+            let stopping = Watcher { levels_left: levels.into(), ..Watcher::default() };
+            assert!(plan.run(&index, &options, &stopping).is_err());
+            let watcher = Watcher { levels_left: 999.into(), ..Watcher::default() };
+            let found = plan.run(&index, &options, &watcher).unwrap();
+            assert!(watcher.notes.into_inner().unwrap().contains("Resuming"));
+            assert_eq!(found.counts, histogram(&states));
+            if detail != Detail::Counts {
+                assert!(payload(encoding, &found) == expected(&index, &states, encoding));
+            }
+            drop(found);
+            std::fs::remove_file(&path).unwrap();
+        }
+    }
+}
+
+#[test]
 fn checkpoints_count_as_disk_space_and_none_follows_the_last_level() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("checkpoint");

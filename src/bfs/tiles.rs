@@ -14,7 +14,7 @@ use super::graph::Graph;
 use super::level::{Level, set_bits_of};
 use super::planes::{PlaneLayout, Planes, Roles};
 use super::stepper::{Pass, SOUND, Stepper};
-use super::transducer::Transducer;
+use super::transducer::{Transducer, expand};
 use super::wiring::{Sources, Wanted, Wiring};
 use crate::coord::Product;
 use crate::index::{Entry, Index, tile_task_bytes};
@@ -52,6 +52,13 @@ pub fn thread_bytes(layout: PlaneLayout) -> u64 {
     tile + tile.max(tile_task_bytes(layout.entries)).min(layout.bytes())
 }
 
+/// Makes `targets` the inverse of the map with these `images` of so many `columns`. A target's column
+/// reads the column that its map takes it to, so a tile undoes the map.
+fn undo(images: impl Iterator<Item = u32>, columns: usize, targets: &mut Vec<u64>) {
+    targets.resize(columns, 0);
+    images.zip(0..).for_each(|(from, to)| targets[from as usize] = to);
+}
+
 impl<'a> TileStepper<'a> {
     /// `None` if the tables would take more than `bytes`.
     pub fn new(
@@ -64,8 +71,13 @@ impl<'a> TileStepper<'a> {
         if 4 * transducer.carries() as u64 * layout.bits as u64 > bytes {
             return None;
         }
-        let maps = transducer.column_maps(index, true);
-        let list = move |carry, images: &mut Vec<u64>| maps(carry, images).expect(SOUND);
+        let (stages, maps) = (transducer.coset_stages(index), transducer.column_maps(index, true));
+        let list = move |carry: usize, targets: &mut Vec<u64>| {
+            let Some(stages) = &stages else { return maps(carry, targets).expect(SOUND) };
+            let mut outcomes = Vec::with_capacity(layout.bits);
+            expand(stages, (0, carry as u32), &mut outcomes);
+            undo(outcomes.iter().map(|outcome| outcome.0), layout.bits, targets);
+        };
         let maps = TileMaps::new(layout.bits, transducer.carries(), list);
         Some(maps.map(|maps| Self::with(Graph::Index(index), layout, kernel, transducer, maps)))
     }
@@ -75,12 +87,9 @@ impl<'a> TileStepper<'a> {
         layout: PlaneLayout,
         kernel: Kernel,
     ) -> io::Result<Self> {
-        // A target's column reads the column that its map takes it to, so a tile undoes the map.
-        let undo = |map: usize, targets: &mut Vec<u64>| {
-            targets.resize(product.columns, 0);
-            product.column_map(map).zip(0..).for_each(|(from, to)| targets[from as usize] = to);
-        };
-        let maps = TileMaps::new(product.columns, product.map_count(), undo)?;
+        let list =
+            |map, targets: &mut Vec<u64>| undo(product.column_map(map), product.columns, targets);
+        let maps = TileMaps::new(product.columns, product.map_count(), list)?;
         let transducer = Transducer::of_product(product);
         Ok(Self::with(Graph::Product(product), layout, kernel, transducer, maps))
     }

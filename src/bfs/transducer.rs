@@ -60,6 +60,19 @@ impl Stage {
     }
 }
 
+/// Lists the outcome of every value of `stages`, given the outcome of the digits before them.
+pub fn expand(stages: &[Stage], (before, carry): (u32, u32), out: &mut Vec<(u32, u32)>) {
+    let Some((stage, later)) = stages.split_first() else {
+        return out.push((before, carry));
+    };
+    let outcomes = (0..stage.radix).map(|value| stage.outcome(carry, value));
+    let outcomes = outcomes.map(|(value, carry)| (before * stage.radix as u32 + value, carry));
+    match later {
+        [] => out.extend(outcomes),
+        _ => outcomes.for_each(|outcome| expand(later, outcome, out)),
+    }
+}
+
 /// Digits with too many values for a move table. The carry after them does not depend on their value.
 pub struct WorkedOut {
     pub values: Columns,
@@ -275,6 +288,23 @@ impl Transducer {
     /// How many carries reach the columns.
     pub fn carries(&self) -> usize {
         self.carries.len()
+    }
+
+    /// A stage for each of the columns' digits, if those are cosets, which are slow to rank one by one.
+    /// `None` otherwise, or if they do not fit.
+    pub fn coset_stages(&self, index: &Index) -> Option<Vec<Stage>> {
+        let has_cosets = index.digits()[self.cut..].iter().any(|d| d.feature().trades.is_some());
+        if !has_cosets || index.has_tail() {
+            return None;
+        }
+        let (carries, allowance) = (self.carries.clone(), self.allowance);
+        let mut rest = Self { cut: self.cut, carries, allowance, ..Self::default() };
+        for later in index.cuts().filter(|&later| later > self.cut) {
+            let used = [rest.cut, later].map(|cut| index.used_points(cut));
+            rest.add_stage(index, rest.cut..later, (&used[0], &used[1]))?;
+            rest.cut = later;
+        }
+        Some(rest.stages)
     }
 
     /// A stage for the columns, which leaves no carry. `None` if it does not fit.

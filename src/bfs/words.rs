@@ -13,7 +13,7 @@ use rayon::prelude::*;
 use super::level::{LISTED, Level, set_bits};
 use super::planes::{PlaneLayout, Planes, Roles};
 use super::stepper::{Pass, Stepper};
-use super::transducer::{Stage, Transducer};
+use super::transducer::{Stage, Transducer, expand};
 use super::wiring::{Sources, Wanted, Wiring};
 use crate::index::{Entry, Index, shuffle_bytes};
 use crate::kernel::{Found, Kernel, Maps, RowRun, RowShape};
@@ -75,19 +75,6 @@ fn row_cost(shape: RowShape, maps: usize, steps: f64) -> f64 {
         + 2.0 * overflow(shape.bytes() as f64, 6000.0)
         + 2.0 * overflow(4.0 * links, 600e3)
         + 10.0 * links / steps
-}
-
-/// Lists the outcome of every value of `stages`, given the outcome of the digits before them.
-fn expand(stages: &[Stage], (before, carry): (u32, u32), out: &mut Vec<(u32, u32)>) {
-    let Some((stage, later)) = stages.split_first() else {
-        return out.push((before, carry));
-    };
-    let outcomes = (0..stage.radix).map(|value| stage.outcome(carry, value));
-    let outcomes = outcomes.map(|(value, carry)| (before * stage.radix as u32 + value, carry));
-    match later {
-        [] => out.extend(outcomes),
-        _ => outcomes.for_each(|outcome| expand(later, outcome, out)),
-    }
 }
 
 impl<'a> WordStepper<'a> {

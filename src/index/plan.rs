@@ -350,7 +350,9 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexErro
             .filter_map(|(start, lead)| orders::plain(&with_lead(start, lead)?, &pieces).ok());
         candidates.par_extend(others.map(|builder| Candidate::plain(builder, states)));
     }
-    let is_quick = candidates.iter().any(|candidate| candidate.nanoseconds() < QUICK);
+    // The estimates halve the time of every two-sided space, though some gain less.
+    let quick = if has_side(&start.digits) { QUICK / 2.0 } else { QUICK };
+    let is_quick = candidates.iter().any(|candidate| candidate.nanoseconds() < quick);
     let wants_symmetry = symmetry == Symmetry::Full || symmetry == Symmetry::Auto && !is_quick;
     let free = space.free.as_deref().filter(|_| wants_symmetry);
     let released = free.map(|free| (released(space, free), free));

@@ -50,6 +50,8 @@ mod ranks {
             (3, "3x3x3 --track DF,DR,DB,DL --symmetry full"),
             (7, "3x3x3 --track DF,DR"),
             (3, "4x4x4 --track U"),
+            (3, "3x3x3 --moves U,R --track corners --metric qtm"),
+            (3, "3x3x3 --track DF,DR,DB --cost half=2,U=0"),
             (3, "bandaged --shape bicube"),
             (3, &one_way),
         ];

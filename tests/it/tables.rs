@@ -16,7 +16,8 @@ fn the_quick_known_tables_have_their_published_counts() {
         let arguments = Vec::from_iter(arguments.iter().map(String::as_str));
         assert_eq!(
             sandbox.json(&[&["describe"], &arguments[..]].concat())["states"],
-            known["states"]
+            // A count in positions has fewer than the puzzle has states.
+            *known.get("described_states").unwrap_or(&known["states"])
         );
         for symmetry in
             ["none", "full"].into_iter().filter(|_| known["states"].as_u64() < Some(600_000_000))
