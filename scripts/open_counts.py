@@ -97,6 +97,7 @@ def by_proof(twistbase: Path, arguments: list[Word], count: Result) -> str:
 
 
 THREE_COLOURS = "UFR+UBL+DFL+DBR,UFL+UBR+DFR+DBL,UF+UB+DF+DB,UR+UL+DR+DL,FR+FL+BR+BL"
+SLICE_TURNS = "U,R,F,D,L,B,(UD'),(RL'),(FB')"
 NORSKOG = dict(enumerate([1, 37, 357, 4_421, 49_818, 378_592, 552_604, 14_170], start=7))
 
 SPACES: list[tuple[str, str, Check]] = [
@@ -109,6 +110,11 @@ SPACES: list[tuple[str, str, Check]] = [
     ("EOCross of the best colour", "3x3x3 --step eocross --any-colour", by_search(20_000)),
     ("The edges, in slice turns", "3x3x3 --track edges --metric stm", by_search(200)),
     ("The two-colour cube, in quarter turns", "two-colour-cube.tws --metric qtm", by_search(200)),
+    (
+        "The two-colour cube, in slice turns",
+        f"two-colour-cube.tws --moves {SLICE_TURNS}",
+        by_search(200),
+    ),
     ("Adjacent swaps on a ring of 14", "ring-14.tws", by_formula),
     ("Adjacent swaps on a ring of 15", "ring-15.tws", by_formula),
     ("LRX on 33 beads in two colours", "lrx-33.tws --metric qtm", by_proof),
@@ -126,8 +132,9 @@ the threads, on an AMD EPYC (Zen 5). An antipode is one of the deepest states, a
 def section(result: Result) -> str:
     depths = result["depths"]
     mean = sum(depth * states for depth, states in enumerate(depths)) / sum(depths)
+    command = " ".join(f'"{word}"' if "(" in word else word for word in result["args"])
     return (
-        f"\n## {result['name']}\n\n    twistbase count {' '.join(result['args'])}\n\n"
+        f"\n## {result['name']}\n\n    twistbase count {command}\n\n"
         f"It has {sum(depths):,} states, of mean depth {mean:.3f}. The last level is "
         f"{len(depths) - 1}, with {depths[-1]:,}. It takes {result['seconds']} s.\n"
         f"{result['check']}.\n\n    {result['antipode']}\n"

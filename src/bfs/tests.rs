@@ -401,6 +401,33 @@ fn a_worked_out_subset_gives_the_depths_of_a_search_state_by_state() {
     }
 }
 
+/// Their first levels are stepped bit by bit.
+#[test]
+fn very_long_rows_give_the_depths_of_words() {
+    let task = task("3x3x3", "", "UFR:position,DF,DR,DB,DL", &[]);
+    let (index, options) =
+        (Index::with_features(task.space(), Default::default()).unwrap(), Options::default());
+    let is_long = |stepping: &crate::index::Stepping| {
+        (stepping.method, stepping.cut) == (StepMethod::Tiles, 1)
+    };
+    let tiles = index.steppings().into_iter().find(is_long).unwrap();
+    assert!(index.columns(1) > 1 << 16 && index.stepping() != tiles);
+    let plan = Plan::with(&index, &options, tiles, u64::MAX / 4).unwrap();
+    let found = [plan.run(&index, &options, &Silent), run(&index, &options, &Silent)];
+    let [by_tiles, by_words] = found.map(|depths| payload(Encoding::Byte, &depths.unwrap()));
+    assert!(by_tiles == by_words);
+}
+
+/// Twists of identical pieces come before their positions, so a move has few carries on those.
+#[test]
+fn the_three_colour_cube_is_planned_on_tiles_with_all_its_symmetries() {
+    let track = "UFR+UBL+DFL+DBR,UFL+UBR+DFR+DBL,UF+UB+DF+DB,UR+UL+DR+DL,FR+FL+BR+BL";
+    let index = Index::plan(task("3x3x3", "", track, &[]).space(), Symmetry::Auto).unwrap();
+    let stepping = index.stepping();
+    assert_eq!((index.symmetry_order(), stepping.method), (48, StepMethod::Tiles));
+    assert_eq!(index.columns(stepping.cut), 34_650);
+}
+
 #[test]
 fn a_puzzle_held_any_way_is_reduced_by_its_rotations_too() {
     let mut rng = Rng::with_seed(5);

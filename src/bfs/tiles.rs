@@ -24,8 +24,9 @@ use crate::sys::threads::own_first;
 /// Fewer rows than this are quicker to permute bit by bit than in a tile.
 const FEWEST_ROWS: usize = 6;
 
-/// So are all rows, if less than one in so many entries is visited.
-const SPARSE: u64 = 400;
+/// So are rows of at least so many columns, whose tile does not fit the second cache, while less than
+/// one in so many entries is visited.
+const SPARSE: (usize, u64) = (1 << 16, 400);
 
 /// The flags of a row.
 #[derive(Clone, Copy, Default)]
@@ -267,7 +268,8 @@ impl Stepper for TileStepper<'_> {
         }
         let side = self.wiring.side(level.depth + 1);
         let size = self.task_rows(targets.len());
-        let is_sparse = (self.layout.entries - level.unvisited) * SPARSE < self.layout.entries;
+        let visited = self.layout.entries - level.unvisited;
+        let is_sparse = columns >= SPARSE.0 && visited * SPARSE.1 < self.layout.entries;
         let Self { graph, kernel, wiring, maps, has_frontier, rows, .. } = self;
         let Roles { mut visited, frontier, next, .. } = planes.roles(level.depth);
         visited.expect(stride);
