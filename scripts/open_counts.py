@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Counts spaces of which we found no publication, checks each a second way, and records them.
 
-It adds to tables/counts.json, and writes docs/results.md from that. A count that is there without its
-check is only checked.
+It adds to tables/counts.json, and writes docs/results.md from that. A count that is there
+without its check is only checked.
 """
 
 import itertools
