@@ -304,7 +304,7 @@ fn bad_input_is_named() {
         ("cases 3x3x3 --step cross --given DF,DR,DB --max-length 1", "no solution was found for"),
         ("solve 3x3x3 --moves R,F R --adjust U", "--adjust: `U` is not one of the moves"),
         ("solve 3x3x3 R --adjust x", "--adjust: `x` is not one of the moves"),
-        ("solve 3x3x3 R --adjust \"U D\"", "more than one turn"),
+        ("solve 3x3x3 R --adjust U,R", "more than 144 amounts"),
         ("solve 3x3x3 R --sort ease --weights Q=1", "--weights: `Q`"),
         ("solve 3x3x3 R --sort ease --weights R=-1", "no whole number"),
         ("scramble 3x3x3 --step cross --given DF,DR,DB --min-depth 8", "the deepest needs"),
