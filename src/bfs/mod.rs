@@ -57,6 +57,7 @@ use crate::index::{Index, IndexError, StepMethod};
 use crate::kernel::Choice;
 use crate::progress::Progress;
 use crate::sys::clock::Instant;
+use crate::sys::files;
 use crate::sys::kept::KeptFile;
 use crate::text::bytes;
 
@@ -72,6 +73,14 @@ pub struct Options {
     pub checkpoint: Option<Checkpoint>,
     /// The ranks that share the search. The memory is that of each.
     pub cluster: Cluster,
+}
+
+impl Options {
+    /// Its checkpoint, unless files lie in memory, where none would outlast the search.
+    #[inline]
+    fn checkpoint(&self) -> Option<&Checkpoint> {
+        self.checkpoint.as_ref().filter(|_| !files::TAKE_MEMORY)
+    }
 }
 
 /// Why a search failed.
@@ -145,7 +154,7 @@ impl Plan {
     ) -> Result<Depths, BfsError> {
         let mut lap = || std::mem::replace(&mut clock, Instant::now()).elapsed().as_secs_f64();
         let mut phases = vec![("maps", lap())];
-        let in_place = options.checkpoint.as_ref().filter(|saved| self.saves_in_place(saved.every));
+        let in_place = options.checkpoint().filter(|saved| self.saves_in_place(saved.every));
         let kept = in_place.map(|saved| KeptFile::open(&saved.path, 2 * self.layout.saved_bytes()));
         let kept = kept.transpose().map_err(BfsError::Planes)?;
         // Another count of this space has the checkpoint, so this one goes without.
@@ -154,11 +163,11 @@ impl Plan {
             _ => options.clone(),
         };
         let (folder, block, kept) = (options.scratch.clone(), self.block, kept.flatten());
-        let files = self.resident.map(|_| Files { folder, block, kept });
+        let in_files = self.resident.map(|_| Files { folder, block, kept });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());
         let turns = Turns::of(index);
         let kinds = (options.detail.residues(turns.has_costs), self.method() == StepMethod::States);
-        let planes = Planes::new(self.layout, shares, kinds, files);
+        let planes = Planes::new(self.layout, shares, kinds, in_files);
         let mut search = Bfs {
             graph: Graph::Index(index.stored()),
             progress,
@@ -223,7 +232,7 @@ impl Plan {
             }
             search.save_in_place().map_err(BfsError::Planes)?;
             search.advance()?;
-            if let Some(checkpoint) = &options.checkpoint
+            if let Some(checkpoint) = options.checkpoint()
                 && search.planes.kept().is_none()
                 && !search.is_done()
                 && options.cluster.decide(saved.elapsed() >= self.interval(checkpoint.every))?
@@ -243,7 +252,7 @@ impl Plan {
 
 /// Takes up a saved search, if there is a usable one.
 fn resume(search: &mut Bfs, options: &Options) -> Result<bool, BfsError> {
-    let Some(Checkpoint { path, .. }) = &options.checkpoint else {
+    let Some(Checkpoint { path, .. }) = options.checkpoint() else {
         return Ok(false);
     };
     let (restored, path) = (search.restore(path)?, path.display());

@@ -113,14 +113,23 @@ impl Cluster {
         Ok(Self { resources: Some(resources), ..cluster })
     }
 
+    /// WebAssembly never has one, and saying so keeps all the code for clusters out of its module.
+    #[inline]
+    fn link(&self) -> Option<&Link> {
+        self.link.as_deref().filter(|_| !cfg!(target_family = "wasm"))
+    }
+
+    #[inline]
     pub fn rank(&self) -> usize {
-        self.link.as_ref().map_or(0, |link| link.network.rank())
+        self.link().map_or(0, |link| link.network.rank())
     }
 
+    #[inline]
     pub fn ranks(&self) -> usize {
-        self.link.as_ref().map_or(1, |link| link.network.ranks())
+        self.link().map_or(1, |link| link.network.ranks())
     }
 
+    #[inline]
     pub fn is_alone(&self) -> bool {
         self.ranks() == 1
     }
@@ -142,12 +151,12 @@ impl Cluster {
 
     /// The bytes that all ranks had sent at the start of the last call.
     pub fn bytes_sent(&self) -> u64 {
-        self.link.as_ref().map_or(0, |link| link.sent_by_all.load(Relaxed))
+        self.link().map_or(0, |link| link.sent_by_all.load(Relaxed))
     }
 
     /// Sends each rank its one of `messages`, and returns the message from each.
     fn swap(&self, messages: &[&[u8]]) -> io::Result<Vec<Vec<u8>>> {
-        match &self.link {
+        match self.link() {
             None => Ok(messages.iter().map(|message| message.to_vec()).collect()),
             Some(link) => link.swap(messages, false),
         }
@@ -169,7 +178,7 @@ impl Cluster {
 
     /// The `value` of every rank.
     pub fn gather<T: Serialize + DeserializeOwned>(&self, value: T) -> io::Result<Vec<T>> {
-        if self.link.is_none() {
+        if self.link().is_none() {
             return Ok(vec![value]);
         }
         let all = self.gather_bytes(&serde_json::to_vec(&value)?)?;
@@ -190,7 +199,7 @@ impl Cluster {
         receives: &mut [(usize, &mut [u8])],
     ) -> io::Result<()> {
         self.gather_bytes(&[])?;
-        self.link.iter().for_each(|link| link.exchange(sends, receives));
+        self.link().iter().for_each(|link| link.exchange(sends, receives));
         Ok(())
     }
 
@@ -225,7 +234,7 @@ impl Cluster {
         foreign: impl FnOnce(io::Error) -> E,
     ) -> Result<T, E> {
         let result = work();
-        let Some(link) = &self.link else {
+        let Some(link) = self.link() else {
             return result;
         };
         let why = result.as_ref().err().map(E::to_string).unwrap_or_default();
