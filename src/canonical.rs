@@ -134,7 +134,7 @@ impl Canonical {
             free_runs: OnceLock::new(),
         };
         let mut by_cost = Vec::from_iter(space.moves.iter().enumerate());
-        by_cost.sort_by_key(|&(turn, _)| space.cost(turn));
+        by_cost.sort_by_cached_key(|&(turn, _)| space.cost(turn));
         for (turn, m) in by_cost {
             let key = canonical.probes.iter().map(|&p| m.at(p)).collect();
             canonical.by_probes.entry(key).or_default().push(turn);

@@ -129,7 +129,7 @@ impl<'a> Collector<'a> {
         answer.too_many |=
             !answer.complete && found.len() == self.most && limits(query).limit > found.len();
         Listed::sort(&mut found);
-        found.sort_by_key(|listed| listed.ease);
+        found.sort_by_cached_key(|listed| listed.ease);
         let wanted = query.wanted().unwrap_or(usize::MAX);
         answer.complete = match found.first() {
             Some(only) if !query.is_list() => only.is_optimal,

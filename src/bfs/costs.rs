@@ -5,64 +5,16 @@
 //! before a pass the three residue planes are made into its frontier, an empty plane for what it finds,
 //! and all other visited states.
 
-use std::collections::{BTreeMap, VecDeque};
-
 use bitvec::prelude::*;
 use rayon::prelude::*;
 
+use super::BfsError;
 use super::level::{Found, Level};
 use super::search::{Bfs, rows_in};
-use super::{BfsError, Detail};
-use crate::index::Index;
 
 /// How many bytes of each plane one task sweeps, and how many of those are skipped or swept together.
 const TASK_BYTES: usize = 256 << 10;
 const PIECE: usize = 2 << 10;
-
-/// The moves that a search steps by, as places among the distinct ones.
-pub struct Turns {
-    pub all: Vec<u32>,
-    by_cost: BTreeMap<usize, Vec<u32>>,
-    pub has_costs: bool,
-}
-
-impl Turns {
-    /// The moves that have these `costs`.
-    pub fn new(costs: impl Iterator<Item = u8>, has_costs: bool) -> Self {
-        let mut turns = Self { all: Vec::new(), by_cost: BTreeMap::new(), has_costs };
-        for (cost, turn) in costs.zip(0..) {
-            turns.all.push(turn);
-            turns.by_cost.entry(cost.into()).or_default().push(turn);
-        }
-        turns
-    }
-
-    /// The moves of `index`. Where the puzzle is held any way, the stored space has rotations after
-    /// those, which change no state.
-    pub fn of(index: &Index) -> Self {
-        let (space, distinct) = (index.space(), index.stored().space().distinct_moves());
-        let own = distinct.into_iter().take_while(|&turn| turn < space.moves.len());
-        Self::new(own.map(|turn| space.cost(turn)), space.has_costs())
-    }
-
-    fn greatest_cost(&self) -> usize {
-        self.by_cost.keys().copied().fold(1, usize::max)
-    }
-
-    /// How many binary digits of a depth a search with this `detail` keeps, up to the depth `deepest`. A
-    /// count needs only to tell the last levels apart, as older states in a frontier do no harm.
-    pub fn digits(&self, detail: Detail, deepest: usize) -> usize {
-        let bits = |number: usize| (usize::BITS - number.leading_zeros()) as usize;
-        match detail {
-            Detail::Counts => bits(deepest).min(bits(self.greatest_cost()) + 1),
-            _ => bits(deepest),
-        }
-    }
-}
-
-/// For each of the last levels, the last first: a bit for each row, set if it may have some of it.
-#[derive(Default)]
-pub struct Recent(VecDeque<Vec<u8>>);
 
 /// The same bytes of each plane.
 struct Piece<'a> {
@@ -100,16 +52,17 @@ impl Bfs<'_> {
     /// Finds the next level, which may be empty.
     pub(super) fn advance_by_costs(&mut self) -> Result<(), BfsError> {
         let (turns, depth) = (self.turns, self.tallies.counts.len());
-        while self.planes.quotient.len() < turns.digits(self.detail, depth) {
+        while self.planes.quotient.len() < self.detail.digits(turns.greatest_cost(), depth) {
             self.planes.widen_quotient().map_err(BfsError::Planes)?;
         }
         let mut found = Found::default();
         let mut rows = vec![0; self.stepper.frontier_rows().len()];
         let share = self.graph.entries() as f64 / self.graph.states() as f64;
-        for (&cost, moves) in turns.by_cost.range(1..=depth) {
+        let priced = turns.by_cost.iter().enumerate().take(depth + 1).skip(1);
+        for (cost, moves) in priced.filter(|(_, moves)| !moves.is_empty()) {
             let entries = (self.tallies.counts[depth - cost] as f64 * share).ceil() as u64;
             // After a checkpoint it is not known where the earlier levels are.
-            let sources = self.recent.0.get(cost - 1).cloned();
+            let sources = self.recent.get(cost - 1).cloned();
             let sources = sources.unwrap_or_else(|| vec![u8::MAX; rows.len()]);
             let new = self.pass((depth - cost, entries, &sources), moves, &mut found)?;
             rows.iter_mut().zip(new.1).for_each(|(all, new)| *all |= new);
@@ -131,13 +84,14 @@ impl Bfs<'_> {
     ) -> Result<(), BfsError> {
         let (turns, depth) = (self.turns, self.tallies.counts.len());
         let mut new = (found.entries, rows.clone());
-        while let Some(free) = turns.by_cost.get(&0).filter(|_| new.0 > 0) {
+        let free = &turns.by_cost[0];
+        while new.0 > 0 && !free.is_empty() {
             new = self.pass((depth, new.0, &new.1), free, &mut found)?;
             rows.iter_mut().zip(&new.1).for_each(|(all, new)| *all |= new);
         }
         self.tallies.add(found, self.graph);
-        self.recent.0.push_front(rows);
-        self.recent.0.truncate(turns.greatest_cost());
+        self.recent.push_front(rows);
+        self.recent.truncate(turns.greatest_cost());
         Ok(())
     }
 

@@ -108,7 +108,7 @@ impl Found {
         self.entries += other.entries;
         self.weight += other.weight;
         self.least.extend(other.least);
-        self.least.sort();
+        self.least.sort_unstable();
         self.least.truncate(LISTED);
     }
 }

@@ -28,6 +28,7 @@ mod stepper;
 mod tests;
 mod tiles;
 mod transducer;
+mod turns;
 mod wiring;
 mod words;
 
@@ -36,7 +37,6 @@ use std::path::PathBuf;
 
 pub use checkpoint::Checkpoint;
 use checkpoint::Unusable;
-use costs::Turns;
 pub use depths::Depths;
 use graph::Graph;
 pub use level::LISTED;
@@ -50,6 +50,7 @@ use shares::Shares;
 use states::StateStepper;
 use stepper::Stepper;
 use tiles::TileStepper;
+use turns::Turns;
 use words::WordStepper;
 
 use crate::cluster::Cluster;
@@ -174,7 +175,7 @@ impl Plan {
             detail: options.detail,
             stepper,
             turns: &turns,
-            recent: costs::Recent::default(),
+            recent: Default::default(),
             knows_frontier: true,
             planes: planes.map_err(BfsError::Planes)?,
             resident: self.resident,

@@ -4,7 +4,6 @@ use std::hash::Hash;
 use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 
 use dashmap::DashMap;
-use rayon::prelude::*;
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// How many keys a thread remembers. Where there are few, all threads would wait for the same locks.
@@ -44,8 +43,10 @@ impl<T: Copy + Eq + Hash + Send + Sync> Numbering<T> {
 
     /// The keys, by number.
     pub fn into_keys(self) -> Vec<Box<[T]>> {
-        let mut keys: Vec<_> = self.numbers.into_par_iter().collect();
-        keys.par_sort_unstable_by_key(|key| key.1);
-        keys.into_par_iter().map(|key| key.0).collect()
+        let mut keys = vec![Box::default(); self.numbers.len()];
+        for (key, number) in self.numbers {
+            keys[number as usize] = key;
+        }
+        keys
     }
 }

@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
-use super::costs::Turns;
 use super::planes::PlaneLayout;
+use super::turns::Turns;
 use super::{BfsError, Options, checkpoint, tiles};
 use crate::index::{Index, StepMethod, Stepping, table_allowance};
 use crate::kernel::{Kernel, TILE_ROWS};
@@ -43,6 +43,16 @@ pub enum Detail {
 }
 
 impl Detail {
+    /// How many binary digits of a depth it keeps up to the depth `deepest`, where no move costs more
+    /// than `greatest`. A count needs only to tell the last levels apart, as older states in a frontier do no harm.
+    pub(super) fn digits(self, greatest: usize, deepest: usize) -> usize {
+        let bits = |number: usize| (usize::BITS - number.leading_zeros()) as usize;
+        match self {
+            Self::Counts => bits(deepest).min(bits(greatest) + 1),
+            _ => bits(deepest),
+        }
+    }
+
     /// How many residue planes it takes.
     pub(super) fn residues(self, has_costs: bool) -> usize {
         match self {
@@ -166,7 +176,8 @@ impl Plan {
         let kernel = Kernel::new(options.kernel).ok_or(BfsError::Kernel(options.kernel))?;
         let threads = rayon::current_num_threads() as u64;
         let has_costs = index.space().has_costs();
-        let with_digits = |deepest| 3 + Turns::of(index).digits(options.detail, deepest) as u64;
+        let with_digits =
+            |deepest| 3 + options.detail.digits(Turns::of(index).greatest_cost(), deepest) as u64;
         let (saved, minima) = match options.detail {
             Detail::Counts if has_costs => (with_digits(usize::MAX), 0),
             Detail::Whole { expected, .. } if has_costs => (with_digits(expected), 0),

@@ -1,7 +1,6 @@
 //! The search of a product of coordinates. Its move tables are there already, so it needs no plan:
 //! it steps by tiles where rows and columns are many enough to fill them, and else entry by entry.
 
-use super::costs::{Recent, Turns};
 use super::entries::EntryStepper;
 use super::graph::Graph;
 use super::planes::{PlaneLayout, Planes};
@@ -9,6 +8,7 @@ use super::search::{Bfs, Tallies};
 use super::shares::Shares;
 use super::stepper::Stepper;
 use super::tiles::{self, TileStepper};
+use super::turns::Turns;
 use super::{BfsError, Depths, Detail};
 use crate::cluster::Cluster;
 use crate::coord::Product;
@@ -74,7 +74,7 @@ pub fn run_product(
         detail: Detail::default(),
         stepper,
         turns: &turns,
-        recent: Recent::default(),
+        recent: Default::default(),
         knows_frontier: true,
         planes: Planes::new(layout, shares, (3, false), None).map_err(BfsError::Planes)?,
         resident: None,

@@ -1,5 +1,6 @@
 //! A search under way: its planes, its stepper, and the schedule of one level.
 
+use std::collections::VecDeque;
 use std::io;
 use std::ops::Range;
 use std::sync::atomic::Ordering::Relaxed;
@@ -7,12 +8,12 @@ use std::sync::atomic::Ordering::Relaxed;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::costs::{Recent, Turns};
 use super::graph::Graph;
 use super::level::{Found, LISTED, Level};
 use super::planes::{Planes, STEPPED};
 use super::shares::{Array, Window, overlap};
 use super::stepper::{Pass, Stepper};
+use super::turns::Turns;
 use super::{BfsError, Detail, listed};
 use crate::index::{Entry, Goals};
 use crate::progress::Progress;
@@ -57,8 +58,8 @@ pub struct Bfs<'a> {
     pub detail: Detail,
     pub stepper: Box<dyn Stepper + 'a>,
     pub turns: &'a Turns,
-    /// With costs, where the last levels are.
-    pub recent: Recent,
+    /// With costs, the [`Stepper::frontier_rows`] of the last levels, the last first.
+    pub recent: VecDeque<Vec<u8>>,
     /// Whether the stepper knows the frontier exactly. After a checkpoint it takes more for it.
     pub knows_frontier: bool,
     pub planes: Planes,

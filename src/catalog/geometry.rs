@@ -252,7 +252,7 @@ fn pieces(solid: &Solid, stickers: &[Sticker]) -> Vec<Vec<Sticker>> {
         pieces[number].push(*sticker);
     }
     for sides in &mut pieces {
-        sides.sort_by_key(|sticker| sticker.precedence);
+        sides.sort_by_cached_key(|sticker| sticker.precedence);
         if let [a, b, c] = &mut sides[..]
             && !solid.is_clockwise([a.face, b.face, c.face])
         {
@@ -261,7 +261,7 @@ fn pieces(solid: &Solid, stickers: &[Sticker]) -> Vec<Vec<Sticker>> {
             let step = solid.turned(sides.iter().map(|side| 1 << side.face).sum(), 4);
             let around = std::iter::successors(Some(sides[0].face), |&face| Some(step[face]));
             let around = Vec::from_iter(around.take(4));
-            sides.sort_by_key(|side| around.iter().position(|&face| face == side.face));
+            sides.sort_by_cached_key(|side| around.iter().position(|&face| face == side.face));
         }
     }
     pieces

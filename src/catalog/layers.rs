@@ -122,7 +122,7 @@ pub fn outer_and_inner(faces: usize, half: u8, slices: bool) -> Vec<LayerRange> 
 /// lies in, as a move would name that layer: `UFr`, `U3f4r`. `near` pairs faces with depths.
 pub fn piece_name<'a>(near: impl Iterator<Item = (&'a str, u8)>, separator: &str) -> String {
     let mut near: Vec<_> = near.collect();
-    near.sort_by_key(|&(_, depth)| depth > 0);
+    near.sort_by_cached_key(|&(_, depth)| depth > 0);
     let part = |&(face, depth): &(&str, u8)| match depth {
         0 => face.to_owned(),
         1 => face.to_lowercase(),

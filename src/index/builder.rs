@@ -245,7 +245,7 @@ impl<'a> Builder<'a> {
         // Points that still matter come first in the base, so that the others take up parity.
         let matters = varying(self.space, self.generators(self.digits.len()));
         let mut base: Vec<Point> = (0..self.space.degree() as Point).collect();
-        base.sort_by_key(|&p| !matters[usize::from(p)]);
+        base.sort_by_cached_key(|&p| !matters[usize::from(p)]);
         let identity = Perm::identity(base.len());
         let sample =
             || strip(&self.group.random(&mut self.rng)).unwrap_or_else(|| identity.clone());

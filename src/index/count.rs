@@ -71,7 +71,7 @@ fn exactly(space: &Space, pieces: &Pieces) -> Result<Option<BigUint>, IndexError
     pieces.colours.iter().for_each(|&c| sharing[c] += 1);
     let is_shared = |&p: &Point| sharing[pieces.colours[usize::from(p)]] > 1;
     let mut base: Vec<Point> = (0..degree as Point).collect();
-    base.sort_by_key(is_shared);
+    base.sort_by_cached_key(is_shared);
     let alone = base.partition_point(|p| !is_shared(p));
     if alone == degree {
         return Ok(Some(shapes * group.order()));

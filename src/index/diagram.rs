@@ -31,7 +31,7 @@ impl Diagram {
         let varies = varying(space, &group.generators(0));
         let slots = space.slot_ranges().into_iter().zip(space.slot_orbits());
         let mut slots: Vec<_> = slots.filter(|(sides, _)| varies[sides.start]).collect();
-        slots.sort_by_key(|&(_, orbit)| orbit);
+        slots.sort_by_cached_key(|&(_, orbit)| orbit);
         let points: Vec<Point> = slots.iter().map(|(s, _)| s.start as Point).collect();
 
         let others = (0..degree as Point).filter(|p| !points.contains(p));

@@ -44,7 +44,7 @@ pub(super) fn plain<'a>(start: &Builder<'a>, pieces: &Pieces) -> Result<Builder<
         classes.iter().map(|&c| pieces.classes[c].slots.len() as u64).sum::<u64>()
     };
     orbits.retain(|classes| slots(classes) <= WORD_BITS);
-    orbits.sort_by_key(|classes| std::cmp::Reverse(classes.len()));
+    orbits.sort_by_cached_key(|classes| std::cmp::Reverse(classes.len()));
     for (opening, split) in orbits.into_iter().take(3).flat_map(|classes| openings(pieces, classes))
     {
         if word_bits(&best.digits) >= GOOD_WORD || best.span().bits() < 22 {
@@ -273,7 +273,7 @@ fn arrange<'a>(
     runs.retain(|run| run.features.iter().any(|&(_, radix)| radix > 1));
     // Large digits go early: they have no place in a word, and a prefix gains most from them.
     let largest = |run: &FeatureRun| run.features.iter().map(|&(_, radix)| radix).max();
-    runs.sort_by_key(|run| (run.orientations, std::cmp::Reverse(largest(run))));
+    runs.sort_by_cached_key(|run| (run.orientations, std::cmp::Reverse(largest(run))));
     let mut choices = Vec::new();
     list_words(&runs, &mut Vec::new(), 1, &mut choices);
     choices.sort_by(|a, b| word_cost(a.0).total_cmp(&word_cost(b.0)));

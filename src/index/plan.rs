@@ -213,7 +213,7 @@ fn leads(start: &Builder, pieces: &Pieces) -> Vec<Feature> {
     let mut leads =
         Vec::from_iter(features.filter_map(|lead| Some((start.radix(&lead, u64::MAX)?, lead))));
     leads.retain(|&(radix, _)| radix > 128);
-    leads.sort_by_key(|&(radix, _)| std::cmp::Reverse(radix));
+    leads.sort_by_cached_key(|&(radix, _)| std::cmp::Reverse(radix));
     // The two colours of one orbit are one digit.
     let orbit = |lead: &Feature| {
         pieces.classes[pieces.class_of[start.space().slot_of(lead.blocks[0][0])]].orbit

@@ -37,7 +37,7 @@ fn blocks_with_signs(pieces: &Pieces) -> Vec<Vec<Point>> {
     for orbit in &pieces.orbits {
         let classes = Vec::from_iter(orbit.iter().map(|&class| &pieces.classes[class]));
         let mut slots = Vec::from_iter(classes.iter().map(|class| &pieces.ranges[class.slots[0]]));
-        slots.sort_by_key(|sides| sides.start);
+        slots.sort_by_cached_key(|sides| sides.start);
         if classes.iter().any(|class| class.slots.len() > 1)
             || slots[slots.len() - 1].end - slots[0].start > 128
         {

@@ -3,7 +3,6 @@
 //! Each slot has a cell, which holds its label in [`SlotLabels`]. Where moves can be blocked, the
 //! shape follows: a cell for each piece of each block, which holds the first point of its slot.
 
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
@@ -153,8 +152,8 @@ impl<'a> Cells<'a> {
     }
 
     /// The costs that steps have, ascending.
-    pub fn costs(&self) -> BTreeSet<u8> {
-        self.steps.iter().map(|step| step.cost).collect()
+    pub fn costs(&self) -> Vec<u8> {
+        (0..=u8::MAX).filter(|&cost| self.steps.iter().any(|step| step.cost == cost)).collect()
     }
 
     /// The steps to try from `state`.

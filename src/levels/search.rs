@@ -1,6 +1,6 @@
 //! Finding one level after another, on all threads.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::io;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock};
@@ -49,7 +49,7 @@ pub struct Levels<'a> {
     /// Whether neighbours differ in depth by at most 1, so that older levels can be forgotten.
     forgets: bool,
     /// The costs of the steps, and the greatest or else 1.
-    costs: BTreeSet<u8>,
+    costs: Vec<u8>,
     reach: usize,
     /// The last levels, the deepest first: all that a step can start from, and one more.
     recent: VecDeque<Lists>,
@@ -205,7 +205,7 @@ impl<'a> Levels<'a> {
         } else {
             let room = self.make_room();
             self.agree(room, false)?;
-            for &cost in self.costs.range(1..) {
+            for &cost in self.costs.iter().filter(|&&cost| cost > 0) {
                 if let Some(frontier) = self.recent.get(usize::from(cost) - 1) {
                     self.expand(frontier, cost, lists, progress)?;
                 }

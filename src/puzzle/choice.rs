@@ -174,7 +174,7 @@ impl Chosen {
                     )));
                 }
             }
-            ways.sort_by_key(Vec::len);
+            ways.sort_by_cached_key(Vec::len);
             joint.extend(ways);
         }
         for way in joint.iter().filter(|way| way.len() > 1) {

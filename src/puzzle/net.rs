@@ -70,7 +70,7 @@ impl Net {
     /// The spots of each line of text that has any, from left to right.
     pub fn lines(&self) -> Vec<Vec<&Facelet>> {
         let mut spots: Vec<&Facelet> = self.spots.iter().collect();
-        spots.sort_by_key(|spot| spot.cell);
+        spots.sort_by_cached_key(|spot| spot.cell);
         spots.chunk_by(|a, b| a.cell.0 == b.cell.0).map(<[_]>::to_vec).collect()
     }
 }

@@ -189,7 +189,7 @@ impl Task {
         let orbit = |point: usize| {
             let kept = (0..keeping.len()).filter(|&frame| keeping[frame]);
             let mut points = Vec::from_iter(kept.map(|f| usize::from(frames.rotation(f)[point])));
-            points.sort_by_key(|&p| net.homes[p]);
+            points.sort_by_cached_key(|&p| net.homes[p]);
             points.dedup_by_key(|p| net.homes[*p]);
             points
         };

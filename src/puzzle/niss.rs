@@ -148,7 +148,7 @@ impl Lister {
             .map(|w| w.cost(task.puzzle(), shown.iter().map(|turn| &turn.read)));
         let mut key = own.key;
         key.extend(letters.iter().map(|letter| ON_INVERSE + letter.rank));
-        key.sort_by_key(|&code| code == TIP);
+        key.sort_by_cached_key(|&code| code == TIP);
         Ok(Some(Written {
             text: with_brackets(&own.text, &task.join(&shown)),
             turns,

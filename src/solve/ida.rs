@@ -169,7 +169,7 @@ pub fn deepen<T: Tree>(
         }
         let sizes = iteration.sizes.into_iter().map(AtomicU64::into_inner);
         let mut ranked = Vec::from_iter(sizes.zip(0..));
-        ranked.sort_by_key(|&(size, _)| std::cmp::Reverse(size));
+        ranked.sort_by_cached_key(|&(size, _)| std::cmp::Reverse(size));
         let branches = ranked.into_iter().map(|(_, number)| cut.branches[number].clone()).collect();
         last = Cut { branches, nodes: expanded, is_shared: cut.is_shared };
     }

@@ -173,7 +173,7 @@ impl<S> ShapeGraph<S> {
                 }
             }
         }
-        edges.sort_by_key(|&(from, _, to)| self.depth(from) + self.depth(to));
+        edges.sort_by_cached_key(|&(from, _, to)| self.depth(from) + self.depth(to));
         let routes = self.route_perms(degree, moves);
         let candidates = edges.into_iter().map(|edge @ (from, turn, to)| {
             let mut perm = routes[from].then(&moves[turn]);

@@ -180,7 +180,7 @@ impl Space {
     /// The numbers of the moves, ascending. Of those with one effect it has the first of the cheapest.
     pub fn distinct_moves(&self) -> Vec<usize> {
         let mut turns = Vec::from_iter(0..self.moves.len());
-        turns.sort_by_key(|&turn| self.cost(turn));
+        turns.sort_by_cached_key(|&turn| self.cost(turn));
         let mut seen = rustc_hash::FxHashSet::default();
         turns.retain(|&turn| seen.insert((self.layer(turn), &self.moves[turn])));
         turns.sort_unstable();

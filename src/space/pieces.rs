@@ -61,7 +61,7 @@ impl Pieces {
             class_of.push(class);
         }
         for orbit in &mut orbits {
-            orbit.sort_by_key(|&class| classes[class].slots.len());
+            orbit.sort_by_cached_key(|&class| classes[class].slots.len());
         }
         Self { ranges, classes, class_of, orbits, colours }
     }

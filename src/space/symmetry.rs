@@ -93,7 +93,7 @@ impl<'a> SymmetryTest<'a> {
         let mut moves = FxHashMap::default();
         let mut goals = FxHashSet::default();
         let mut by_cost = Vec::from_iter(0..space.moves.len());
-        by_cost.sort_by_key(|&turn| space.cost(turn));
+        by_cost.sort_by_cached_key(|&turn| space.cost(turn));
         for rotation in [Perm::identity(space.degree())].iter().chain(rotations) {
             for &turn in &by_cost {
                 moves.entry(space.moves[turn].then(rotation)).or_insert(turn);

@@ -124,7 +124,7 @@ impl Folder {
         };
         let files = files::names_in(&self.path).map_err(TableError::io("read", &self.path))?;
         let mut files = Vec::from_iter(files.into_iter().filter_map(listed));
-        files.sort_by_key(|file| file.unfinished);
+        files.sort_by_cached_key(|file| file.unfinished);
         Ok(files)
     }
 

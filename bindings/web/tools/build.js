@@ -13,7 +13,7 @@ const STACK_BYTES = 8 << 20;
  * Inlining and unrolling less takes a tenth off the download, and measures no slower. `opt-level = "s"` would
  * take more off, but generating and solving then take 1.4 to 1.8 times as long.
  */
-const SMALLER = ["inline-threshold=15", "inlinehint-threshold=110", "unroll-runtime=false"]
+const SMALLER = ["inline-threshold=15", "inlinehint-threshold=90", "unroll-runtime=false"]
   .map((option) => `-C llvm-args=-${option}`)
   .join(" ");
 

@@ -121,7 +121,7 @@ impl Bounds {
         // A search from a central shape lowers the upper bounds of many shapes near it. One from a
         // remote shape raises the lower bounds of all.
         rng.shuffle(&mut open);
-        open.sort_by_key(|&shape| self.lower[shape]);
+        open.sort_by_cached_key(|&shape| self.lower[shape]);
         if open.len() > wanted {
             open.drain(wanted / 2..open.len() - wanted / 2);
         }

@@ -221,7 +221,7 @@ fn by_place(
     let degree = generators[0].state.len();
     let mut buckets = vec![Vec::<Element>::new(); degree];
     pool.push(Node { word: Word::new(), state: Perm::identity(degree) });
-    pool.sort_by_key(|g| g.word.len());
+    pool.sort_by_cached_key(|g| g.word.len());
     let mut seen = FxHashSet::default();
     for g in pool.into_iter().filter(|g| seen.insert(g.state.clone())) {
         buckets[usize::from(g.state.at(point))].push(g);
@@ -269,6 +269,6 @@ fn paired(alphabet: &Alphabet, buckets: &[Vec<Element>], size: usize) -> Vec<Ele
             }
         }
     }
-    pool.sort_by_key(|g| g.word.len());
+    pool.sort_by_cached_key(|g| g.word.len());
     pool
 }

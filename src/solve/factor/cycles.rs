@@ -102,7 +102,7 @@ impl Cycles {
                 break;
             }
         }
-        found.sort_by_key(|(_, word)| word.len());
+        found.sort_by_cached_key(|(_, word)| word.len());
         let shortest = found.first().map_or(0, |(_, word)| word.len());
         let (mut words, mut queue) = (FxHashMap::<_, Vec<Word>>::default(), Vec::new());
         let mut lengths = vec![UNREACHED; entries as usize];

@@ -140,7 +140,7 @@ impl<'a> Planner<'a> {
         });
         let in_order = |classes: &Vec<usize>| {
             let mut classes = classes.clone();
-            classes.sort_by_key(|&class| covered[class]);
+            classes.sort_by_cached_key(|&class| covered[class]);
             classes
         };
         orbits.into_iter().flat_map(in_order).collect()

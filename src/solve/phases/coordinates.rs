@@ -169,7 +169,7 @@ fn partners(slots: &[usize], phase: &PhaseMoves) -> Option<Spec> {
     let is_second = |&point: &Point| orbits[phase.space.slot_of(point)] != orbits[slots[0]];
     let pairs = sets.values().filter_map(|set| <[Point; 2]>::try_from(&set[..]).ok());
     let mut pairs = Vec::from_iter(pairs);
-    pairs.iter_mut().for_each(|pair| pair.sort_by_key(is_second));
+    pairs.iter_mut().for_each(|pair| pair.sort_by_cached_key(is_second));
     pairs.sort_unstable();
     if Pairing::new(&pairs, phase).is_some_and(|pairing| pairing.size() > MAX_VALUES) {
         return Some(Spec::Pairing { pairs });
@@ -275,7 +275,7 @@ pub fn chosen(
     {
         let (mut parts, mut total) = (Vec::<Part>::new(), 1.);
         let mut order = Vec::from_iter((first..atoms.len()).chain(0..first));
-        order.sort_by_key(|&number| is_told[number]);
+        order.sort_by_cached_key(|&number| is_told[number]);
         for number in order {
             let atom = &atoms[number];
             let has_room = |part: &Part, growth| {

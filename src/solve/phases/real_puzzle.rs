@@ -51,7 +51,7 @@ pub struct RealPuzzle {
 /// The number of the first of the cheapest among equal `perms`, which have the costs of `space`.
 fn numbered(perms: &[Perm], space: &Space) -> FxHashMap<Perm, usize> {
     let mut numbers = Vec::from_iter(0..perms.len());
-    numbers.sort_by_key(|&number| space.cost(number));
+    numbers.sort_by_cached_key(|&number| space.cost(number));
     numbers.into_iter().rev().map(|number| (perms[number].clone(), number)).collect()
 }
 

@@ -171,7 +171,7 @@ impl Matcher<'_> {
         // A built-in puzzle is matched with itself, and not with one of its mirror images.
         let is_same = |perm: &Perm| perm.starts_with(own);
         let mut candidates = self.candidates.clone();
-        candidates.sort_by_key(|(_, perm)| !is_same(perm));
+        candidates.sort_by_cached_key(|(_, perm)| !is_same(perm));
         if self.chosen.is_empty() {
             // A symmetry takes any match to one that starts on the first axis.
             candidates.retain(|(turn, perm)| turn.axis == 0 || is_same(perm));

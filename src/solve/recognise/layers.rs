@@ -102,7 +102,7 @@ impl Dimensions {
                 }
             }
         }
-        turns.sort_by_key(|turn| turn.steps.iter().sum::<u8>());
+        turns.sort_by_cached_key(|turn| turn.steps.iter().sum::<u8>());
         let powers = |turn| (1..self.order).map(move |times| self.power(turn, times));
         turns.into_iter().flat_map(powers).collect()
     }

@@ -159,7 +159,7 @@ impl Match {
             }
         }
         let mut words = Vec::from_iter(frontier.values().map(|(_, turns)| self.spell(turns)));
-        words.sort_by_key(Vec::len);
+        words.sort_by_cached_key(Vec::len);
         let moves = &self.definition.moving_space().moves;
         words.into_iter().find(|word| {
             let mut state = state.clone();

@@ -67,7 +67,7 @@ impl Start<'_> {
             |&point: &usize| is_home(point, &variant.goals.upright) && !is_home(point, &before);
         let pieces = puzzle.slot_ranges().into_iter().filter(|sides| sides.len() > 1);
         let mut solved = Vec::from_iter(pieces.filter(|sides| is_new(&sides.start)));
-        solved.sort_by_key(ExactSizeIterator::len);
+        solved.sort_by_cached_key(ExactSizeIterator::len);
         // A pair is known by its edge, and a block by its one corner.
         if let Some(only) =
             solved.chunk_by(|a, b| a.len() == b.len()).find(|alike| alike.len() == 1)

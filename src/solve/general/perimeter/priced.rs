@@ -384,7 +384,7 @@ impl Unfolding<'_> {
             return (self.found)(&self.path);
         }
         let mut turns = Vec::from_iter((0..allowed.len()).filter(|&turn| allowed[turn]));
-        turns.sort_by_key(|&turn| space.cost(turn) == 0);
+        turns.sort_by_cached_key(|&turn| space.cost(turn) == 0);
         for turn in turns {
             let Some(next) = space.after(state, &[turn]) else { continue };
             let cost = usize::from(space.cost(turn));
