@@ -47,6 +47,13 @@ def fast(
     return Case(name, command, interfaces, count=count, moves=0, peer=peer, prepare=prepare)
 
 
+def limited(name: str, flags: str, seconds: float, count: int, peer: str = "") -> Case:
+    """A chain under a time limit, once a longer one has built its large tables."""
+    prepare = f"survey {flags} --fast --time-limit {20 if flags.startswith('3x') else 12} -n 1"
+    title = f"{name}, {count} in {seconds} s each"
+    return fast(title, f"{flags} --time-limit {seconds}", count, "", peer, prepare)
+
+
 def classic(flags: str, moves: int) -> Case:
     name = f"3x3x3, 10 of {moves} moves, `{flags}`"
     return Case(name, f"solve 3x3x3 {flags}", "", count=10, moves=moves, prepare="warm")
@@ -78,7 +85,7 @@ FEATURES = [
             Case("5x5x5 centres", "count centres-5x5x5.tws"),
             Case("28 beads in two colours", "count beads-28.tws --metric qtm", "ryn"),
             Case("Edges' places in `qtm`", "generate 3x3x3 --track edges:position --metric qtm"),
-            Case("Corners with costs", "generate 3x3x3 --track corners --cost half=2,B=3"),
+            Case("Corners with costs", "generate 3x3x3 --track corners --cost half=2,B=3", ""),
             Case("Redi cube", "count redi.tws", ""),
             Case("3x3x3 to depth 7", "count 3x3x3 --max-depth 7"),
         ],
@@ -114,7 +121,7 @@ FEATURES = [
     Feature(
         "Looking up depths",
         "descent",
-        "As for solving: a table of 2 bits for each entry gives a depth by descent.",
+        "As for solving: a table of residues gives a depth by descent.",
         [
             Case("One Dino", "lookup", "ryn", "dino", 1),
             Case("100,000 Dinos", "lookup", "pryn", "dino", 100_000),
@@ -164,6 +171,13 @@ FEATURES = [
                 moves=18,
                 peer="twsearch, cold",
             ),
+            Case(
+                "Square-1 in slashes, 20 random states",
+                "solve square1 --metric slash",
+                "",
+                count=20,
+                moves=0,
+            ),
             classic("--heuristic korf", 12),
             classic("--heuristic manhattan", 8),
             classic("--heuristic manhattan --search astar", 8),
@@ -210,19 +224,20 @@ FEATURES = [
                 "3x3x3, 10,000 in 20 moves", "3x3x3 --max-length 20", 10_000, "ry", "rob-twophase"
             ),
             fast("3x3x3, 200 in 19 moves", "3x3x3 --max-length 19", 200, "", "rob-twophase"),
-            fast("4x4x4, 50 in 0.1 s each", "4x4x4 --time-limit 0.1", 50, "", "TPR"),
-            fast("5x5x5, 5 in 1 s each", "5x5x5 --time-limit 1", 5, ""),
+            limited("3x3x3", "3x3x3", 0.06, 100),
+            limited("In quarter turns", "3x3x3 --metric qtm", 0.06, 100),
+            limited("Axial", "3x3x3 --metric axial", 0.06, 100),
+            limited("Axial, `half=2`", "3x3x3 --metric axial --cost half=2", 0.06, 100),
+            limited("Five faces", "3x3x3 --moves U,R,F,D,L", 0.06, 100),
+            limited("4x4x4", "4x4x4", 0.1, 50, "TPR"),
+            limited("4x4x4", "4x4x4", 10, 4),
+            limited("5x5x5", "5x5x5", 3, 5),
             fast("Megaminx, 5 in 1 s each", "megaminx --time-limit 1", 5, ""),
             fast("Square-1, 20 first solutions", "square1", 20, "ryn"),
             fast("6x6x6, 5 first solutions", "6x6x6", 5, "ry"),
+            limited("6x6x6", "6x6x6", 30, 1),
             fast("7x7x7, 5 first solutions", "7x7x7", 5, ""),
-            fast(
-                "7x7x7, one in 15 s",
-                "7x7x7 --time-limit 15",
-                1,
-                "",
-                prepare="scramble 7x7x7 --random-state",
-            ),
+            limited("7x7x7", "7x7x7", 15, 1),
             fast("8x8x8, 2 first solutions", "8x8x8", 2, ""),
             fast("10x10x10, one first solution", "10x10x10", 1, ""),
             fast(

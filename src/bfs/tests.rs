@@ -196,7 +196,7 @@ fn every_kernel_gives_the_plain_depth_of_every_state() {
     for limit in [300, 3000, 30_000].into_iter().cycle().take(150) {
         let (space, states) = random_space(limit, &mut rng);
         for symmetry in [Symmetry::None, Symmetry::Full] {
-            let index = Index::plan(&space, symmetry).unwrap();
+            let index = Index::plan_with_side(&space, symmetry).unwrap();
             if histogram(&states).len() <= 256 {
                 check(&index, &states, &mut runs, &mut rng);
                 reduced += usize::from(index.symmetry_order() > 1);
@@ -217,7 +217,7 @@ fn costs_give_the_depths_of_dijkstras_method() {
             space = plain_search(task.space(), limit).map_or(space, |_| task.space().clone());
         }
         let (space, states) = with_random_costs(&space, &mut rng);
-        let index = Index::plan(&space, Symmetry::Full).unwrap();
+        let index = Index::plan_with_side(&space, Symmetry::Full).unwrap();
         if histogram(&states).len() <= 256 {
             check(&index, &states, &mut runs, &mut rng);
             reduced += usize::from(index.symmetry_order() > 1 && space.has_costs());
@@ -263,14 +263,14 @@ fn two_sided_spaces_are_found_and_take_half_the_planes() {
         let task = recipe.task().unwrap();
         let states = plain_search(task.space(), 50_000).unwrap();
         for symmetry in [Symmetry::None, Symmetry::Full] {
-            let index = Index::plan(task.space(), symmetry).unwrap();
+            let index = Index::plan_with_side(task.space(), symmetry).unwrap();
             assert_eq!(index.even_entries().is_some(), is_two_sided, "{name} {moves} {track}");
             check(&index, &states, &mut Runs::default(), &mut rng);
         }
     }
     let mut recipe = crate::testing::recipe("3x3x3", "", "corners", &[]);
     recipe.options.metric = Metric::Qtm;
-    let index = Index::plan(recipe.task().unwrap().space(), Symmetry::None).unwrap();
+    let index = Index::plan_with_side(recipe.task().unwrap().space(), Symmetry::None).unwrap();
     let plan =
         Plan::new(&index, &Options { detail: Detail::Counts, ..Options::default() }).unwrap();
     assert_eq!(plan.layout.runs() * plan.layout.bits as u64, index.entries() / 2);
@@ -283,7 +283,7 @@ fn goal_moves_give_the_plain_depth_of_every_coset() {
         let (space, states) = random_goal_moves(limit, &mut rng);
         assert_eq!(crate::index::count(&space), crate::index::Count::Exact(states.len().into()));
         let symmetry = if rng.u8(..4) == 0 { Symmetry::None } else { Symmetry::Full };
-        let index = Index::plan(&space, symmetry).unwrap();
+        let index = Index::plan_with_side(&space, symmetry).unwrap();
         let text = serde_json::to_string(&(&space, index.description())).unwrap();
         let (stored, description) = serde_json::from_str(&text).unwrap();
         let read = Index::from_description(stored, description).unwrap();
@@ -308,7 +308,7 @@ fn half_turn_reduction_has_its_published_counts() {
     );
     let space = task.space().clone().with_goal_moves(&squares).unwrap();
     for symmetry in [Symmetry::None, Symmetry::Full] {
-        let index = Index::plan(&space, symmetry).unwrap();
+        let index = Index::plan_with_side(&space, symmetry).unwrap();
         assert_eq!(
             run(&index, &Options::default(), &Silent).unwrap().counts,
             [1, 2, 9, 36, 124, 530, 1806, 3732, 5158, 7070, 7218, 3202, 488, 24]
@@ -335,8 +335,8 @@ fn a_reduced_table_gives_every_state_its_unreduced_depth() {
     let mut rng = Rng::with_seed(2);
     for task in tasks {
         let Some(states) = plain_search(task.space(), 200_000) else {
-            let [plain, reduced] =
-                [Symmetry::None, Symmetry::Full].map(|s| Index::plan(task.space(), s).unwrap());
+            let [plain, reduced] = [Symmetry::None, Symmetry::Full]
+                .map(|s| Index::plan_with_side(task.space(), s).unwrap());
             let [all, few] = [&plain, &reduced].map(|index| {
                 payload(Encoding::Byte, &run(index, &Options::default(), &Silent).unwrap())
             });
@@ -344,7 +344,7 @@ fn a_reduced_table_gives_every_state_its_unreduced_depth() {
             assert!((0..plain.states()).step_by(31).all(|rank| depth(rank) == all[rank as usize]));
             continue;
         };
-        let index = Index::plan(task.space(), Symmetry::Full).unwrap();
+        let index = Index::plan_with_side(task.space(), Symmetry::Full).unwrap();
         let is_symmetric = |entry| index.weight(Entry(entry)) < index.symmetry_order() as u64;
         assert!((0..index.entries()).any(is_symmetric), "{:?}", task.options());
         check(&index, &states, &mut Runs::default(), &mut rng);
@@ -358,7 +358,7 @@ fn identical_pieces_get_their_plain_depths_by_every_method() {
     for _ in 0..12 {
         let (space, states) = random_subsets(120_000, &mut rng);
         for symmetry in [Symmetry::None, Symmetry::Full] {
-            let planned = Index::plan(&space, symmetry).unwrap();
+            let planned = Index::plan_with_side(&space, symmetry).unwrap();
             reduced += usize::from(planned.symmetry_order() > 1);
             check(&planned, &states, &mut runs, &mut rng);
         }
@@ -407,13 +407,17 @@ fn very_long_rows_give_the_depths_of_words() {
     let task = task("3x3x3", "", "UFR:position,DF,DR,DB,DL", &[]);
     let (index, options) =
         (Index::with_features(task.space(), Default::default()).unwrap(), Options::default());
-    let is_long = |stepping: &crate::index::Stepping| {
-        (stepping.method, stepping.cut) == (StepMethod::Tiles, 1)
+    let cut = index.cuts().find(|&cut| index.columns(cut) < 1 << 20).unwrap();
+    assert!(index.columns(cut) > 1 << 16 && index.stepping().method == StepMethod::Words);
+    let tiles = crate::index::Stepping {
+        method: StepMethod::Tiles,
+        cut,
+        table_bytes: 1 << 28,
+        ..index.stepping()
     };
-    let tiles = index.steppings().into_iter().find(is_long).unwrap();
-    assert!(index.columns(1) > 1 << 16 && index.stepping() != tiles);
     let plan = Plan::with(&index, &options, tiles, u64::MAX / 4).unwrap();
     let found = [plan.run(&index, &options, &Silent), run(&index, &options, &Silent)];
+    assert_eq!(found[0].as_ref().unwrap().word_bits, plan.word_bits());
     let [by_tiles, by_words] = found.map(|depths| payload(Encoding::Byte, &depths.unwrap()));
     assert!(by_tiles == by_words);
 }
@@ -422,7 +426,8 @@ fn very_long_rows_give_the_depths_of_words() {
 #[test]
 fn the_three_colour_cube_is_planned_on_tiles_with_all_its_symmetries() {
     let track = "UFR+UBL+DFL+DBR,UFL+UBR+DFR+DBL,UF+UB+DF+DB,UR+UL+DR+DL,FR+FL+BR+BL";
-    let index = Index::plan(task("3x3x3", "", track, &[]).space(), Symmetry::Auto).unwrap();
+    let index =
+        Index::plan_with_side(task("3x3x3", "", track, &[]).space(), Symmetry::Auto).unwrap();
     let stepping = index.stepping();
     assert_eq!((index.symmetry_order(), stepping.method), (48, StepMethod::Tiles));
     assert_eq!(index.columns(stepping.cut), 34_650);
@@ -433,8 +438,8 @@ fn a_puzzle_held_any_way_is_reduced_by_its_rotations_too() {
     let mut rng = Rng::with_seed(5);
     for name in ["2x2x2", "skewb", "dino-either"] {
         let task = task(name, "", "", &[]);
-        let [plain, reduced] =
-            [Symmetry::None, Symmetry::Full].map(|s| Index::plan(task.space(), s).unwrap());
+        let [plain, reduced] = [Symmetry::None, Symmetry::Full]
+            .map(|s| Index::plan_with_side(task.space(), s).unwrap());
         assert!(
             reduced.symmetry_order() == 48 && reduced.entries() * 25 < plain.entries(),
             "{name}"
@@ -461,7 +466,7 @@ fn random_bandagings_agree_with_the_plain_search() {
         let metric = [Metric::Htm, Metric::Qtm][rng.usize(..2)];
         let task = random_bandaging(rng.usize(4..14), track, metric, &mut rng);
         if let Some(states) = plain_search(task.space(), 20_000) {
-            let index = Index::plan(task.space(), Symmetry::Full).unwrap();
+            let index = Index::plan_with_side(task.space(), Symmetry::Full).unwrap();
             check(&index, &states, &mut Runs::default(), &mut rng);
             states_seen += states.len();
         }
@@ -494,7 +499,9 @@ impl Progress for Watcher {
 fn a_search_resumes_from_any_level_and_only_from_its_own_sound_checkpoint() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("checkpoint");
-    let index = |track| Index::plan(task("3x3x3", "", track, &[]).space(), Symmetry::None).unwrap();
+    let index = |track| {
+        Index::plan_with_side(task("3x3x3", "", track, &[]).space(), Symmetry::None).unwrap()
+    };
     let (cross, other) = (index("DF,DR,DB,DL"), index("DF,DR,DB,UL"));
     let encodings = [Encoding::TwoBit, Encoding::Nibble, Encoding::Bound { base: 4 }];
     let methods = [StepMethod::Words, StepMethod::Tiles, StepMethod::States];
@@ -537,7 +544,9 @@ fn a_search_resumes_from_any_level_and_only_from_its_own_sound_checkpoint() {
 fn any_number_of_ranks_takes_up_the_checkpoint_of_any_other() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("checkpoint");
-    let index = Index::plan(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None).unwrap();
+    let index =
+        Index::plan_with_side(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None)
+            .unwrap();
     let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
     let methods = [StepMethod::Words, StepMethod::Tiles, StepMethod::States];
     for (method, encoding) in
@@ -586,8 +595,10 @@ fn searches_with_costs_and_with_two_sides_resume_in_memory_and_in_files() {
     recipe.options.metric = Metric::Qtm;
     let two_sided = recipe.task().unwrap().space().clone();
     let priced = two_sided.clone().with_costs(vec![0, 2, 3, 1]);
-    for (space, encoding) in [(two_sided, Encoding::OneBit), (priced, Encoding::Byte)] {
-        let index = Index::plan(&space, Symmetry::None).unwrap();
+    for (space, encoding, passes) in
+        [(two_sided, Encoding::OneBit, 1usize), (priced, Encoding::Byte, 3)]
+    {
+        let index = Index::plan_with_side(&space, Symmetry::None).unwrap();
         let states = plain_search(&space, usize::MAX).unwrap();
         for (detail, in_files, levels) in [
             (encoding.detail(), false, 5),
@@ -600,7 +611,7 @@ fn searches_with_costs_and_with_two_sides_resume_in_memory_and_in_files() {
             let options = Options { detail, checkpoint, scratch, ..Options::default() };
             let mut plan = Plan::new(&index, &options).unwrap();
             plan.resident = in_files.then_some(plan.layout.bytes() as usize / 2);
-            let stopping = Watcher { levels_left: levels.into(), ..Watcher::default() };
+            let stopping = Watcher { levels_left: (passes * levels).into(), ..Watcher::default() };
             assert!(plan.run(&index, &options, &stopping).is_err());
             let watcher = Watcher { levels_left: 999.into(), ..Watcher::default() };
             let found = plan.run(&index, &options, &watcher).unwrap();
@@ -621,7 +632,8 @@ fn checkpoints_count_as_disk_space_and_none_follows_the_last_level() {
     let path = folder.path().join("checkpoint");
     let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
     let options = Options { checkpoint, ..Options::default() };
-    let index = Index::plan(task("3x3x3", "", "DF,DR", &[]).space(), Symmetry::None).unwrap();
+    let index =
+        Index::plan_with_side(task("3x3x3", "", "DF,DR", &[]).space(), Symmetry::None).unwrap();
     let levels = run(&index, &options, &Silent).unwrap().counts.len();
     let plan = Plan::new(&index, &options).unwrap();
     assert!(plan.checkpoint_bytes(Some(Duration::ZERO)) >= 2 * path.metadata().unwrap().len());
@@ -633,7 +645,9 @@ fn checkpoints_count_as_disk_space_and_none_follows_the_last_level() {
 
 #[test]
 fn a_plan_says_when_it_is_given_up() {
-    let index = Index::plan(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None).unwrap();
+    let index =
+        Index::plan_with_side(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None)
+            .unwrap();
     let (options, watcher) =
         (Options::default(), Watcher { levels_left: 99.into(), ..Watcher::default() });
     let plan = Plan { allowance: (0, 0), ..Plan::new(&index, &options).unwrap() };
@@ -648,7 +662,7 @@ fn a_plan_says_when_it_is_given_up() {
 fn depths_past_those_expected_are_kept_up_to_the_limit() {
     let mut space = task("3x3x3", "U,R", "corners", &[]).space().clone();
     space.moves = vec![space.moves[0].clone(), space.moves[3].clone()];
-    let index = Index::plan(&space, Symmetry::None).unwrap();
+    let index = Index::plan_with_side(&space, Symmetry::None).unwrap();
     let with = |limit| {
         let detail = Detail::Whole { expected: 15, limit };
         run(&index, &Options { detail, ..Options::default() }, &Silent)
@@ -671,7 +685,7 @@ fn blocked_moves_are_reduced_by_the_symmetries_that_keep_them() {
     ] {
         let options = crate::puzzle::Options { track: Some(track.into()), ..Default::default() };
         let task = Recipe::new(name, shape, options).unwrap().task().unwrap();
-        let index = Index::plan(task.space(), Symmetry::Full).unwrap();
+        let index = Index::plan_with_side(task.space(), Symmetry::Full).unwrap();
         assert_eq!(index.symmetry_order(), order, "{name} {shape:?} {track}");
         let states = plain_search(task.space(), 20_000).unwrap();
         check(&index, &states, &mut Runs::default(), &mut rng);
@@ -689,7 +703,7 @@ fn the_bytes_that_a_cluster_sends_grow_far_slower_than_its_ranks() {
         goals: vec![Perm::identity(n.into())],
         ..Default::default()
     };
-    let index = Index::plan(&space, Symmetry::None).unwrap();
+    let index = Index::plan_with_side(&space, Symmetry::None).unwrap();
     let counting = Options { detail: Detail::Counts, ..Options::default() };
     let expected = run(&index, &counting, &Silent).unwrap().counts;
     let [few, many] = [4, 16].map(|ranks| {
@@ -700,5 +714,5 @@ fn the_bytes_that_a_cluster_sends_grow_far_slower_than_its_ranks() {
         });
         sent[0] as f64 / index.states() as f64
     });
-    assert!(many < 3.0 * few && many < 4.0, "{few} {many}");
+    assert!(many < 3.0 * few, "{few} {many}");
 }

@@ -119,8 +119,8 @@ impl<'a> Builder<'a> {
         Ok(builder)
     }
 
-    /// This builder without digits, with the side as its first if the space is two-sided. Any moves
-    /// after the first `moves` are rotations.
+    /// This builder without digits, with the side as its first if the first `moves` change one and any
+    /// later ones keep it. With none there is no side.
     pub fn with_side(&self, pieces: &Pieces, moves: usize) -> Result<Self, IndexError> {
         let mut builder = self.clone();
         if let Some(side) = sides::side(self.space, pieces, moves) {

@@ -129,10 +129,13 @@ pub struct Index {
 impl Index {
     /// An index of `space`, which must be shrunken, with features chosen for a fast BFS.
     pub fn plan(space: &Space, symmetry: Symmetry) -> Result<Self, IndexError> {
-        if count::has_unrankable_part(space) {
-            return Err(IndexError::TooLarge);
-        }
-        plan::plan(space, symmetry)
+        plan::plan(space, symmetry, false)
+    }
+
+    /// [`Index::plan`], with the side as the first digit if the space is two-sided. That serves a
+    /// count or a table of one bit, and only slows others.
+    pub fn plan_with_side(space: &Space, symmetry: Symmetry) -> Result<Self, IndexError> {
+        plan::plan(space, symmetry, true)
     }
 
     /// An index for counting the positions of `folded`. No table can be made of it.

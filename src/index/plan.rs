@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::actions::ActionTable;
 use super::builder::Builder;
+use super::count::has_unrankable_part;
 use super::diagram::varying;
 use super::digit::{first_state, has_side, span};
 use super::held::{self, HeldAnyWay};
@@ -312,13 +313,12 @@ fn released(space: &Space, free: &FreeSpace) -> Space {
 fn held<'a>(
     released: &'a Space,
     free: &FreeSpace,
-    states: u64,
+    (states, odd_moves): (u64, usize),
     symmetry: Symmetry,
 ) -> Option<Candidate<'a>> {
     let pieces = Pieces::new(released);
     let symmetries = Symmetries::listed(released, Keeping::DepthsHeldAnyWay(&free.rotations)).perms;
-    let moves = released.moves.len() - free.space.moves.len();
-    let start = Builder::new(released).ok()?.with_side(&pieces, moves).ok()?;
+    let start = Builder::new(released).ok()?.with_side(&pieces, odd_moves).ok()?;
     let builder = orders::symmetric(&start, &pieces, &symmetries).ok()?;
     let group = ActionTable::new(symmetries, &free.rotations)?;
     let ranks = states.checked_mul(group.rotations().len() as u64)?;
@@ -329,10 +329,18 @@ fn held<'a>(
 }
 
 /// The index of `space` that is quickest to search, or for `Full` the smallest.
-pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexError> {
+pub(super) fn plan(
+    space: &Space,
+    symmetry: Symmetry,
+    wants_side: bool,
+) -> Result<Index, IndexError> {
+    if has_unrankable_part(space) {
+        return Err(IndexError::TooLarge);
+    }
     let without_side = Builder::new(space)?;
     let pieces = Pieces::new(space);
-    let start = without_side.with_side(&pieces, space.moves.len())?;
+    let odd_moves = if wants_side { space.moves.len() } else { 0 };
+    let start = without_side.with_side(&pieces, odd_moves)?;
     let first = orders::plain(&start, &pieces)?;
     let states = Index::finish(first.clone())?.states;
     let mut candidates = vec![Candidate::plain(first, states)];
@@ -359,7 +367,11 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry) -> Result<Index, IndexErro
     if wants_symmetry {
         let (reduced, held) = rayon::join(
             || reduced(&start, &pieces, states, symmetry),
-            || released.as_ref().and_then(|(space, free)| held(space, free, states, symmetry)),
+            || {
+                released
+                    .as_ref()
+                    .and_then(|(space, free)| held(space, free, (states, odd_moves), symmetry))
+            },
         );
         candidates.extend(reduced.into_iter().chain(held));
     }

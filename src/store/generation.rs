@@ -150,12 +150,15 @@ impl Generation {
     fn plan_for(subject: &Subject, options: &Options, is_count: bool) -> Result<Self> {
         let mut clock = Instant::now();
         let space = subject.space();
+        let may_be_one_bit = matches!(options.encoding, None | Some(Encoding::OneBit));
+        let wants_side = is_count || may_be_one_bit && space.has_unit_steps();
         let index = match &options.features {
             _ if is_count && space.is_folded() => {
                 let folded = Folding::new(space).and_then(|folding| folding.folded_space());
                 Index::of_folded(&folded.ok_or(StoreError::Unplanned)?)?
             }
             Some(features) => Index::with_features(space, features.clone())?,
+            None if wants_side => Index::plan_with_side(space, options.symmetry)?,
             None => Index::plan(space, options.symmetry)?,
         };
         let encoding = match (options.encoding, space.has_unit_steps()) {

@@ -37,8 +37,9 @@ pub const MAX_DESCRIPTION: u64 = 1 << 27;
 const DIFFERENCES: &str = "differences";
 const LONG_DESCRIPTION: usize = 1 << 17;
 
-/// The extension that gives the moves costs.
+/// The extensions that give the moves costs, and a phase's entries 8 bytes.
 const COSTS: &str = "costs";
+const CLOSER: &str = "closer";
 
 pub type Digest = [u8; 32];
 
@@ -227,6 +228,9 @@ impl Contents {
         if self.space.has_costs() {
             names.push(COSTS);
         }
+        if self.phase.as_ref().is_some_and(|p| p.description.masks == coord::MaskForm::Closer) {
+            names.push(CLOSER);
+        }
         names
     }
 
@@ -382,7 +386,7 @@ impl Header {
             return Ok((sections, Vec::new()));
         }
         let Needs { needs } = serde_json::from_slice(description).map_err(unreadable)?;
-        let others = [coord::Description::EXTENSION, DIFFERENCES, COSTS];
+        let others = [coord::Description::EXTENSION, DIFFERENCES, COSTS, CLOSER];
         let known = [&Description::EXTENSIONS[..], &others].concat();
         match needs.iter().find(|name| !known.contains(&name.as_str())) {
             Some(name) => Err(Fault::Extension(name.clone())),
