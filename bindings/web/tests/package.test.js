@@ -47,7 +47,8 @@ test("every kind of stored table opens, proves and gives the native depth", () =
     table.verify();
     if (!table.info.exact) continue;
     assert.deepEqual(table.depth(scramble), { depth: lookup.depth, exact: true }, file);
-    assert.equal(table.puzzle().solve(scramble).length, lookup.depth, file);
+    const { cost, length } = table.puzzle().solve(scramble);
+    assert.equal(cost ?? length, lookup.depth, file);
   }
 });
 
