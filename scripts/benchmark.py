@@ -214,7 +214,7 @@ class Benchmark:
             job["input"] = str(self.scrambles(case, puzzle, moves))
             if feature.floor == "chain" and job["puzzle"] != "square1":
                 job["input"] = str(self.folder / "states.txt")
-                shown = self.ours("show", *puzzle, "--input", scrambles, "--format", "facelets")
+                shown = self.ours("show", puzzle[0], "--input", scrambles, "--format", "facelets")
                 Path(job["input"]).write_text(shown.output)
         server = Server(self.table(case.table)) if feature.floor == "trips" else None
         if server:

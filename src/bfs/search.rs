@@ -251,7 +251,8 @@ impl Bfs<'_> {
         let entries = layout.entry_at(own.end) - layout.entry_at(own.start);
         self.progress.begin(&self.stage(), entries * windows.len() as u64, "entries");
         // Packing is quick where a plane is nearly empty, and pays where several ranks want each part.
-        let is_packed = is_shared || 32 * self.tallies.visited < layout.bytes();
+        let is_packed = is_shared && shares.cluster.is_slow_to_send()
+            || 32 * self.tallies.visited < layout.bytes();
         for Window { sources, fetched } in &windows {
             let planes = self.planes.numbered(&held).map(|plane| Array::plane(plane));
             let marks = self.stepper.frontier_marks();

@@ -35,6 +35,7 @@ struct Resources {
     threads: usize,
     memory: u64,
     mappable: Option<u64>,
+    is_one_machine: bool,
 }
 
 struct Link {
@@ -109,7 +110,9 @@ impl Cluster {
         let threads = all.iter().map(|rank| rank.1).sum();
         let mappable = cluster.gather(memory::mappable(sharing(&all[cluster.rank()].0)))?;
         let mappable = mappable.into_iter().flatten().min();
-        let resources = Resources { threads, memory: memory.unwrap_or(0), mappable };
+        let is_one_machine = all.iter().all(|rank| rank.0 == all[0].0);
+        let resources =
+            Resources { threads, memory: memory.unwrap_or(0), mappable, is_one_machine };
         Ok(Self { resources: Some(resources), ..cluster })
     }
 
@@ -137,6 +140,12 @@ impl Cluster {
     /// The threads of all ranks.
     pub fn threads(&self) -> usize {
         self.resources.map_or_else(rayon::current_num_threads, |resources| resources.threads)
+    }
+
+    /// Whether sending costs more than packing. It does not between the few memory nodes of one machine.
+    pub fn is_slow_to_send(&self) -> bool {
+        const MEMORY_NODES: usize = 8;
+        self.resources.is_some_and(|all| !all.is_one_machine || self.ranks() > MEMORY_NODES)
     }
 
     /// The bytes of memory that each rank can have. Ranks on one machine split what it has.
