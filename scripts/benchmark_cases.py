@@ -215,6 +215,7 @@ FEATURES = [
         "chain",
         "The tables are read, and any time limit is used up. Positions are given as "
         "stickers, and from the 6x6x6 and the megaminx up come from the WCA's random moves. "
+        "A run's first states are solved while its large tables load, and are longer. "
         "rob-twophase has two threads too, and its time leaves out loading its tables. "
         "TPR has one thread, and draws its own states.",
         [
