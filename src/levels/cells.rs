@@ -43,7 +43,7 @@ pub struct Cells<'a> {
     blocks: Vec<(Range<usize>, usize)>,
     steps: Vec<CellMove>,
     /// Where states are folded: the classes of shapes, and the number of each by the cells of its shape.
-    folding: Option<&'a Folding<'a>>,
+    folding: Option<&'a Folding>,
     classes: Vec<CellClass>,
     class_numbers: FxHashMap<Vec<u16>, usize>,
 }
@@ -59,7 +59,7 @@ type Tables = FxHashMap<(usize, usize), u32>;
 
 impl<'a> Cells<'a> {
     /// `pieces` are those of `space` without any cosets. With a `folding`, a row of cells is a position.
-    pub fn new(space: &'a Space, pieces: &'a Pieces, folding: Option<&'a Folding<'a>>) -> Self {
+    pub fn new(space: &'a Space, pieces: &'a Pieces, folding: Option<&'a Folding>) -> Self {
         let mut cells = Self {
             space,
             pieces,

@@ -115,7 +115,7 @@ impl<'a> Levels<'a> {
     /// `pieces` are those of [`Space::without_cosets`]. With a `folding` it counts positions.
     pub fn new(
         space: &'a Space,
-        (pieces, folding): (&'a Pieces, Option<&'a Folding<'a>>),
+        (pieces, folding): (&'a Pieces, Option<&'a Folding>),
         group: &[Perm],
         memory: u64,
         cluster: &Cluster,

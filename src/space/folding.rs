@@ -36,8 +36,8 @@ pub struct FoldedMove {
 }
 
 /// The classes of a space's shapes.
-pub struct Folding<'a> {
-    space: &'a Space,
+pub struct Folding {
+    pub space: Space,
     graph: ShapeGraph,
     /// For each shape, its class and the free moves that fold it.
     folds: Vec<(usize, Perm)>,
@@ -66,9 +66,9 @@ impl Space {
     }
 }
 
-impl<'a> Folding<'a> {
+impl Folding {
     /// The folding of a space that [`Space::is_folded`]. `None` if the free moves can do too much.
-    pub fn new(space: &'a Space) -> Option<Self> {
+    pub fn new(space: &Space) -> Option<Self> {
         let graph = space.shapes(MAX_SHAPES)?;
         let identity = Perm::identity(space.degree());
         let mut folds = vec![None; graph.shapes().len()];
@@ -112,7 +112,7 @@ impl<'a> Folding<'a> {
             }
         };
         let classes = orbits.iter().map(class).collect();
-        Some(Self { space, graph, folds, classes })
+        Some(Self { space: space.clone(), graph, folds, classes })
     }
 
     /// The class of `state`, and that state folded. The moves must reach its shape.
@@ -124,7 +124,7 @@ impl<'a> Folding<'a> {
     /// Whether the keepers of a class always make different states of one, so that the folded states
     /// of a position are as many as they. That is so if each moves a piece that is like no other.
     fn has_even_positions(&self) -> bool {
-        let space = self.space;
+        let space = &self.space;
         let pieces = Pieces::new(space);
         let loops = self.graph.closing_edges(space.degree(), &space.moves, true);
         let orbits = orbit_ids(space.degree(), &Vec::from_iter(loops.into_iter().map(|l| l.1)));
@@ -144,7 +144,7 @@ impl<'a> Folding<'a> {
 
     /// The space of the folded states, if counting those counts the positions.
     pub fn folded_space(&self) -> Option<FoldedSpace> {
-        let (own, count) = (self.space, self.classes.len());
+        let (own, count) = (&self.space, self.classes.len());
         if count > MAX_CLASSES || !own.has_listed_goals() || !self.has_even_positions() {
             return None;
         }

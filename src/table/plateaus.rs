@@ -17,7 +17,10 @@ impl Table {
     pub(super) fn descend_over_plateaus(&self, start: &Perm) -> Result<Vec<usize>> {
         let (mut state, mut moves) = (start.clone(), Vec::new());
         while !self.is_goal(self.entry(&state)?) {
-            for turn in self.way_down(&state)? {
+            let Some(way) = self.way_down(&state)? else {
+                return Err(self.dead_end(self.entry(&state)?));
+            };
+            for turn in way {
                 state.apply(&self.space().moves[turn]);
                 moves.push(turn);
             }
@@ -25,8 +28,9 @@ impl Table {
         Ok(self.canonical().tidied(start, moves))
     }
 
-    /// The fewest moves that take `start` to a goal or a lesser depth, and waste no cost.
-    fn way_down(&self, start: &Perm) -> Result<Vec<usize>> {
+    /// The fewest moves that take `start` to a goal or a lesser depth, and waste no cost. Only a wrong
+    /// table has none.
+    pub fn way_down(&self, start: &Perm) -> Result<Option<Vec<usize>>> {
         let first = self.entry(start)?;
         let depth = usize::from(self.code(first)?);
         // For each entry, the number of the one before and the move from there.
@@ -44,7 +48,7 @@ impl Table {
                         number = seen[number].0;
                     }
                     way.reverse();
-                    return Ok(way);
+                    return Ok(Some(way));
                 } else if !seen.contains_key(&entry) {
                     waiting.push_back((seen.len(), next));
                     seen.insert(entry, (number, turn));
@@ -54,6 +58,6 @@ impl Table {
                 return Err(TableError::TooFree);
             }
         }
-        Err(self.dead_end(first))
+        Ok(None)
     }
 }

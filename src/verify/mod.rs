@@ -1,7 +1,6 @@
 //! Checking a table: its bytes and its counts, and then what the bytes mean.
 
 mod phase;
-mod plateau;
 mod prove;
 mod recount;
 mod second_search;

@@ -6,9 +6,9 @@
 
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rayon::prelude::*;
 
-use super::plateau::leads_down;
 use crate::coord::{CoordError, Coordinate, MAX_VALUES, MaskForm, Masks, PhaseMoves, Product};
 use crate::group::Perm;
 use crate::progress::Progress;
@@ -81,19 +81,28 @@ pub fn prove(
     let cap = phase.rest.min(masks.form.deepest());
     let goals = product.goals();
     let costs = &product.last().costs;
-    let is_exit = |entry: usize, level: &mut Vec<usize>| {
-        let step = product.last().column_stepper((entry % product.columns) as u32);
-        for (turn, &cost) in costs.iter().enumerate() {
-            let (row, symmetry) = product.row_after(entry / product.columns, turn);
-            let next = row * product.columns + product.column_image(step(turn), symmetry) as usize;
-            if depth(next).checked_add(cost) != Some(depth(entry)) {
-                continue;
-            } else if cost > 0 {
-                return Ok(true);
+    // Whether some move leads down from what free moves reach at the depth of `start`.
+    let leads_down = |start: usize| {
+        let (mut plateau, mut place) = (IndexSet::from([start]), 0);
+        while let Some(&entry) = plateau.get_index(place) {
+            let step = product.last().column_stepper((entry % product.columns) as u32);
+            for (turn, &cost) in costs.iter().enumerate() {
+                let (row, symmetry) = product.row_after(entry / product.columns, turn);
+                let next =
+                    row * product.columns + product.column_image(step(turn), symmetry) as usize;
+                if depth(next).checked_add(cost) != Some(depth(entry)) {
+                    continue;
+                } else if cost > 0 {
+                    return true;
+                }
+                plateau.insert(next);
             }
-            level.push(next);
+            if goals.binary_search(&entry).is_ok() {
+                return true;
+            }
+            place += 1;
         }
-        Ok(goals.binary_search(&entry).is_ok())
+        false
     };
     let has_free_moves = costs.contains(&0);
     // `sources` are the row that each move takes the entry's row to, and the symmetry that folds it.
@@ -110,7 +119,7 @@ pub fn prove(
             let found = depth(entry);
             return Err(file.wrong(format!("entry {entry} holds {found}, and should {expected}")));
         }
-        if has_free_moves && expected < cap && !leads_down(entry, is_exit)? {
+        if has_free_moves && expected < cap && !leads_down(entry) {
             return Err(file.wrong(format!("no moves lead down from entry {entry}")));
         }
         let is_right = |left: u8| {

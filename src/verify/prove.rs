@@ -9,7 +9,6 @@ use std::sync::atomic::{AtomicU16, Ordering};
 
 use rayon::prelude::*;
 
-use super::plateau::leads_down;
 use super::recount::sum;
 use super::second_search::compare_counts;
 use crate::group::Perm;
@@ -205,7 +204,8 @@ impl Prover {
                 format!("entry {entry} claims depth {claimed}, and its neighbours make it {least}")
             }));
         }
-        if space.costs.contains(&0) && !self.has_way_down(entry, claimed)? {
+        // A whole plateau could claim too little, and each of its entries would agree with its neighbours.
+        if space.has_free_moves() && !goal && self.table.way_down(&state)?.is_none() {
             return Err(self.table.dead_end(entry));
         }
         if let Claims::Window { inner: Some(_), .. } = claims {
@@ -218,24 +218,6 @@ impl Prover {
             }
         }
         Ok(claimed)
-    }
-
-    /// Whether free moves lead from `entry`, which is at `depth`, to a goal or to a move that leads down.
-    fn has_way_down(&self, entry: Entry, depth: u32) -> Result<bool> {
-        let table = &self.table;
-        leads_down(entry, |entry, level| {
-            let state = table.index().state_of_entry(entry);
-            for (turn, next) in table.neighbours(&state) {
-                let (cost, next) = (table.space().cost(turn), table.entry(&next)?);
-                if u32::from(table.code(next)?) + u32::from(cost) != depth {
-                    continue;
-                } else if cost > 0 {
-                    return Ok(true);
-                }
-                level.push(next);
-            }
-            Ok(table.space().is_goal(&state))
-        })
     }
 
     /// The depth that the table claims for `state`, whose entry is `entry`.
