@@ -3,7 +3,7 @@
 //! Each byte of the integer holds the colours of some neighbouring slots, as a mixed-radix number:
 //! eight slots of two colours, or five of three. A move looks up what each byte contributes to the
 //! result, and adds those up. A rank follows the diagram a byte at a time. So 16 of 32 beads take
-//! eight look-ups in all, which is a few nanoseconds.
+//! six look-ups in all, which is a few nanoseconds.
 
 use std::ops::Range;
 
@@ -15,13 +15,13 @@ use crate::space::Space;
 
 /// The numbers of bytes that the loops are compiled for.
 const LENGTHS: [usize; 12] = [1, 2, 3, 4, 5, 6, 7, 8, 10, 13, 16, 32];
-/// A step holds the place of the next node's steps in this many low bits, and a rank above them.
-const PLACE_BITS: u32 = 22;
+/// A step holds a rank in this many low bits, and the place of the next node's steps above them.
+const RANK_BITS: u32 = 42;
 /// The most endings that are listed for decoding. More would be no quicker, once out of the cache.
 const MAX_ENDINGS: u64 = 1 << 16;
 
 /// The most colourings that can be packed.
-pub(super) const MAX_COLOURINGS: u64 = 1 << (64 - PLACE_BITS);
+pub(super) const MAX_COLOURINGS: u64 = 1 << RANK_BITS;
 
 type Key = [u64; 4];
 
@@ -55,6 +55,15 @@ pub(super) struct Packed {
     /// For each node and byte: what that adds to the rank, and where the next node's steps begin.
     steps: Vec<u64>,
     nodes: Vec<Node>,
+    ends: Option<Ends>,
+}
+
+/// Shortcuts that rank two bytes in one look-up, at each end of a long colouring.
+struct Ends {
+    /// The two first steps as one. The first byte counts most, so neighbouring ranks lie together.
+    first: Box<[u64; 1 << 16]>,
+    /// What the last two bytes add to the rank, whichever node they follow.
+    last: Box<[u16; 1 << 16]>,
 }
 
 /// The slots of each byte, given how many colours each slot can have. `None` if they do not fit.
@@ -130,7 +139,8 @@ impl Packed {
                 weight = weight.wrapping_mul(alphabet.len() as u64);
             }
         }
-        let mut packed = Self { slots, firsts, bytes, steps: Vec::new(), nodes: Vec::new() };
+        let (steps, nodes) = Default::default();
+        let mut packed = Self { slots, firsts, bytes, steps, nodes, ends: None };
         packed.link(diagram, &alphabets)?;
         Some(packed)
     }
@@ -168,7 +178,7 @@ impl Packed {
             let children =
                 ways.into_iter().filter(|_| byte < self.bytes.len()).map(child).collect();
             self.nodes.push(Node { children, ..Node::default() });
-            if steps > 1 << PLACE_BITS {
+            if steps > 1 << (64 - RANK_BITS) {
                 return None;
             }
         }
@@ -181,7 +191,7 @@ impl Packed {
             for (before, value, next) in &mut node.children {
                 *before = node.count;
                 self.steps[start + usize::from(*value)] =
-                    *before << PLACE_BITS | origins[*next].2 as u64;
+                    *before | (origins[*next].2 as u64) << RANK_BITS;
                 node.count += child(*next).count;
                 if node.count > MAX_COLOURINGS {
                     return None;
@@ -201,7 +211,38 @@ impl Packed {
                 }
             }
         }
+        if self.bytes.len() >= 4 && self.nodes[0].count >= 1 << 20 {
+            self.ends = self.shortcuts(&origins);
+        }
         Some(())
+    }
+
+    /// `None` if two nodes rank the same last bytes differently.
+    fn shortcuts(&self, origins: &[(u32, usize, usize)]) -> Option<Ends> {
+        // The two bytes after a node: their value, the colourings before them, and the next node.
+        let pairs = |node: usize| {
+            self.nodes[node].children.iter().flat_map(|&(before, low, middle)| {
+                self.nodes[middle]
+                    .children
+                    .iter()
+                    .map(move |&(more, high, next)| ([low, high], before + more, next))
+            })
+        };
+        let (mut first, mut last) = (vec![0; 1 << 16], vec![None; 1 << 16]);
+        for (bytes, before, next) in pairs(0) {
+            first[usize::from(u16::from_be_bytes(bytes))] =
+                before | (origins[next].2 as u64) << RANK_BITS;
+        }
+        let before_last =
+            (0..origins.len()).filter(|&node| origins[node].1 + 2 == self.bytes.len());
+        for (bytes, before, _) in before_last.flat_map(pairs) {
+            let known = &mut last[usize::from(u16::from_le_bytes(bytes))];
+            if *known.get_or_insert(before as u16) != before as u16 {
+                return None;
+            }
+        }
+        let last = Vec::from_iter(last.into_iter().map(Option::unwrap_or_default));
+        Some(Ends { first: first.try_into().ok()?, last: last.try_into().ok()? })
     }
 
     /// How many integers a colouring takes.
@@ -316,7 +357,6 @@ impl Packed {
         }
     }
 
-    /// Moving and ranking are separate loops, so that each has many states under way at once.
     fn apply_bytes<const N: usize, const W: usize>(
         &self,
         table: &[u64],
@@ -325,25 +365,42 @@ impl Packed {
     ) {
         const RUN: usize = 64;
         let table = &table.as_chunks::<W>().0.as_chunks::<256>().0[..N];
-        let byte = |key: &[u64; W], i: usize| usize::from((key[i / 8] >> (i % 8 * 8)) as u8);
-        let mut moved = [[0u64; W]; RUN];
-        for (keys, ranks) in keys.as_chunks::<W>().0.chunks(RUN).zip(ranks.chunks_mut(RUN)) {
-            for (key, moved) in keys.iter().zip(&mut moved) {
-                let mut sum = [0u64; W];
-                for (i, table) in table.iter().enumerate() {
-                    let share = &table[byte(key, i)];
-                    sum = std::array::from_fn(|word| sum[word].wrapping_add(share[word]));
-                }
-                *moved = sum;
+        let from = |key: &[u64; W], i: usize| key[i / 8] >> (i % 8 * 8);
+        let byte = |key: &[u64; W], i: usize| usize::from(from(key, i) as u8);
+        let moved = |key: &[u64; W]| {
+            table.iter().enumerate().fold([0u64; W], |sum, (i, table)| {
+                let share = &table[byte(key, i)];
+                std::array::from_fn(|word| sum[word].wrapping_add(share[word]))
+            })
+        };
+        // The places add up too, but only above the rank.
+        let follow = |key: &[u64; W], mut step: u64, bytes: Range<usize>| {
+            let mut sum = step;
+            for i in bytes {
+                step = self.steps[(step >> RANK_BITS) as usize + byte(key, i)];
+                sum = sum.wrapping_add(step);
             }
-            for (key, rank) in moved.iter().zip(ranks) {
-                let mut sum = 0;
-                let mut at = 0;
-                for i in 0..N {
-                    let step = self.steps[at + byte(key, i)];
-                    (sum, at) = (sum + (step >> PLACE_BITS), step as usize % (1 << PLACE_BITS));
-                }
-                *rank = sum;
+            sum % MAX_COLOURINGS
+        };
+        let rank_by_ends = |key: &[u64; W], Ends { first, last }: &Ends| {
+            let pairs = [(key[0] as u16).swap_bytes(), from(key, N - 2) as u16].map(usize::from);
+            follow(key, first[pairs[0]], 2..N - 2) + u64::from(last[pairs[1]])
+        };
+        let (keys, ends) = (keys.as_chunks::<W>().0, self.ends.as_ref().filter(|_| N >= 4));
+        if let Some(ends) = ends.filter(|_| N <= 5) {
+            return ranks
+                .iter_mut()
+                .zip(keys)
+                .for_each(|(rank, key)| *rank = rank_by_ends(&moved(key), ends));
+        }
+        // Where a rank takes several steps, moving is a loop of its own. Each then has many states under way.
+        let mut images = [[0u64; W]; RUN];
+        for (keys, ranks) in keys.chunks(RUN).zip(ranks.chunks_mut(RUN)) {
+            images.iter_mut().zip(keys).for_each(|(image, key)| *image = moved(key));
+            let pairs = ranks.iter_mut().zip(&images);
+            match ends {
+                Some(ends) => pairs.for_each(|(rank, key)| *rank = rank_by_ends(key, ends)),
+                None => pairs.for_each(|(rank, key)| *rank = follow(key, 0, 0..N)),
             }
         }
     }
