@@ -7,7 +7,7 @@ use super::model::{Model, Owner};
 use super::puzzle::{Parts, Puzzle};
 use crate::catalog::{Recipe, Source};
 use crate::index::{self, Count};
-use crate::puzzle::{Flags, Metric, OptionName, Options, Task};
+use crate::puzzle::{Flags, Metric, OptionName, Options, Steps, Task};
 use crate::store::Subject;
 use crate::sys::identity;
 
@@ -184,7 +184,11 @@ impl Spec {
         let options = flags.options(source.usual_metric());
         let puzzle = source.puzzle().map_err(Cause::public)?;
         // The recipe has no names of steps, so that its table needs no file of them.
-        let mut steps = source.steps(&puzzle, &own_steps).map_err(Cause::public)?;
+        let mut steps = Steps::new(source.usual_metric());
+        // Reading the built-in ones takes a millisecond.
+        if flags.step.is_some() || options.track.is_some() || !own_steps.is_empty() {
+            steps = source.steps(&puzzle, &own_steps).map_err(Cause::public)?;
+        }
         if flags.metric.is_some() {
             steps.drop_metrics();
         }
