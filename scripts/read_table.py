@@ -19,7 +19,7 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 Perm = list[int]
-EXTENSIONS = {"subsets", "held", "cosets", "goal-subgroups", "differences", "sides", "costs"}
+EXTENSIONS = {"subsets", "held", "cosets", "goal-subgroups", "differences", "sides", "costs", "holdings"}
 
 
 def then(first: Perm, second: Perm) -> Perm:
@@ -140,6 +140,7 @@ class Index:
             return self.rank(state)
         symmetries = reduction["symmetries"]
         rotations = [symmetries[number] for number in [0, *reduction.get("rotations", [])]]
+        rotations += reduction.get("holdings", [])
         conjugates = (then(then(inverse(s), state), s) for s in symmetries)
         images = [then(conjugate, r) for conjugate in conjugates for r in rotations]
         # The least rank has the least first digit, so the other images need not be ranked.

@@ -89,6 +89,10 @@ pub fn report_plan(plan: &Plan, ui: &Ui) -> Result {
         ("memory", Some(text::bytes(plan.memory))),
         ("planes", while_running(plan.scratch)),
         ("checkpoints", while_running(plan.checkpoints)),
+        (
+            "checkpoints",
+            while_running(plan.optional_checkpoints).map(|text| text + ", if there is room"),
+        ),
         ("file", (plan.bytes > 0).then(|| text::bytes(plan.bytes))),
         ("time", Some(format!("about {time}"))),
     ];

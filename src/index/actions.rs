@@ -10,7 +10,7 @@ use crate::group::{Perm, Point, compose};
 use crate::space::MAX_SYMMETRIES;
 
 /// An action takes a state to another of the same depth: `g` becomes `left⁻¹ · g · right`. Both are
-/// numbers of symmetries, and they differ only where the puzzle is held any way.
+/// numbers of elements, and they differ only where the puzzle is held any way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Action([u8; 2]);
 
@@ -37,8 +37,10 @@ impl Action {
 /// A group of symmetries with its multiplication table.
 #[derive(Clone, Debug)]
 pub(super) struct ActionTable {
-    /// The identity comes first.
+    /// The symmetries, the identity first. Their products with the rotations follow, where those are
+    /// no symmetries: a Square-1 can be held upside down, but then has another shape.
     elements: Vec<Perm>,
+    symmetries: usize,
     inverses: Vec<u8>,
     products: Vec<Vec<u8>>,
     /// The numbers of the ways to hold the puzzle. There is only the identity in a fixed frame.
@@ -47,10 +49,21 @@ pub(super) struct ActionTable {
 }
 
 impl ActionTable {
-    /// `None` unless `elements` are a group, with the identity first and `rotations` among them.
-    pub fn new(elements: Vec<Perm>, rotations: &[Perm]) -> Option<Self> {
-        let degree = elements.first().filter(|first| first.is_identity())?.len();
-        if elements.len() > MAX_SYMMETRIES || elements.iter().any(|s| s.len() != degree) {
+    /// `None` unless `symmetries` are a group with the identity first, and their products with `rotations` are one too.
+    pub fn new(symmetries: Vec<Perm>, rotations: &[Perm]) -> Option<Self> {
+        let degree = symmetries.first().filter(|first| first.is_identity())?.len();
+        let (mut elements, symmetries) = (symmetries.clone(), symmetries.len());
+        if elements.iter().chain(rotations).any(|s| s.len() != degree) {
+            return None;
+        }
+        for rotation in rotations {
+            if elements.len() <= MAX_SYMMETRIES && !elements.contains(rotation) {
+                elements.extend(Vec::from_iter(
+                    elements[..symmetries].iter().map(|s| s.then(rotation)),
+                ));
+            }
+        }
+        if elements.len() > MAX_SYMMETRIES {
             return None;
         }
         let numbers: FxHashMap<&[Point], u8> =
@@ -69,13 +82,21 @@ impl ActionTable {
         let mut rotations: Vec<u8> = rotations.chain([Some(0)]).collect::<Option<_>>()?;
         rotations.sort_unstable();
         rotations.dedup();
-        let actions = products.iter().zip(0..=255).flat_map(|(row, s)| {
+        if products[..symmetries]
+            .iter()
+            .flat_map(|row| &row[..symmetries])
+            .any(|&s| usize::from(s) >= symmetries)
+        {
+            return None;
+        }
+        let actions = products[..symmetries].iter().zip(0..=255).flat_map(|(row, s)| {
             rotations.iter().map(move |&rotation| Action([s, row[usize::from(rotation)]]))
         });
         Some(Self {
             actions: actions.collect(),
             inverses: products.iter().map(inverse).collect::<Option<_>>()?,
             elements,
+            symmetries,
             products,
             rotations,
         })
@@ -89,7 +110,12 @@ impl ActionTable {
         &self.elements
     }
 
-    /// At `[a][b]`, the number of symmetry `a` followed by `b`.
+    /// The first of its elements, which are those that an action has on the left.
+    pub fn symmetries(&self) -> &[Perm] {
+        &self.elements[..self.symmetries]
+    }
+
+    /// At `[a][b]`, the number of element `a` followed by `b`.
     pub fn products(&self) -> &[Vec<u8>] {
         &self.products
     }
@@ -123,7 +149,8 @@ impl ActionTable {
 
     /// For each symmetry, the points that it takes to `points`.
     pub fn sources(&self, points: &[Point]) -> Vec<Vec<Point>> {
-        let inverses = self.inverses.iter().map(|&s| &self.elements[usize::from(s)]);
+        let inverses =
+            self.inverses[..self.symmetries].iter().map(|&s| &self.elements[usize::from(s)]);
         inverses.map(|inverse| points.iter().map(|&p| inverse.at(p)).collect()).collect()
     }
 

@@ -48,6 +48,9 @@ struct ReductionData {
     symmetries: Vec<Perm>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     rotations: Vec<u8>,
+    /// In place of those numbers, the rotations themselves, if some are no symmetries.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    holdings: Vec<Perm>,
     prefix: usize,
     classes: Vec<u32>,
     sizes: Vec<u16>,
@@ -62,7 +65,8 @@ struct HeldData {
 
 impl Description {
     /// The names of all that a reader may have to know besides format version 1.
-    pub const EXTENSIONS: [&str; 5] = ["subsets", "held", "cosets", "goal-subgroups", "sides"];
+    pub const EXTENSIONS: [&str; 6] =
+        ["subsets", "held", "cosets", "goal-subgroups", "sides", "holdings"];
 
     /// The [`Description::EXTENSIONS`] that this index of `space` uses.
     pub fn extensions(&self, space: &Space) -> Vec<&'static str> {
@@ -74,8 +78,16 @@ impl Description {
             space.cosets.is_some(),
             !space.goal_subgroups.is_empty(),
             digits.iter().any(|digit| digit.sign),
+            self.held.iter().flat_map(|held| &held.index.reduction).any(|r| !r.holdings.is_empty()),
         ]);
         used.filter_map(|(name, is_used)| is_used.then_some(name)).collect()
+    }
+
+    /// The bytes that its representatives take as JSON.
+    pub fn representatives_len(&self) -> usize {
+        let all = self.digits.iter().flat_map(|digit| &digit.representatives);
+        let held = self.held.as_ref().map_or(0, |held| held.index.representatives_len());
+        held + all.map(|text| text.len() + 3).sum::<usize>()
     }
 
     /// Writes each class and each representative as its difference from the one before. That is
@@ -147,13 +159,7 @@ impl Index {
         Description {
             digits: self.digits.iter().map(digit).collect(),
             tail: self.tail.diagram.clone(),
-            reduction: self.reduction.as_ref().map(|reduction| ReductionData {
-                symmetries: reduction.group.elements().to_vec(),
-                rotations: reduction.group.rotations()[1..].to_vec(),
-                prefix: reduction.prefix,
-                classes: reduction.classes.clone(),
-                sizes: reduction.sizes.clone(),
-            }),
+            reduction: self.reduction.as_ref().map(ReductionData::of),
             held: self.held.as_ref().map(|held| {
                 let space = Space { symmetries: Vec::new(), ..held.index.space.clone() };
                 let points = held.points.clone();
@@ -271,11 +277,23 @@ impl DigitData {
 }
 
 impl ReductionData {
+    fn of(Reduction { group, prefix, classes, sizes, .. }: &Reduction) -> Self {
+        let (mut rotations, mut holdings) = (group.rotations()[1..].to_vec(), Vec::new());
+        if group.elements().len() > group.symmetries().len() {
+            holdings.extend(rotations.drain(..).map(|r| group.elements()[usize::from(r)].clone()));
+        }
+        let (symmetries, classes, sizes) =
+            (group.symmetries().to_vec(), classes.clone(), sizes.clone());
+        Self { symmetries, rotations, holdings, prefix: *prefix, classes, sizes }
+    }
+
     fn reduction(self, index: &Index) -> Option<Reduction> {
         let prefix = index.digits.get(..self.prefix)?;
         let prefixes = u32::try_from(span(prefix)).ok()?;
         let rotation = |&number: &u8| self.symmetries.get(usize::from(number)).cloned();
-        let rotations: Vec<Perm> = self.rotations.iter().map(rotation).collect::<Option<_>>()?;
+        let mut rotations: Vec<Perm> =
+            self.rotations.iter().map(rotation).collect::<Option<_>>()?;
+        rotations.extend(self.holdings);
         let group = ActionTable::new(self.symmetries, &rotations)?;
         let numbers: u64 = self.sizes.iter().map(|&size| u64::from(size)).sum();
         let sound = group.degree() == index.space.degree()

@@ -7,6 +7,7 @@
 
 use super::Index;
 use crate::group::{Perm, Point};
+use crate::space::release;
 
 /// The index that gives the entries of a puzzle that is held any way.
 #[derive(Clone, Debug)]
@@ -47,13 +48,4 @@ impl HeldAnyWay {
         let image = |&p: &Point| self.anchored[usize::from(rotation.at(g[usize::from(p)]))];
         Perm::new(self.points.iter().map(image).collect::<Option<_>>()?)
     }
-}
-
-/// `state`, whose points have the numbers `points` among `degree`, with the others at home.
-pub(super) fn release(state: &[Point], points: &[Point], degree: usize) -> Perm {
-    let mut g: Vec<Point> = (0..degree as Point).collect();
-    for (&home, &place) in points.iter().zip(state) {
-        g[usize::from(home)] = points[usize::from(place)];
-    }
-    Perm::new(g).expect("a state is a permutation")
 }

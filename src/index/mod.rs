@@ -47,6 +47,7 @@ pub use goals::Goals;
 use held::HeldAnyWay;
 pub use move_images::MoveImages;
 pub use numbers::{Entry, Rank, Row};
+pub use plan::Side;
 use reduction::{Reduction, kept_cuts};
 use room::with_room;
 pub use rows::{Carry, Cursor, Rows};
@@ -122,6 +123,8 @@ pub struct Index {
     states: u64,
     /// The number of entries for each class, or for the whole table if it is not reduced.
     class_len: u64,
+    /// The seconds of its planning in which the threads tried orders side by side.
+    trying_seconds: f64,
     /// In a folded space, the weight of an entry of each shape, and that of a position.
     shares: Option<(Vec<u64>, u64)>,
 }
@@ -129,13 +132,16 @@ pub struct Index {
 impl Index {
     /// An index of `space`, which must be shrunken, with features chosen for a fast BFS.
     pub fn plan(space: &Space, symmetry: Symmetry) -> Result<Self, IndexError> {
-        plan::plan(space, symmetry, false)
+        Self::plan_with_side(space, symmetry, Side::Never)
     }
 
-    /// [`Index::plan`], with the side as the first digit if the space is two-sided. That serves a
-    /// count or a table of one bit, and only slows others.
-    pub fn plan_with_side(space: &Space, symmetry: Symmetry) -> Result<Self, IndexError> {
-        plan::plan(space, symmetry, true)
+    /// [`Index::plan`], with the `side` as the first digit if the space is two-sided.
+    pub fn plan_with_side(
+        space: &Space,
+        symmetry: Symmetry,
+        side: Side,
+    ) -> Result<Self, IndexError> {
+        plan::plan(space, symmetry, side)
     }
 
     /// An index for counting the positions of `folded`. No table can be made of it.
@@ -212,6 +218,7 @@ impl Index {
             held: None,
             states,
             class_len: states,
+            trying_seconds: 0.0,
             shares: None,
         })
     }
@@ -247,12 +254,14 @@ impl Index {
 
     /// The symmetries that act on its own digits, the identity first.
     pub fn symmetries(&self) -> &[Perm] {
-        self.reduction.as_ref().map_or(&self.identity, |reduction| reduction.group.elements())
+        self.reduction.as_ref().map_or(&self.identity, |reduction| reduction.group.symmetries())
     }
 
-    /// The seconds of its planning in which all threads sorted the prefixes into classes.
-    pub fn sorting_seconds(&self) -> f64 {
-        self.stored().reduction.as_ref().map_or(0.0, |reduction| reduction.seconds)
+    /// The seconds of its planning in which the threads tried orders of features, and those in which
+    /// they sorted the prefixes into classes.
+    pub fn parallel_seconds(&self) -> [f64; 2] {
+        let sorting = self.stored().reduction.as_ref().map_or(0.0, |reduction| reduction.seconds);
+        [self.trying_seconds, sorting]
     }
 
     /// The most states that share an entry.

@@ -9,7 +9,7 @@ use super::builder::Builder;
 use super::count::has_unrankable_part;
 use super::diagram::varying;
 use super::digit::{first_state, has_side, span};
-use super::held::{self, HeldAnyWay};
+use super::held::HeldAnyWay;
 use super::orders::MAX_PREFIX;
 use super::packed::{MAX_COLOURINGS, cut_into_bytes};
 use super::reduction::Reduction;
@@ -18,11 +18,14 @@ use super::stepping::{CostInputs, StepMethod, Stepping, table_allowance};
 use super::{Feature, Index, IndexError, Symmetry, orders};
 use crate::group::{Perm, Point, mix, orbit_ids};
 use crate::space::{FreeSpace, Keeping, Pieces, Space, Symmetries};
+use crate::sys::clock::Instant;
 
 /// `Full` sorts this many prefixes into classes even where that takes longer than it saves.
 const FULL_PREFIX: u64 = 1 << 18;
 /// A search of fewer nanoseconds is over before symmetry could be planned for it.
 const QUICK: f64 = 100e6;
+/// No search of so many states is that quick, so symmetry is planned for it without waiting to see.
+const NEVER_QUICK: u64 = 1 << 31;
 /// `Auto` reduces only if that is this much quicker by the estimates, which are rough.
 const MARGIN: f64 = 1.3;
 /// `Full` may have more classes than its entries leave room for in the move tables. It then takes
@@ -33,6 +36,16 @@ const FULL_ALLOWANCE: u64 = 512 << 20;
 const PAST_MEMORY: (f64, f64) = ((1u64 << 36) as f64, 4.0);
 /// The most sets of identical pieces that are tried as the first digit.
 const MAX_LEADS: usize = 4;
+
+/// When the side of a two-sided space is the first digit. That serves a count or a table of one bit, and
+/// only slows others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Never,
+    /// Unless it rules out a quicker method.
+    WhereItPays,
+    Always,
+}
 
 /// An order of features that could become the index.
 struct Candidate<'a> {
@@ -60,7 +73,7 @@ impl<'a> Candidate<'a> {
         ranks: u64,
         symmetry: Symmetry,
     ) -> Option<Self> {
-        let kept = builder.kept_cuts(group.elements());
+        let kept = builder.kept_cuts(group.symmetries());
         let waste = waste(&builder, &group);
         let order = group.actions().len() as u64;
         let ways = group.rotations().len() as u64;
@@ -92,7 +105,7 @@ impl<'a> Candidate<'a> {
         let space = self.builder.space();
         let identity = [Perm::identity(space.degree())];
         let (symmetries, first) = match &self.reduction {
-            Some((group, prefix)) => (group.elements(), *prefix),
+            Some((group, prefix)) => (group.symmetries(), *prefix),
             None => (&identity[..], builder.leading()),
         };
         let cuts: Vec<usize> = (first..self.kept.len()).filter(|&cut| self.kept[cut]).collect();
@@ -246,7 +259,8 @@ fn reduced<'a>(
         return Vec::new();
     }
     let candidate = |builder: Builder<'a>, symmetries: Vec<Perm>| {
-        let group = ActionTable::new(symmetries, &[]).filter(|group| group.elements().len() > 1)?;
+        let group =
+            ActionTable::new(symmetries, &[]).filter(|group| group.symmetries().len() > 1)?;
         Candidate::reduced(builder, group, ranks, symmetry)
     };
     let is_long = |found: &Candidate| found.nanoseconds() > 20.0 * QUICK;
@@ -299,16 +313,6 @@ fn choose(candidates: &[Candidate], symmetry: Symmetry) -> Option<usize> {
     (0..candidates.len()).min_by(|&a, &b| cost(&candidates[a]).total_cmp(&cost(&candidates[b])))
 }
 
-/// The space of a puzzle that is held any way, with its anchor free.
-fn released(space: &Space, free: &FreeSpace) -> Space {
-    let release = |g: &Perm| held::release(g, &free.points, free.space.degree());
-    let moves = space.moves.iter().map(release).chain(free.space.moves.iter().cloned());
-    let moves = Vec::from_iter(moves);
-    let costs = (0..moves.len()).map(|turn| space.cost(turn)).collect();
-    let goals = space.goals.iter().map(release).collect();
-    Space { moves, goals, ..free.space.clone() }.with_costs(costs)
-}
-
 /// An order of the `released` space of a puzzle with so many `states`, under all its symmetries.
 fn held<'a>(
     released: &'a Space,
@@ -317,7 +321,7 @@ fn held<'a>(
     symmetry: Symmetry,
 ) -> Option<Candidate<'a>> {
     let pieces = Pieces::new(released);
-    let symmetries = Symmetries::listed(released, Keeping::DepthsHeldAnyWay(&free.rotations)).perms;
+    let symmetries = free.symmetries(released).filter(|symmetries| symmetries.len() > 1)?;
     let start = Builder::new(released).ok()?.with_side(&pieces, odd_moves).ok()?;
     let builder = orders::symmetric(&start, &pieces, &symmetries).ok()?;
     let group = ActionTable::new(symmetries, &free.rotations)?;
@@ -328,63 +332,77 @@ fn held<'a>(
     Candidate::reduced(builder, group, ranks, symmetry)
 }
 
+/// The order `first`, and if that is slow, others that are not reduced. `starts` are the builder
+/// that it was made from, and perhaps the same without the side.
+fn unreduced<'a>(
+    first: Builder<'a>,
+    starts: &[&Builder<'a>],
+    pieces: &Pieces,
+    states: u64,
+) -> Vec<Candidate<'a>> {
+    let mut candidates = vec![Candidate::plain(first, states)];
+    let Stepping { method, nanoseconds, .. } = candidates[0].steppings[0];
+    let is_slow = method != StepMethod::Words || nanoseconds > 5.0 * states as f64;
+    if is_slow && nanoseconds > QUICK / 10.0 {
+        let leads = leads(starts[0], pieces);
+        // Only a first digit can be worked out, which may gain more than the side does.
+        let pairs = leads.iter().flat_map(|lead| starts.iter().map(move |start| (start, lead)));
+        let others = Vec::from_iter(pairs).into_par_iter();
+        let others =
+            others.filter_map(|(start, lead)| orders::plain(&with_lead(start, lead)?, pieces).ok());
+        candidates.par_extend(others.map(|builder| Candidate::plain(builder, states)));
+    }
+    candidates
+}
+
 /// The index of `space` that is quickest to search, or for `Full` the smallest.
-pub(super) fn plan(
-    space: &Space,
-    symmetry: Symmetry,
-    wants_side: bool,
-) -> Result<Index, IndexError> {
+pub(super) fn plan(space: &Space, symmetry: Symmetry, side: Side) -> Result<Index, IndexError> {
     if has_unrankable_part(space) {
         return Err(IndexError::TooLarge);
     }
     let without_side = Builder::new(space)?;
     let pieces = Pieces::new(space);
-    let odd_moves = if wants_side { space.moves.len() } else { 0 };
+    let odd_moves = if side == Side::Never { 0 } else { space.moves.len() };
     let start = without_side.with_side(&pieces, odd_moves)?;
     let first = orders::plain(&start, &pieces)?;
-    let states = Index::finish(first.clone())?.states;
-    let mut candidates = vec![Candidate::plain(first, states)];
-    if candidates[0].steppings[0].method != StepMethod::Words
-        || candidates[0].nanoseconds() > 5.0 * states as f64
-    {
-        let is_long = candidates[0].nanoseconds() > QUICK / 10.0;
-        let leads = if is_long { leads(&start, &pieces) } else { Vec::new() };
-        // Only a first digit can be worked out, which may gain more than the side does.
-        let starts = [&start, &without_side];
-        let starts = &starts[..1 + usize::from(has_side(&start.digits))];
-        let pairs = leads.iter().flat_map(|lead| starts.iter().map(move |start| (start, lead)));
-        let others = Vec::from_iter(pairs).into_par_iter();
-        let others = others
-            .filter_map(|(start, lead)| orders::plain(&with_lead(start, lead)?, &pieces).ok());
-        candidates.par_extend(others.map(|builder| Candidate::plain(builder, states)));
-    }
+    let anchored = Index::finish(first.clone())?;
+    let (states, clock, released) = (anchored.states, Instant::now(), OnceLock::new());
+    let may_drop_side = side == Side::WhereItPays && has_side(&start.digits);
+    let starts = &[&start, &without_side][..1 + usize::from(may_drop_side)];
+    let plain = || unreduced(first, starts, &pieces, states);
+    let held = || {
+        let free = space.free.as_deref()?;
+        held(released.get_or_init(|| free.released(space)), free, (states, odd_moves), symmetry)
+    };
+    let symmetric = || {
+        let from = |start| reduced(start, &pieces, states, symmetry);
+        let (mut all, held) = rayon::join(|| from(&start), held);
+        all.extend(held);
+        // The side halves the words and adds carries, so the move tables may fit only without it.
+        if may_drop_side && all.iter().all(|one| one.steppings[0].method == StepMethod::States) {
+            all.extend(from(&without_side));
+        }
+        all
+    };
+    let is_certain =
+        symmetry == Symmetry::Full || symmetry == Symmetry::Auto && states >= NEVER_QUICK;
+    let (mut candidates, others) = rayon::join(plain, || is_certain.then(symmetric));
     // The estimates halve the time of every two-sided space, though some gain less.
     let quick = if has_side(&start.digits) { QUICK / 2.0 } else { QUICK };
-    let is_quick = candidates.iter().any(|candidate| candidate.nanoseconds() < quick);
-    let wants_symmetry = symmetry == Symmetry::Full || symmetry == Symmetry::Auto && !is_quick;
-    let free = space.free.as_deref().filter(|_| wants_symmetry);
-    let released = free.map(|free| (released(space, free), free));
-    if wants_symmetry {
-        let (reduced, held) = rayon::join(
-            || reduced(&start, &pieces, states, symmetry),
-            || {
-                released
-                    .as_ref()
-                    .and_then(|(space, free)| held(space, free, (states, odd_moves), symmetry))
-            },
-        );
-        candidates.extend(reduced.into_iter().chain(held));
-    }
-    let anchored = candidates[0].builder.clone();
+    let is_slow = candidates.iter().all(|candidate| candidate.nanoseconds() >= quick);
+    let others = others.or_else(|| (symmetry == Symmetry::Auto && is_slow).then(symmetric));
+    candidates.extend(others.into_iter().flatten());
+    let trying_seconds = clock.elapsed().as_secs_f64();
+
     let mut failure = IndexError::Inconsistent;
     while let Some(best) = choose(&candidates, symmetry) {
         let candidate = candidates.remove(best);
         let is_held = !std::ptr::eq(candidate.builder.space(), space);
-        match (candidate.build(), free.filter(|_| is_held)) {
-            (Ok(index), None) => return Ok(index),
+        match (candidate.build(), space.free.as_ref().filter(|_| is_held)) {
+            (Ok(index), None) => return Ok(Index { trying_seconds, ..index }),
             (Ok(index), Some(free)) => {
                 let held = HeldAnyWay::new(index, free.points.clone()).map(Box::new);
-                return Ok(Index { held, ..Index::finish(anchored)? });
+                return Ok(Index { held, trying_seconds, ..anchored });
             }
             (Err(error), _) => failure = error,
         }

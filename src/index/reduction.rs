@@ -10,7 +10,8 @@ use rayon::prelude::*;
 use super::actions::{Action, ActionTable};
 use super::digit::{Digit, first_state, read_all, span, watched};
 use super::room::with_room;
-use crate::group::{Perm, Point, compose};
+use crate::group::{Perm, Point, closure, compose};
+use crate::space::MAX_SYMMETRIES;
 use crate::sys::clock::Instant;
 
 /// The classes of the prefix under a group of symmetries.
@@ -305,23 +306,37 @@ impl Reduction {
 /// the later ones and the colouring's stabiliser, which they keep anyway.
 pub fn kept_cuts(
     digits: &[Digit],
-    generators: impl Fn(usize) -> Vec<Perm>,
+    generators: impl Fn(usize) -> Vec<Perm> + Sync,
     symmetries: &[Perm],
 ) -> Vec<bool> {
     let mut kept = vec![true; digits.len() + 1];
-    let symmetries = crate::group::generating_subset(
-        symmetries[0].len(),
-        symmetries.iter().map(|s| ((), s.clone())),
-    );
-    for level in (1..=digits.len()).filter(|_| !symmetries.is_empty()) {
-        for g in generators(level) {
-            for ((), s) in &symmetries {
-                let mut image = g.conjugate(s).to_vec();
-                let stays = |digit: &&Digit| digit.strip(&mut image) == Some(0);
-                let zeros = digits[..level].iter().take_while(stays).count();
-                kept[zeros + 1..=level].fill(false);
-            }
-        }
+    let symmetries = few_generators(symmetries);
+    // How many digits stay 0 in all images of the subgroup that `level` digits leave.
+    let zeros = |level: usize| {
+        let of_image = |image: Perm| {
+            let mut image = image.to_vec();
+            digits[..level].iter().take_while(|digit| digit.strip(&mut image) == Some(0)).count()
+        };
+        let images = generators(level)
+            .into_iter()
+            .flat_map(|g| symmetries.iter().map(move |s| g.conjugate(s)));
+        images.map(of_image).min().unwrap_or(level)
+    };
+    let zeros = Vec::from_par_iter((0..=digits.len()).into_par_iter().map(zeros));
+    for (level, zeros) in zeros.into_iter().enumerate() {
+        kept[zeros + 1..=level].fill(false);
     }
     kept
+}
+
+/// Some of `symmetries` that generate them all. They are few, so each subgroup is listed.
+fn few_generators(symmetries: &[Perm]) -> Vec<Perm> {
+    let (mut chosen, mut group) = (Vec::new(), vec![symmetries[0].clone()]);
+    for s in symmetries {
+        if !group.contains(s) {
+            chosen.push(s.clone());
+            group = closure(s.len(), &chosen, MAX_SYMMETRIES).unwrap_or_default();
+        }
+    }
+    chosen
 }

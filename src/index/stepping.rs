@@ -4,10 +4,11 @@
 //! They depend on the space alone, so a table has the same bytes on every machine. The times are
 //! nanoseconds of one core with AVX2, fitted to `scripts/census.py`. Only their ratios matter here.
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::digit::{Digit, first_state, has_side, span, used_points, watched};
-use crate::group::{Perm, Point, compose, mix};
+use crate::group::{Perm, Point, mix};
 use crate::kernel::TILE_ROWS;
 use crate::space::Space;
 
@@ -225,53 +226,75 @@ impl CostInputs<'_> {
         cuts
     }
 
+    /// The carry that move number `turn` starts with, and random values of the digits that it then passes.
+    /// Where moves can be blocked, it is that of a random one of `moves` after a random shape.
+    fn draw(
+        &self,
+        turn: usize,
+        moves: &[usize],
+        rng: &mut fastrand::Rng,
+    ) -> Option<(Vec<Point>, Vec<u64>)> {
+        let mut carry = self.space.moves[turn].to_vec();
+        let shapes = usize::from(self.space.blocking.is_some());
+        if shapes > 0 {
+            let state = self.random_shape(rng);
+            let choices = moves.iter().filter(|&&turn| self.space.allows(&state, turn));
+            carry = state.then(&self.space.moves[*rng.choice(Vec::from_iter(choices))?]).to_vec();
+            self.digits[0].strip(&mut carry);
+        }
+        let digits = &self.digits[shapes..*self.cuts.last()?];
+        Some((carry, digits.iter().map(|digit| rng.u64(..digit.radix())).collect()))
+    }
+
+    /// For each cut, a hash of what becomes of a carry that was [drawn](Self::draw), on the `used` points.
+    fn carries(
+        &self,
+        (mut carry, values): (Vec<Point>, Vec<u64>),
+        used: &[Vec<Point>],
+    ) -> Vec<u64> {
+        let (mut passed, mut values) =
+            (usize::from(self.space.blocking.is_some()), values.into_iter());
+        let mut step = carry.clone();
+        let at_cut = |(&cut, used): (&usize, &Vec<Point>)| {
+            for digit in &self.digits[std::mem::replace(&mut passed, cut)..cut] {
+                step.iter_mut().zip(0..).for_each(|(image, point)| *image = point);
+                digit.restore(values.next()?, &mut step);
+                step.iter_mut().for_each(|image| *image = carry[usize::from(*image)]);
+                std::mem::swap(&mut carry, &mut step);
+                // Only the index of a forged header fails here.
+                digit.strip(&mut carry)?;
+            }
+            let add = |hash: u64, &p: &Point| mix(hash + u64::from(carry[usize::from(p)]) + 1) >> 1;
+            Some(used.iter().fold(0, add))
+        };
+        self.cuts.iter().zip(used).map_while(at_cut).collect()
+    }
+
     /// For each cut, about how many different carries reach it, without symmetry. They are counted
     /// in a sample. Those seen once or twice say how many it missed: Chao's estimator gives the
     /// least, which is right if all carries are equally common, and Good and Turing's gives the
     /// most.
     fn count_carries(&self, moves: &[usize], allowed: f64, used: &[Vec<Point>]) -> Vec<f64> {
         let most = (self.entries as u64 >> 13).clamp(64, 1 << 14);
-        let mut samples = 0u64;
         let mut seen = vec![FxHashMap::<u64, u32>::default(); self.cuts.len()];
-        let mut rng = fastrand::Rng::with_seed(7);
-        let identity = Perm::identity(self.space.degree());
-        let mut step = identity.to_vec();
+        let (mut samples, mut rng) = (0, fastrand::Rng::with_seed(7));
         let seen_times = |seen: &FxHashMap<u64, u32>, n| {
             seen.values().filter(|&&count| count == n).count() as f64
         };
-        'sample: for &turn in moves.iter().cycle().take(most as usize) {
-            // The sample is large enough once few of its carries are new.
-            if samples >= 512
-                && samples.is_power_of_two()
-                && seen.iter().all(|seen| seen_times(seen, 1) < samples as f64 / 5.0)
-            {
-                break;
-            }
-            samples += 1;
-            let mut carry = self.space.moves[turn].to_vec();
-            let mut passed = 0;
-            if self.space.blocking.is_some() {
-                let state = self.random_shape(&mut rng);
-                let choices = moves.iter().filter(|&&turn| self.space.allows(&state, turn));
-                let Some(&turn) = rng.choice(Vec::from_iter(choices)) else { continue };
-                carry = state.then(&self.space.moves[turn]).to_vec();
-                self.digits[0].strip(&mut carry);
-                passed = 1;
-            }
-            for ((&cut, used), seen) in self.cuts.iter().zip(used).zip(&mut seen) {
-                for digit in &self.digits[std::mem::replace(&mut passed, cut)..cut] {
-                    let mut representative = identity.to_vec();
-                    digit.restore(rng.u64(..digit.radix()), &mut representative);
-                    compose(&representative, &carry, &mut step);
-                    std::mem::swap(&mut carry, &mut step);
-                    // Only the index of a forged header fails here.
-                    if digit.strip(&mut carry).is_none() {
-                        continue 'sample;
-                    }
-                }
-                let add =
-                    |hash: u64, &p: &Point| mix(hash + u64::from(carry[usize::from(p)]) + 1) >> 1;
-                *seen.entry(used.iter().fold(0, add)).or_default() += 1;
+        // The sample is doubled until few of its carries are new.
+        while samples < most
+            && (samples == 0 || seen.iter().any(|seen| seen_times(seen, 1) >= samples as f64 / 5.0))
+        {
+            let numbers = samples..(2 * samples).max(512).min(most);
+            samples = numbers.end;
+            let turns =
+                numbers.filter_map(|number| moves.get(number as usize % moves.len().max(1)));
+            let drawn = Vec::from_iter(turns.filter_map(|&turn| self.draw(turn, moves, &mut rng)));
+            let hashes = drawn.into_par_iter().with_min_len(64).map(|row| self.carries(row, used));
+            for hashes in Vec::from_par_iter(hashes) {
+                seen.iter_mut()
+                    .zip(hashes)
+                    .for_each(|(seen, hash)| *seen.entry(hash).or_default() += 1);
             }
         }
         let estimate = |(seen, &cut): (FxHashMap<u64, u32>, &usize)| {

@@ -187,3 +187,47 @@ fn the_formulas_for_whole_puzzles_agree_with_the_chain() {
         assert_eq!(Some(order / even), task.puzzle().states, "{name}");
     }
 }
+
+/// Those have shortcuts for their first and last bytes.
+#[test]
+fn long_packed_colourings_are_moved_and_ranked_as_their_places_are() {
+    let mut rng = Rng::with_seed(7);
+    for (slots, sides, colours) in
+        [(27, 1, 2), (35, 1, 2), (19, 1, 3), (24, 1, 3), (12, 1, 12), (11, 3, 2)]
+    {
+        let mut turn = || {
+            let mut places = Vec::from_iter(0..slots);
+            rng.shuffle(&mut places);
+            let twists = Vec::from_iter(places.iter().map(|_| rng.u16(..sides)));
+            let image = |p: Point| {
+                let slot = usize::from(p / sides);
+                places[slot] * sides + (p + twists[slot]) % sides
+            };
+            Perm::new((0..slots * sides).map(image).collect()).unwrap().pow(2)
+        };
+        let space = Space {
+            slots: (0..slots * sides).map(|p| p / sides).collect(),
+            colours: (0..slots * sides)
+                .map(|p| (p / sides % colours * sides + p % sides).into())
+                .collect(),
+            moves: vec![turn(), turn(), turn()],
+            goals: vec![Perm::identity((slots * sides).into())],
+            ..Space::default()
+        };
+        let index = Index::finish(Builder::new(&space).unwrap()).unwrap();
+        assert!(index.states() > 1 << 20);
+        let (rows, mut cursor) = (Rows::new(&index, 0), Cursor::default());
+        rows.seek(Row(0), &mut cursor).unwrap();
+        let (_, carry) = rows.after(0, &mut cursor).unwrap().unwrap();
+        let chosen = Vec::from_iter((0..300).map(|_| rng.u64(..index.states())));
+        let [packed, plain] =
+            [Columns::new(&index, 0), Columns::by_places(&index, 0)].map(|columns| {
+                let (mut map, mut states, mut images) = Default::default();
+                columns.decode(&chosen, &mut states);
+                columns.prepare(carry, false, &mut map);
+                columns.apply(&map, &states, &mut images).unwrap();
+                (columns.width(), images)
+            });
+        assert!(packed.0 < plain.0 && packed.1 == plain.1, "{slots} {sides} {colours}");
+    }
+}

@@ -7,6 +7,7 @@ use super::pattern::Pattern;
 use super::position::Position;
 use super::turn::Turn;
 use crate::group::{Perm, Point};
+use crate::space::HiddenAnchor;
 
 /// A move that a model found at the start of some text.
 #[derive(Clone, Debug)]
@@ -59,6 +60,11 @@ pub trait Model: Send + Sync {
 
     /// The rotations that have names. They generate all the others.
     fn rotations(&self) -> Vec<Cow<'_, Turn>>;
+
+    /// The piece that the puzzle is held by, if that has no points but other symmetries move it.
+    fn hidden_anchor(&self) -> Option<HiddenAnchor> {
+        None
+    }
 
     /// The base moves that a solver turns, with or without the slice moves. The list is closed
     /// under the rotations unless the puzzle has no anchor.

@@ -180,6 +180,8 @@ impl Task {
                 let frames = &self.move_set.frames;
                 let rotations = (0..frames.count()).map(|frame| frames.rotation(frame));
                 space.free = FreeSpace::new(&whole, &projection, rotations).map(Into::into);
+            } else if let Some(anchor) = self.move_set.puzzle.model.hidden_anchor() {
+                space.free = anchor.free_space(&whole, &projection).map(Into::into);
             }
             (space, projection)
         })

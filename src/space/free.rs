@@ -1,6 +1,6 @@
 //! A puzzle that is solved held any way, with its anchor free to move.
 
-use super::{Projection, Space};
+use super::{Blocking, Keeping, Projection, Space, Symmetries};
 use crate::group::{Perm, Point, generating_subset};
 
 /// Past this many stickers no whole puzzle fits a table.
@@ -25,7 +25,15 @@ impl FreeSpace {
         anchored: &Projection,
         rotations: impl Iterator<Item = &'a Perm> + Clone,
     ) -> Option<Self> {
-        if whole.degree() > MAX_DEGREE || whole.blocking.is_some() || !whole.has_listed_goals() {
+        let keeps_rule = |r: &Perm| match &whole.blocking {
+            None => true,
+            Some(Blocking::Fused { .. }) => false,
+            Some(Blocking::Forbidden { places, .. }) => {
+                places.iter().all(|places| places.iter().all(|&p| places.contains(&r.at(p))))
+            }
+        };
+        let suits = whole.degree() <= MAX_DEGREE && whole.has_listed_goals();
+        if !suits || !rotations.clone().all(keeps_rule) {
             return None;
         }
         let turns = generating_subset(whole.degree(), rotations.clone().map(|r| ((), r.clone())));
@@ -42,5 +50,71 @@ impl FreeSpace {
         }
         let rotations = rotations.map(|r| free.restrict(r)).collect::<Option<_>>()?;
         Some(Self { space, rotations, points })
+    }
+
+    /// The `anchored` space with its anchor free.
+    pub fn released(&self, anchored: &Space) -> Space {
+        let release = |g: &Perm| release(g, &self.points, self.space.degree());
+        let moves = anchored.moves.iter().map(release).chain(self.space.moves.iter().cloned());
+        let moves = Vec::from_iter(moves);
+        let costs = (0..moves.len()).map(|turn| anchored.cost(turn)).collect();
+        let goals = anchored.goals.iter().map(release).collect();
+        Space { moves, goals, ..self.space.clone() }.with_costs(costs)
+    }
+
+    /// The symmetries of the `released` space, where any rotation may follow a move or a goal. `None`
+    /// if the moves depend on how the puzzle is held.
+    pub fn symmetries(&self, released: &Space) -> Option<Vec<Perm>> {
+        let turned = |perms: &[Perm]| {
+            perms.iter().flat_map(|g| self.rotations.iter().map(|r| g.then(r))).collect()
+        };
+        let costs = released.costs.iter().flat_map(|&cost| vec![cost; self.rotations.len()]);
+        let mut space = Space {
+            moves: turned(&released.moves),
+            costs: costs.collect(),
+            goals: turned(&released.goals),
+            ..released.clone()
+        };
+        let symmetries = Symmetries::listed(&space, Keeping::DepthsAndShapes).perms;
+        space.symmetries =
+            self.rotations.iter().filter(|r| !symmetries.contains(r)).cloned().collect();
+        let keeping_moves = Symmetries::listed(&space, Keeping::Moves).perms;
+        (keeping_moves.len() > space.symmetries.len()).then_some(symmetries)
+    }
+}
+
+/// `state`, whose points have the numbers `points` among `degree`, with the others at home.
+pub fn release(state: &[Point], points: &[Point], degree: usize) -> Perm {
+    let mut g: Vec<Point> = (0..degree as Point).collect();
+    for (&home, &place) in points.iter().zip(state) {
+        g[usize::from(home)] = points[usize::from(place)];
+    }
+    Perm::new(g).expect("a state is a permutation")
+}
+
+/// An anchor that no move turns, and that therefore has no points in its puzzle: on a Square-1, the
+/// half of the middle layer that is held. The permutations here have its sides as further points.
+pub struct HiddenAnchor {
+    /// The ways to hold the puzzle, the identity first.
+    pub rotations: Vec<Perm>,
+    /// Candidates that generate the symmetries.
+    pub symmetries: Vec<Perm>,
+}
+
+impl HiddenAnchor {
+    /// As [`FreeSpace::new`], for a `whole` without this anchor.
+    pub fn free_space(self, whole: &Space, anchored: &Projection) -> Option<FreeSpace> {
+        let (points, degree) = (Perm::identity(whole.degree()), self.rotations[0].len());
+        let longer = |perms: &[Perm]| perms.iter().map(|g| release(g, &points, degree)).collect();
+        let (slot, colour) = (whole.slots.last()? + 1, whole.colours.iter().max()? + 1);
+        let mut space = Space {
+            colours: whole.colours.iter().copied().chain(colour..).take(degree).collect(),
+            moves: longer(&whole.moves),
+            goals: longer(&whole.goals),
+            symmetries: self.symmetries,
+            ..whole.clone()
+        };
+        space.slots.resize(degree, slot);
+        FreeSpace::new(&space, anchored, self.rotations.iter())
     }
 }

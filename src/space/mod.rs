@@ -25,7 +25,7 @@ use serde::{Deserialize, Serialize};
 pub use blocking::Blocking;
 pub use cosets::{Cosets, GoalSubgroup, on_blocks};
 pub use folding::{FoldedSpace, Folding, ShapeClass};
-pub use free::FreeSpace;
+pub use free::{FreeSpace, HiddenAnchor, release};
 pub use graph::{Loop, ShapeGraph};
 pub use labels::SlotLabels;
 pub use lens::Lens;

@@ -12,7 +12,7 @@ use super::subject::Subject;
 use crate::bfs::{self, BfsError, DISK_SPEED, Depths, Detail};
 use crate::cluster::{Cluster, SharedFile};
 use crate::group::Perm;
-use crate::index::{Entry, Features, Index, StepMethod, Symmetry};
+use crate::index::{Entry, Features, Index, Side, StepMethod, Symmetry};
 use crate::progress::Progress;
 use crate::space::Folding;
 use crate::sys::clock::Instant;
@@ -120,6 +120,9 @@ pub struct Plan {
     pub scratch: u64,
     /// Disk space for checkpoints. It is 0 where the search should end before the first.
     pub checkpoints: u64,
+    /// In place of that, the space for the checkpoints of a count in memory, if none were asked for.
+    /// It goes without them where the disk has no room.
+    pub optional_checkpoints: u64,
     /// An estimate of the time on the current threads, which may be out by a factor of 2 or 3.
     pub seconds: f64,
 }
@@ -150,16 +153,18 @@ impl Generation {
     fn plan_for(subject: &Subject, options: &Options, is_count: bool) -> Result<Self> {
         let mut clock = Instant::now();
         let space = subject.space();
-        let may_be_one_bit = matches!(options.encoding, None | Some(Encoding::OneBit));
-        let wants_side = is_count || may_be_one_bit && space.has_unit_steps();
+        let side = match options.encoding {
+            None if is_count || space.has_unit_steps() => Side::WhereItPays,
+            Some(Encoding::OneBit) => Side::Always,
+            _ => Side::Never,
+        };
         let index = match &options.features {
             _ if is_count && space.is_folded() => {
                 let folded = Folding::new(space).and_then(|folding| folding.folded_space());
                 Index::of_folded(&folded.ok_or(StoreError::Unplanned)?)?
             }
             Some(features) => Index::with_features(space, features.clone())?,
-            None if wants_side => Index::plan_with_side(space, options.symmetry)?,
-            None => Index::plan(space, options.symmetry)?,
+            None => Index::plan_with_side(space, options.symmetry, side)?,
         };
         let encoding = match (options.encoding, space.has_unit_steps()) {
             (Some(Encoding::TwoBit), false) => return Err(StoreError::NoInverses),
@@ -253,6 +258,11 @@ impl Generation {
     fn summary_for(&self, bytes: u64) -> Plan {
         let (index, search) = (&self.index, &self.search);
         let encoding = index.entries() as f64 * ENCODING_TIME / search.threads as f64;
+        let checkpoints = search.checkpoint_bytes(self.options.checkpoint);
+        let is_optional = self.detail == Detail::Counts
+            && search.needs.scratch == 0
+            && self.options.checkpoint.is_none();
+        let optional_checkpoints = if is_optional { checkpoints } else { 0 };
         Plan {
             states: index.total_weight() / index.state_weight(),
             entries: index.entries(),
@@ -262,7 +272,8 @@ impl Generation {
             memory: search.needs.memory,
             bytes,
             scratch: search.needs.scratch,
-            checkpoints: search.checkpoint_bytes(self.options.checkpoint),
+            checkpoints: checkpoints - optional_checkpoints,
+            optional_checkpoints,
             seconds: self.planning.seconds + search.seconds + encoding + bytes as f64 / DISK_SPEED,
         }
     }
@@ -326,14 +337,15 @@ impl Generation {
     ) -> Result<Generated> {
         let (mut clock, options) = (Instant::now(), self.search_options(Some(path)));
         self.announce(Some(path), (file.folder().unwrap_or(&options.scratch), 0), progress)?;
-        let classes =
-            Phase { name: "classes", seconds: self.index.sorting_seconds(), serial: false };
-        let planning = Phase { seconds: self.planning.seconds - classes.seconds, ..self.planning };
-        let mut phases = vec![planning, classes, Phase::ending("prepare", true, &mut clock)];
+        let parallel = |(name, seconds)| Phase { name, seconds, serial: false };
+        let [orders, classes] = self.index.parallel_seconds();
+        let seconds = self.planning.seconds - orders - classes;
+        let mut phases = vec![Phase { seconds, ..self.planning }];
+        phases.extend([("orders", orders), ("classes", classes)].map(parallel));
+        phases.push(Phase::ending("prepare", true, &mut clock));
 
         let mut depths = self.search(&options, progress)?;
-        let parallel = |&(name, seconds)| Phase { name, seconds, serial: false };
-        phases.extend(depths.phases.iter().map(parallel));
+        phases.extend(depths.phases.iter().copied().map(parallel));
         clock = Instant::now();
 
         let mut header = self.header_of(&depths, path)?;
@@ -386,12 +398,20 @@ impl Generation {
         path: Option<&Path>,
         progress: &dyn Progress,
     ) -> Result<(Vec<u64>, Option<Perm>)> {
-        let options = self.search_options(path);
+        let mut options = self.search_options(path);
         // A checkpoint that is worked in has taken its room already.
         let in_place =
             options.checkpoint.as_ref().filter(|saved| self.search.saves_in_place(saved.every));
         let taken = in_place.and_then(|saved| files::size(&saved.path)).unwrap_or(0);
         self.announce(None, (&options.scratch, taken), progress)?;
+        let optional = self.count_summary().optional_checkpoints;
+        if let Some(checkpoint) = &mut options.checkpoint
+            && optional > 0
+            && table::check_room(&options.scratch, optional).is_err()
+        {
+            progress.note("The disk has no room for a checkpoint, so the count saves none.");
+            checkpoint.every = Some(Duration::MAX);
+        }
         let found = self.search(&options, progress)?;
         let antipode = found.deepest.first().and_then(|entries| entries.first());
         // A folded space has further points after the puzzle's own.

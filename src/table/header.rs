@@ -237,13 +237,21 @@ impl Contents {
     /// The description in JSON, and its format version.
     fn describe(&self) -> std::io::Result<(Vec<u8>, u32)> {
         let mut needs = self.extensions();
-        let mut json = serde_json::to_vec(&Written { needs: &needs, contents: self })?;
-        if json.len() as u64 > MAX_DESCRIPTION {
+        // A long one is given up as soon as it is seen to be long.
+        let mut room = std::io::Cursor::new(vec![0; LONG_DESCRIPTION].into_boxed_slice());
+        let json =
+            match serde_json::to_writer(&mut room, &Written { needs: &needs, contents: self }) {
+                Ok(()) => room.get_ref()[..room.position() as usize].to_vec(),
+                Err(_) => {
+                    needs.extend(self.index.is_some().then_some(DIFFERENCES));
+                    let differences = self.index.is_some().then(|| self.differences());
+                    let contents = differences.as_ref().unwrap_or(self);
+                    serde_json::to_vec(&Written { needs: &needs, contents })?
+                }
+            };
+        let restored = self.index.as_ref().map_or(0, Description::representatives_len);
+        if json.len().max(restored) as u64 > MAX_DESCRIPTION {
             return Err(std::io::Error::other("the description is too long"));
-        }
-        if json.len() > LONG_DESCRIPTION && self.index.is_some() {
-            needs.push(DIFFERENCES);
-            json = serde_json::to_vec(&Written { needs: &needs, contents: &self.differences() })?;
         }
         Ok((json, if needs.is_empty() { 1 } else { VERSION }))
     }

@@ -78,7 +78,7 @@ fn a_proof_finds_one_wrong_entry_and_swapped_entries_that_keep_every_count() {
 fn the_second_search_proves_every_kind_of_index() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures");
     let plain = ["one-way", "reduced", "bandaged", "tail", "bound", "cosets", "goal-subgroups"];
-    let packed = ["any-way", "held", "subset", "subset-classes", "reduced-subset"];
+    let packed = ["any-way", "held", "subset", "subset-classes", "reduced-subset", "holdings"];
     let names = plain.map(|name| format!("{name}.depth"));
     for name in names.into_iter().chain(packed.map(|name| format!("{name}.depth.zst"))) {
         let table = TableFile::open(&folder.join(&name)).and_then(Table::new).unwrap();

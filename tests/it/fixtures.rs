@@ -56,5 +56,5 @@ fn the_python_reader_agrees_with_the_library() {
         assert_eq!(run.stdout, expected, "{} {run:?}", fixture["file"]);
         compared += 1;
     }
-    assert_eq!(compared, 18);
+    assert_eq!(compared, 19);
 }

@@ -28,6 +28,16 @@ fn a_dry_run_writes_nothing_and_foretells_the_table() {
 }
 
 #[test]
+fn a_count_in_memory_needs_no_disk_unless_checkpoints_are_asked_for() {
+    let sandbox = Sandbox::new();
+    sandbox.write("lrx.tws", std::fs::read(repository("benches/puzzles/lrx-33.tws")).unwrap());
+    let count = "count lrx.tws --metric qtm --threads 1 --dry-run";
+    assert!(sandbox.ok(&words(count)).contains("on disk while it runs, if there is room"));
+    assert_eq!(sandbox.json(&words(count))["scratch"], 0);
+    assert!(number(&sandbox.json(&words(&format!("{count} --checkpoint 120")))["scratch"]) > 0.0);
+}
+
+#[test]
 fn a_file_without_rotations_is_reduced_by_the_symmetries_of_its_moves() {
     let sandbox = Sandbox::new();
     let read = |name| std::fs::read_to_string(repository(&format!("benches/puzzles/{name}.tws")));

@@ -7,6 +7,7 @@ use super::wedges::{LAYER, MIDDLE, PIECES, SIDES, ends_corner, starts_corner};
 use super::{karnaukh, picture, state};
 use crate::group::{Perm, Point};
 use crate::puzzle::{Dialect, Model, MoveName, Patch, Position, Puzzle, Set, Spelling, Turn};
+use crate::space::HiddenAnchor;
 
 /// The slots that end at the cut.
 const BEFORE_CUT: [usize; 4] = [5, 11, 17, 23];
@@ -95,6 +96,22 @@ impl Model for Square1 {
 
     fn rotations(&self) -> Vec<Cow<'_, Turn>> {
         Vec::new()
+    }
+
+    /// The half of the middle layer that the slash leaves alone. Turning the puzzle half round about its
+    /// axis trades the halves, and so takes the slash to the slash and a turn upside down.
+    fn hidden_anchor(&self) -> Option<HiddenAnchor> {
+        // From what it does to a wedge, and to the four sides of the middle layer's halves.
+        let perm = |wedge: fn(usize) -> usize, middle: [usize; 4]| {
+            let images = (0..MIDDLE).map(wedge).chain(middle.map(|side| MIDDLE + side));
+            Perm::new(images.map(|p| p as Point).collect())
+        };
+        let upside_down =
+            perm(|w| (1 - w / LAYER) * LAYER + (w + LAYER / 2) % LAYER, [1, 0, 3, 2])?;
+        let half_round = perm(|w| w / LAYER * LAYER + (w + LAYER / 2) % LAYER, [2, 3, 0, 1])?;
+        let mirror = perm(|w| MIDDLE - 1 - w, [0, 1, 2, 3])?;
+        let rotations = vec![Perm::identity(upside_down.len()), upside_down];
+        Some(HiddenAnchor { rotations, symmetries: vec![half_round, mirror] })
     }
 
     fn turns(&self, _slices: bool) -> Vec<Cow<'_, Turn>> {
