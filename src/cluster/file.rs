@@ -133,20 +133,15 @@ impl SharedFile {
 
     /// Fails unless the file holds all that this rank has written.
     fn read_back(&self) -> io::Result<()> {
-        let mut bytes = Vec::new();
-        for &Written { offset, length, digest } in lock(&self.written).iter() {
-            bytes.resize(length, 0);
-            match bulk::read_at(self.file(), offset, &mut bytes) {
-                Ok(()) if blake3::hash(&bytes) == digest => {}
-                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
-                _ => {
-                    return Err(io::Error::other(format!(
-                        "the file system did not keep the {length} bytes that were written at {offset}"
-                    )));
-                }
-            }
+        let written = lock(&self.written);
+        let parts = Vec::from_iter(written.iter().map(|part| (part.offset, part.length)));
+        let is_right = |number: usize, bytes: &[u8]| blake3::hash(bytes) == written[number].digest;
+        match bulk::find_wrong(self.file(), &parts, is_right)?.map(|number| parts[number]) {
+            None => Ok(()),
+            Some((offset, length)) => Err(io::Error::other(format!(
+                "the file system did not keep the {length} bytes that were written at {offset}"
+            ))),
         }
-        Ok(())
     }
 
     /// Makes every part durable, checks it, and then gives the file its name.

@@ -209,7 +209,8 @@ impl Cluster {
     ) -> io::Result<()> {
         self.gather_bytes(&[])?;
         self.link().iter().for_each(|link| link.exchange(sends, receives));
-        Ok(())
+        // MPI sends its receipts only during a call. A rank that went on to work could keep another waiting.
+        self.gather_bytes(&[]).map(drop)
     }
 
     /// `result`, unless that of another rank is an error. The cluster can go on after either.

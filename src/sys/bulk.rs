@@ -5,7 +5,7 @@
 //! stores into a map, adds nothing to resident memory, and leaves the final sync nothing to do.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 
@@ -13,9 +13,13 @@ use crossbeam_channel::{Receiver, Sender, unbounded};
 
 pub use super::blocks::{ALIGNMENT, Blocks};
 use super::pages::Pages;
+use super::threads::side_by_side;
 
 /// How many writes may be under way at once.
 const WRITERS: std::ops::RangeInclusive<usize> = 2..=8;
+
+/// How many reads may be under way at once.
+const READERS: usize = 4;
 
 /// The fewest blocks that are stored between two syncs.
 const DRAIN_AFTER: usize = 4;
@@ -97,16 +101,25 @@ pub fn write_blocks<E: Send + Sync>(
     write_fault.into_inner().map_or(Ok(filled), Err)
 }
 
-fn store(file: &File, offset: u64, bytes: &[u8], direct: &AtomicBool) -> io::Result<()> {
-    match write_at(file, offset, bytes) {
-        // The short last block, or a file system that takes the flag but not such writes.
+/// Does `transfer`. If the file bypasses the cache and refuses it, it is done again through the cache.
+fn uncached(
+    file: &File,
+    direct: &AtomicBool,
+    mut transfer: impl FnMut() -> io::Result<()>,
+) -> io::Result<()> {
+    match transfer() {
+        // The short last block, or a file system that takes the flag but not such transfers.
         Err(error) if error.kind() == io::ErrorKind::InvalidInput => {
             direct.store(false, Ordering::Relaxed);
             bypass_cache(file, false);
-            write_at(file, offset, bytes)?;
+            transfer()
         }
-        other => other?,
+        other => other,
     }
+}
+
+fn store(file: &File, offset: u64, bytes: &[u8], direct: &AtomicBool) -> io::Result<()> {
+    uncached(file, direct, || write_at(file, offset, bytes))?;
     if !direct.load(Ordering::Relaxed) {
         start_write_back(file, offset, bytes.len());
     }
@@ -131,10 +144,49 @@ pub fn write_at(file: &File, mut offset: u64, mut bytes: &[u8]) -> io::Result<()
     Ok(())
 }
 
-/// Fills `bytes` from `offset`. It moves the file's cursor, so only one thread may read.
-pub fn read_at(mut file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    file.seek(SeekFrom::Start(offset))?;
-    file.read_exact(bytes)
+/// Fills `bytes` from `offset`, from any thread.
+#[cfg(unix)]
+pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, bytes, offset)
+}
+
+/// Fills `bytes` from `offset`, from any thread.
+#[cfg(windows)]
+pub fn read_at(file: &File, mut offset: u64, mut bytes: &mut [u8]) -> io::Result<()> {
+    while !bytes.is_empty() {
+        match std::os::windows::fs::FileExt::seek_read(file, bytes, offset)? {
+            0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+            read => (offset, bytes) = (offset + read as u64, &mut bytes[read..]),
+        }
+    }
+    Ok(())
+}
+
+/// Reads each of `parts`, an offset and a length, from the disk itself where the system allows it.
+/// Returns one whose bytes are missing, or fail `is_right` with its number.
+pub fn find_wrong(
+    file: &File,
+    parts: &[(u64, usize)],
+    is_right: impl Fn(usize, &[u8]) -> bool + Sync,
+) -> io::Result<Option<usize>> {
+    let longest = parts.iter().map(|part| part.1).max().unwrap_or(0);
+    let (next, direct) = (AtomicU64::new(0), AtomicBool::new(bypass_cache(file, true)));
+    let (wrong, fault) = (OnceLock::new(), OnceLock::new());
+    let read = || {
+        let mut buffer = Pages::zeroed(longest)?;
+        loop {
+            let number = next.fetch_add(1, Ordering::Relaxed) as usize;
+            let Some(&(offset, length)) = parts.get(number) else { return Ok(()) };
+            match uncached(file, &direct, || read_at(file, offset, &mut buffer[..length])) {
+                Ok(()) if is_right(number, &buffer[..length]) => {}
+                Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
+                _ => _ = wrong.set(number),
+            }
+        }
+    };
+    side_by_side(READERS, || read().unwrap_or_else(|error| _ = fault.set(error)));
+    bypass_cache(file, false);
+    fault.into_inner().map_or(Ok(wrong.into_inner()), Err)
 }
 
 /// Says whether the change was made.
@@ -161,6 +213,8 @@ fn start_write_back(_: &File, _: u64, _: usize) {}
 
 #[cfg(test)]
 mod tests {
+    use std::io::{Read, Seek};
+
     use super::*;
 
     fn blocks(length: u64) -> Blocks {

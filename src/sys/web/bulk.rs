@@ -26,3 +26,17 @@ pub fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
 pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
     file.with_range(offset, bytes.len() as u64, |place| bytes.copy_from_slice(place))
 }
+
+/// One of `parts`, each an offset and a length, that fails `is_right` with its number.
+pub fn find_wrong(
+    file: &File,
+    parts: &[(u64, usize)],
+    is_right: impl Fn(usize, &[u8]) -> bool,
+) -> io::Result<Option<usize>> {
+    for (number, &(offset, length)) in parts.iter().enumerate() {
+        if !file.with_range(offset, length as u64, |bytes| is_right(number, bytes))? {
+            return Ok(Some(number));
+        }
+    }
+    Ok(None)
+}
