@@ -24,6 +24,7 @@ mod second_tail;
 mod shares;
 mod states;
 mod stepper;
+mod stripes;
 #[cfg(test)]
 mod tests;
 mod tiles;
@@ -137,11 +138,22 @@ impl Plan {
         self.check()?;
         let start = Instant::now();
         progress.begin("preparing", 0, "entries");
-        let Some(stepper) = self.stepper(index.stored()) else {
-            progress.note("The move tables outgrew their estimate, so the search steps state by state, which is slower.");
-            return Self::state_by_state(index, options)?.run(index, options, progress);
-        };
-        self.search(index, stepper.map_err(BfsError::Planes)?, options, start, progress)
+        let stepper = self.stepper(index.stored()).transpose().map_err(BfsError::Planes)?;
+        if let Some(mut stepper) = stepper {
+            let plan = self.revised(index, options, self.table_bytes(&mut *stepper))?;
+            if plan.check().is_ok() {
+                let outgrown = "The move tables outgrew their estimate, so the search";
+                if plan.needs.scratch > self.needs.scratch {
+                    progress.note(&format!("{outgrown} works in files."));
+                } else if plan.needs.memory > self.needs.memory {
+                    progress
+                        .note(&format!("{outgrown} needs {} of memory.", bytes(plan.needs.memory)));
+                }
+                return plan.search(index, stepper, options, start, progress);
+            }
+        }
+        progress.note("The move tables outgrew their estimate, so the search steps state by state, which is slower.");
+        Self::state_by_state(index, options)?.run(index, options, progress)
     }
 
     /// Runs the search with `stepper`, whose making began at `clock`.
@@ -219,8 +231,10 @@ impl Plan {
         let runs = (cut, self.layout);
         Some(match self.method() {
             StepMethod::Words => WordStepper::new(index, runs, kernel, bytes)?.map(boxed),
-            StepMethod::Tiles => TileStepper::new(index, runs, kernel, bytes.0)?.map(boxed),
-            StepMethod::States => Ok(boxed(StateStepper::new(index, cut, self.threads))),
+            StepMethod::Tiles => {
+                TileStepper::new(index, runs, kernel, bytes.move_tables)?.map(boxed)
+            }
+            StepMethod::States => Ok(boxed(StateStepper::new(index, cut, kernel, self.threads))),
         })
     }
 
@@ -246,6 +260,9 @@ impl Plan {
                 saving += start.elapsed().as_secs_f64();
                 saved = Instant::now();
             }
+        }
+        if !options.cluster.is_alone() {
+            search.planes.drop_window().map_err(BfsError::Planes)?;
         }
         Ok(saving)
     }

@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use super::planes::PlaneLayout;
-use super::turns::Turns;
+use super::stepper::Stepper;
 use super::{BfsError, Options, checkpoint, tiles};
 use crate::index::{Index, StepMethod, Stepping, table_allowance};
 use crate::kernel::{Kernel, TILE_ROWS};
@@ -81,14 +81,23 @@ pub struct Needs {
     pub seconds: u64,
 }
 
+/// The most bytes of a stepper's tables.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Allowance {
+    pub move_tables: u64,
+    /// The maps inside rows of words.
+    pub maps: u64,
+    /// What is free only while they are made, since the planes come later.
+    pub passing: u64,
+}
+
 /// How a search will run.
 #[derive(Clone, Debug)]
 pub struct Plan {
     pub(super) stepping: Stepping,
     pub(super) kernel: Kernel,
     pub(super) layout: PlaneLayout,
-    /// The most bytes for the move tables, and for the maps inside rows of words.
-    pub(super) allowance: (u64, u64),
+    pub(super) allowance: Allowance,
     /// Where the planes are files: how many of their bytes are held at a time, and how many of each
     /// stream past those at a time.
     pub(super) resident: Option<usize>,
@@ -96,6 +105,8 @@ pub struct Plan {
     /// In a cluster, how many bytes of the other ranks' frontier are held at a time.
     pub(super) fetched: usize,
     pub(super) ranks: usize,
+    /// The bytes of memory that it was made for.
+    budget: u64,
     /// The threads of all ranks.
     pub threads: usize,
     /// Whether a quicker method was given up, because its tables do not fit the memory.
@@ -132,6 +143,27 @@ impl Plan {
         }
         let stepping = index.steppings().into_iter().find(fits).unwrap_or(best);
         Ok(Self { is_slowed_by_memory: true, ..Self::with(index, options, stepping, budget)? })
+    }
+
+    /// The memory that `stepper` takes for what this plan could only guess.
+    pub(super) fn table_bytes(&self, stepper: &mut dyn Stepper) -> u64 {
+        // The plan has two bits of marks for each word, and short rows take more.
+        let marks = stepper.frontier_marks().map_or(0, |(marks, _)| 2 * marks.len() as u64);
+        stepper.table_bytes() + marks.saturating_sub(self.layout.runs() / 4) / self.ranks as u64
+    }
+
+    /// This plan, for move tables of so many bytes if that is well over the estimate.
+    pub(super) fn revised(
+        &self,
+        index: &Index,
+        options: &Options,
+        table_bytes: u64,
+    ) -> Result<Self, BfsError> {
+        if table_bytes <= self.stepping.table_bytes + RESERVE / 2 {
+            return Ok(self.clone());
+        }
+        let stepping = Stepping { table_bytes, ..self.stepping };
+        Self::with_layout(index, options, (stepping, self.layout), self.budget)
     }
 
     /// The plan that needs no move tables.
@@ -176,8 +208,8 @@ impl Plan {
         let kernel = Kernel::new(options.kernel).ok_or(BfsError::Kernel(options.kernel))?;
         let threads = rayon::current_num_threads() as u64;
         let has_costs = index.space().has_costs();
-        let with_digits =
-            |deepest| 3 + options.detail.digits(Turns::of(index).greatest_cost(), deepest) as u64;
+        let greatest = usize::from(index.space().greatest_cost());
+        let with_digits = |deepest| 3 + options.detail.digits(greatest, deepest) as u64;
         let (saved, minima) = match options.detail {
             Detail::Counts if has_costs => (with_digits(usize::MAX), 0),
             Detail::Whole { expected, .. } if has_costs => (with_digits(expected), 0),
@@ -252,14 +284,17 @@ impl Plan {
             stepping,
             kernel,
             layout,
-            allowance: (
-                room + room / 2,
-                (RESERVE / 2 + layout.entries / 32).min(RESERVE / 2 + budget / 8),
-            ),
+            allowance: Allowance {
+                // Stepping without them is so much slower that they may take what the planes leave.
+                move_tables: budget.saturating_sub(in_planes).clamp(room + room / 2, 3 * room),
+                maps: RESERVE / 2 + (layout.entries / 32).min(budget / 8),
+                passing: memory.saturating_sub(beside),
+            },
             resident: window,
             block: block as usize,
             fetched: fetched as usize,
             ranks: ranks as usize,
+            budget,
             threads: all_threads,
             is_slowed_by_memory: false,
             refusal,

@@ -134,6 +134,8 @@ pub struct Planes {
     /// The states before the frontier, where the search steps state by state. Otherwise it is empty.
     pub stepped: Pages,
     files: Option<Files>,
+    /// In a cluster, the residue plane that still has the memory of the last window.
+    fetched_into: usize,
 }
 
 /// The planes as one level uses them.
@@ -181,9 +183,19 @@ impl Planes {
         files: Option<Files>,
     ) -> io::Result<Self> {
         let (stepped, quotient) = (Pages::zeroed(0)?, Vec::new());
-        let mut planes = Self { layout, shares, residues: Vec::new(), quotient, stepped, files };
+        let mut planes = Self {
+            layout,
+            shares,
+            residues: Vec::new(),
+            quotient,
+            stepped,
+            files,
+            fetched_into: 0,
+        };
         let residue = |number: usize| match planes.kept() {
-            Some(file) => file.pages(number as u64 * layout.saved_bytes(), layout.padded_bytes()?),
+            Some(file) => Ok(file
+                .pages(number as u64 * layout.saved_bytes(), layout.padded_bytes()?)?
+                .in_huge_pages()),
             None => planes.empty(),
         };
         planes.residues = (0..residues).map(residue).collect::<io::Result<_>>()?;
@@ -211,7 +223,7 @@ impl Planes {
     fn empty(&self) -> io::Result<Pages> {
         let length = self.layout.padded_bytes()?;
         let mut pages = match &self.files {
-            Some(files) => Pages::in_file(&files.folder, length)?,
+            Some(files) => Pages::in_file(&files.folder, length)?.in_huge_pages(),
             None if self.shares.cluster.is_alone() => Pages::zeroed(length)?,
             None => Pages::sparse(length)?,
         };
@@ -280,6 +292,28 @@ impl Planes {
     pub fn fetch(&mut self, bytes: Range<usize>) -> io::Result<()> {
         let planes = self.residues.iter_mut().chain(&mut self.quotient);
         self.shares.fetch(&[bytes], planes.map(|plane| Array::plane(plane)).collect(), false)
+    }
+
+    /// Makes ready to fetch `bytes` of the planes with these `numbers`, the first of which is a residue.
+    /// The memory of the last window is used again where it lies alike, and the rest is given up.
+    pub fn make_room(&mut self, numbers: &[usize], bytes: &[Range<usize>]) -> io::Result<()> {
+        let (own, last) =
+            (self.shares.own(), std::mem::replace(&mut self.fetched_into, numbers[0]));
+        if let Ok([last, next]) = self.residues.get_disjoint_mut([last, numbers[0]]) {
+            last.hand_over(own.clone(), next)?;
+        }
+        if !numbers.contains(&STEPPED) {
+            self.stepped.keep_only(std::slice::from_ref(&own));
+        }
+        let mut kept = [bytes, &[own]].concat();
+        kept.sort_by_cached_key(|range| range.start);
+        self.numbered(numbers).for_each(|plane| plane.keep_only(&kept));
+        Ok(())
+    }
+
+    /// Gives up the memory of the last window.
+    pub fn drop_window(&mut self) -> io::Result<()> {
+        self.make_room(&[self.fetched_into], &[])
     }
 
     /// Multiples of `unit` bytes that together cover this rank's share of a plane: one, unless the

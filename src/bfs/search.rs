@@ -251,9 +251,10 @@ impl Bfs<'_> {
         let entries = layout.entry_at(own.end) - layout.entry_at(own.start);
         self.progress.begin(&self.stage(), entries * windows.len() as u64, "entries");
         // Packing is quick where a plane is nearly empty, and pays where several ranks want each part.
-        let is_packed = is_shared && shares.cluster.is_slow_to_send()
-            || 32 * self.tallies.visited < layout.bytes();
+        let is_packed = shares.cluster.is_slow_to_send()
+            && (is_shared || 32 * self.tallies.visited < layout.bytes());
         for Window { sources, fetched } in &windows {
+            self.planes.make_room(&held, fetched).map_err(BfsError::Planes)?;
             let planes = self.planes.numbered(&held).map(|plane| Array::plane(plane));
             let marks = self.stepper.frontier_marks();
             let marks = marks.map(|(bytes, each)| Array { bytes, scale: (each, row_bytes) });
@@ -262,9 +263,9 @@ impl Bfs<'_> {
                 let pass = Pass { targets: own.clone(), sources: sources.clone() };
                 self.stepper.step(&mut self.planes, &pass, level);
             }
-            self.planes.numbered(&held).for_each(|plane| plane.keep_only(own.clone()));
             if let Some((marks, each)) = self.stepper.frontier_marks() {
-                marks.keep_only(own.start / row_bytes * each..own.end / row_bytes * each);
+                let own = own.start / row_bytes * each..own.end / row_bytes * each;
+                marks.keep_only(&[own]);
             }
         }
         self.stepper.finish(&mut self.planes, level);

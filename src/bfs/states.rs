@@ -13,12 +13,14 @@ use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 use bitvec::prelude::*;
 use rayon::prelude::*;
 
-use super::level::{Level, set_bits, word_at};
+use super::level::{Level, set_bits};
 use super::planes::{PlaneLayout, Planes, Roles};
 use super::shares::overlap;
 use super::stepper::{Pass, SOUND, Stepper};
+use super::stripes::{Marker, Stripes, set};
 use crate::group::Point;
 use crate::index::{Carry, ColumnMap, Columns, Cursor, Entry, Index, Row, Rows};
+use crate::kernel::Kernel;
 use crate::sys::prefetch;
 use crate::sys::threads::own_first;
 
@@ -27,12 +29,15 @@ const TASK_BYTES: usize = 8 << 10;
 /// How many states are decoded at a time. They and one move's tables should fit the first cache.
 const BATCH: usize = 1024;
 /// How many words of a plane are looked through at a time.
-const WORDS: usize = 16;
+const WORDS: usize = 64;
+/// How many set bits of a word are listed at a time.
+const AT_ONCE: usize = 6;
 /// The bits of a longer row are asked for before they are needed, since it is not in the cache.
 const CACHED: usize = 256 << 10;
 
 pub struct StateStepper<'a> {
     index: &'a Index,
+    kernel: Kernel,
     layout: PlaneLayout,
     rows: Rows<'a>,
     columns: Columns,
@@ -79,18 +84,20 @@ struct Worker<'a> {
     images: Vec<u64>,
     /// In a pull, the places in the batch that no move has found yet. Only their states are kept.
     missed: Vec<u32>,
+    /// In a push into long rows, which other threads write too.
+    marker: Marker<'a>,
 }
 
 impl<'a> StateStepper<'a> {
     /// A stepper for rows of `cut` digits. `threads` are those of all ranks.
-    pub fn new(index: &'a Index, cut: usize, threads: usize) -> Self {
+    pub fn new(index: &'a Index, cut: usize, kernel: Kernel, threads: usize) -> Self {
         let (rows, columns) = (Rows::new(index, cut), Columns::new(index, cut));
         let (layout, count) = (PlaneLayout::new(index, cut), rows.count() as usize);
         let has_long_rows =
             layout.stride() > if count < 32 * threads { TASK_BYTES } else { CACHED };
         let touched = (0..count).map(|_| AtomicBool::new(false)).collect();
         let has_frontier = bitvec![u8, Lsb0; 0; count];
-        Self { index, layout, has_frontier, touched, has_long_rows, rows, columns }
+        Self { index, kernel, layout, has_frontier, touched, has_long_rows, rows, columns }
     }
 
     /// Whether pushing `level` tries fewer moves than pulling it would. A push tries every move from
@@ -180,14 +187,13 @@ impl Worker<'_> {
         let (View { frontier, stepped, .. }, layout) = (self.view, self.stepper.layout);
         let (start, end) = (row * layout.stride(), layout.bits.min(8 * part.end));
         for first in part.clone().step_by(8 * WORDS) {
-            // Most words may be empty, and which cannot be foreseen, so they are dropped without a branch.
-            let (mut words, mut count) = ([(0, 0); WORDS], 0);
-            for at in (first..part.end.min(first + 8 * WORDS)).step_by(8) {
-                let chosen = choose(word_at(frontier, start + at), word_at(stepped, start + at));
-                words[count % WORDS] = (8 * at as u64, chosen);
-                count += usize::from(chosen != 0);
-            }
-            list_bits(&words[..count], &mut self.columns);
+            let bytes = start + first..start + part.end.min(first + 8 * WORDS);
+            let bytes = bytes.start..bytes.start + bytes.len().next_multiple_of(8);
+            let planes = [&frontier[bytes.clone()], &stepped[bytes]];
+            self.stepper.kernel.vectorised(
+                #[inline(always)]
+                || list_bits(planes, &choose, 8 * first as u64, &mut self.columns),
+            );
             while self.columns.pop_if(|column| *column >= end as u64).is_some() {}
             let is_last = first + 8 * WORDS >= part.end;
             if self.columns.len() >= BATCH || is_last && !self.columns.is_empty() {
@@ -205,7 +211,7 @@ impl Worker<'_> {
         let next = &self.view.next[row * stride..][..stride];
         let [own, end] = [pass.targets.start, pass.targets.end]
             .map(|at| 8 * at.saturating_sub(row * stride) as u64);
-        let is_shared = self.stepper.has_long_rows;
+        let (is_shared, kernel) = (self.stepper.has_long_rows, self.stepper.kernel);
         while let Some(source) = self.links[first..self.linked].first().map(|link| link.source) {
             let same = self.links[first..self.linked].partition_point(|link| link.source == source);
             let [from, to] =
@@ -216,11 +222,20 @@ impl Worker<'_> {
                 |worker| {
                     for link in first..first + same {
                         worker.follow(link);
-                        if is_shared {
-                            mark_shared(next, &mut worker.images, own..end)
-                        } else {
-                            mark(next, &worker.images)
+                        let Worker { images, marker, .. } = worker;
+                        if own > 0 || end < 8 * stride as u64 {
+                            keep_within(images, own..end);
                         }
+                        kernel.vectorised(
+                            #[inline(always)]
+                            || {
+                                if is_shared {
+                                    marker.mark(8 * (row * stride) as u64, images);
+                                } else {
+                                    images.iter().for_each(|&column| set(next, column));
+                                }
+                            },
+                        );
                     }
                 },
             );
@@ -262,22 +277,42 @@ impl Worker<'_> {
     }
 }
 
-/// Appends the places of the set bits of `words`, each of which comes after the place of its first bit.
-#[inline]
-fn list_bits(words: &[(u64, u64)], places: &mut Vec<u64>) {
-    for &(first, mut word) in words {
-        // Four at a time, so that the loop's end can mostly be foreseen.
-        while word != 0 {
-            let mut length = places.len();
-            places.extend_from_slice(&[(); 4].map(|()| {
-                let place = first + u64::from(word.trailing_zeros());
-                length += usize::from(word != 0);
-                word &= word.wrapping_sub(1);
-                place
-            }));
-            places.truncate(length);
-        }
+/// Appends the places of the bits that `choose` picks from up to [`WORDS`] words of two `planes`,
+/// whose first bit has the place `first`.
+#[inline(always)]
+fn list_bits(
+    planes: [&[u8]; 2],
+    choose: impl Fn(u64, u64) -> u64,
+    first: u64,
+    places: &mut Vec<u64>,
+) {
+    let [a, b] = planes.map(|plane| plane.as_chunks().0);
+    let mut words = [0; WORDS];
+    for ((word, &a), &b) in words.iter_mut().zip(a).zip(b) {
+        *word = choose(u64::from_le_bytes(a), u64::from_le_bytes(b));
     }
+    // Most words may be empty, and which cannot be foreseen, so they are dropped without a branch.
+    let (mut filled, mut count) = (0, 0);
+    for (at, word) in words.iter().enumerate() {
+        filled |= u64::from(*word != 0) << at;
+        count += word.count_ones() as usize;
+    }
+    let mut length = places.len();
+    places.resize(length + count + AT_ONCE, 0);
+    for at in set_bits(filled) {
+        let (mut word, start) = (words[at as usize % WORDS], first + 64 * at);
+        let end = length + word.count_ones() as usize;
+        // Several at a time, so that the loop's end can mostly be foreseen.
+        while length < end {
+            for place in &mut places[length..length + AT_ONCE] {
+                *place = start + u64::from(word.trailing_zeros());
+                word &= word.wrapping_sub(1);
+            }
+            length += AT_ONCE;
+        }
+        length = end;
+    }
+    places.truncate(length);
 }
 
 /// Drops from `places` and from `states`, of `width` integers each, those whose `images` are set in
@@ -312,39 +347,14 @@ fn drop_hits(
     states.truncate(left * width);
 }
 
-/// Sets these bits of `row`, whose bytes no other thread writes.
-fn mark(row: &[AtomicU8], columns: &[u64]) {
-    for column in columns {
-        let byte = &row[(column / 8) as usize];
-        byte.store(byte.load(Relaxed) | 1 << (column % 8), Relaxed);
-    }
-}
-
-/// Sets those of these bits of `row` that are in `own`, while other threads do the same. An atomic
-/// write is slow, so the bits that are set already are dropped first.
-fn mark_shared(row: &[AtomicU8], columns: &mut Vec<u64>, own: Range<u64>) {
-    if own.start > 0 || own.end < 8 * row.len() as u64 {
-        let mut inside = 0;
-        for i in 0..columns.len() {
-            columns[inside] = columns[i];
-            inside += usize::from(own.contains(&columns[i]));
-        }
-        columns.truncate(inside);
-    }
-    let (columns, mut new) = (&mut columns[..], 0);
-    if row.len() > CACHED {
-        columns
-            .iter()
-            .for_each(|column| prefetch(row.as_ptr().wrapping_add((column / 8) as usize)));
-    }
+/// Drops the `columns` that are not in `own`. It has no branch that depends on them.
+fn keep_within(columns: &mut Vec<u64>, own: Range<u64>) {
+    let mut inside = 0;
     for i in 0..columns.len() {
-        let column = columns[i];
-        columns[new] = column;
-        new += usize::from(!row[(column / 8) as usize].load(Relaxed) >> (column % 8) & 1);
+        columns[inside] = columns[i];
+        inside += usize::from(own.contains(&columns[i]));
     }
-    for column in &columns[..new] {
-        row[(column / 8) as usize].fetch_or(1 << (column % 8), Relaxed);
-    }
+    columns.truncate(inside);
 }
 
 impl Stepper for StateStepper<'_> {
@@ -419,6 +429,7 @@ impl Stepper for StateStepper<'_> {
             true => pass.targets.start / stride * stride..pass.targets.end.next_multiple_of(stride),
             false => pass.targets.clone(),
         };
+        let stripes = Stripes::new(view.next, pass.targets.clone());
         let start = || {
             let [columns, states, images] = Default::default();
             let (links, cursor, missed) = Default::default();
@@ -433,6 +444,7 @@ impl Stepper for StateStepper<'_> {
                 states,
                 images,
                 missed,
+                marker: stripes.marker(),
             }
         };
         own_first(&mut vec![(); bytes.len().div_ceil(size)], start, |worker, task, ()| {
@@ -465,30 +477,32 @@ impl Stepper for StateStepper<'_> {
         let is_busy = |row: usize| self.touched[row].load(Relaxed) || self.has_frontier[row];
         for block in planes.blocks(self.unit()) {
             let Roles { older, frontier, next, stepped, .. } = planes.roles(level.depth);
-            let tasks = next[block.clone()]
-                .par_chunks_mut(size)
-                .zip(stepped[block.clone()].par_chunks_mut(size));
-            tasks.enumerate().for_each(|(task, (next, stepped))| {
-                let (start, mut tally) = (block.start + task * size, level.tally());
-                let parts = self.parts(start..start + next.len());
-                for (row, part) in parts.filter(|(row, _)| is_busy(*row)) {
-                    let bytes = row * stride + part.start..row * stride + part.end;
-                    let own = bytes.start - start..bytes.end - start;
-                    let (next, stepped) = (&mut next[own.clone()], &mut stepped[own]);
-                    let new =
-                        settle([&older[bytes.clone()], &frontier[bytes]], next, stepped, level);
-                    let entry = row as u64 * self.layout.bits as u64 + 8 * part.start as u64;
-                    let bytes = next.iter().zip(&*stepped).zip((0..).step_by(8));
-                    tally.add(new, self.index.weight(Entry(entry)), entry, || {
-                        bytes.flat_map(|((next, stepped), at)| {
-                            set_bits((next & !stepped).into()).map(move |bit| at + bit)
-                        })
-                    });
-                    if new > 0 {
-                        found[row / 8].fetch_or(1 << (row % 8), Relaxed);
+            let tasks =
+                next[block.clone()].chunks_mut(size).zip(stepped[block.clone()].chunks_mut(size));
+            own_first(
+                &mut Vec::from_iter(tasks),
+                || (),
+                |(), task, (next, stepped)| {
+                    let (start, mut tally) = (block.start + task * size, level.tally());
+                    let parts = self.parts(start..start + next.len());
+                    for (row, part) in parts.filter(|(row, _)| is_busy(*row)) {
+                        let bytes = row * stride + part.start..row * stride + part.end;
+                        let own = bytes.start - start..bytes.end - start;
+                        let (next, stepped) = (&mut next[own.clone()], &mut stepped[own]);
+                        let visited = [&older[bytes.clone()], &frontier[bytes]];
+                        let new = self.kernel.vectorised(
+                            #[inline(always)]
+                            || settle(visited, next, stepped, level),
+                        );
+                        let entry = row as u64 * self.layout.bits as u64 + 8 * part.start as u64;
+                        let weight = self.index.weight(Entry(entry));
+                        tally.add(new, weight, entry, || new_bits(next, stepped));
+                        if new > 0 {
+                            found[row / 8].fetch_or(1 << (row % 8), Relaxed);
+                        }
                     }
-                }
-            });
+                },
+            );
             planes.release(block);
         }
         let flags = self.has_frontier.as_raw_mut_slice().iter_mut();
@@ -502,6 +516,7 @@ impl Stepper for StateStepper<'_> {
 
 /// Adds the frontier to `stepped`, and takes out of `next` what was visited in the other planes.
 /// Returns how many states of `next` are new.
+#[inline(always)]
 fn settle(
     [older, frontier]: [&[u8]; 2],
     next: &mut [u8],
@@ -519,4 +534,14 @@ fn settle(
         next.iter().zip(stepped).map(|(&a, &b)| u64::from_le_bytes(a) & !u64::from_le_bytes(b));
     let end = next_end.iter().zip(stepped_end).map(|(a, b)| u64::from(a & !b));
     words.chain(end).map(|new| u64::from(new.count_ones())).sum()
+}
+
+/// The places of the bits of `next` that are not in `stepped`.
+fn new_bits<'p>(next: &'p [u8], stepped: &'p [u8]) -> impl Iterator<Item = u64> + 'p {
+    const LINE: usize = 64;
+    let new = |(next, stepped): (&u8, &u8)| next & !stepped;
+    let lines = next.chunks(LINE).zip(stepped.chunks(LINE)).zip((0..).step_by(8 * LINE));
+    let lines = lines.filter(move |((a, b), _)| a.iter().zip(*b).map(new).fold(0, u8::max) != 0);
+    let bytes = lines.flat_map(move |((a, b), at)| a.iter().zip(b).map(new).zip((at..).step_by(8)));
+    bytes.flat_map(|(byte, at)| set_bits(byte.into()).map(move |bit| at + bit))
 }

@@ -25,6 +25,11 @@ pub trait Stepper: Sync {
     /// Passes must be cut at multiples of this many bytes.
     fn unit(&self) -> usize;
 
+    /// The memory of its move tables, which a plan can only guess.
+    fn table_bytes(&self) -> u64 {
+        0
+    }
+
     /// About how many nanoseconds a level takes however small its frontier is.
     fn idle_nanoseconds(&self) -> f64;
 

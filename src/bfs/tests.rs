@@ -1,23 +1,28 @@
 //! Seeded comparisons of every kernel, stepper, cut and encoding with a plain search.
 
-use std::sync::Mutex;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::Duration;
+mod running;
+mod symmetry;
 
 use fastrand::Rng;
 
 use super::*;
 use crate::cluster::testing;
 use crate::group::Perm;
-use crate::index::{Entry, Rank, Symmetry};
+use crate::index::{Entry, Rank, Side, Symmetry};
 use crate::kernel::Kernel;
 use crate::progress::Silent;
 use crate::puzzle::Metric;
+use crate::space::Space;
 use crate::table::Encoding;
 use crate::testing::{
     histogram, plain_positions, plain_search, random_bandaging, random_goal_moves, random_space,
     random_subsets, small_square, task, with_random_costs,
 };
+
+/// The index that a count has.
+fn planned(space: &Space, symmetry: Symmetry) -> Index {
+    Index::plan_with_side(space, symmetry, Side::WhereItPays).unwrap()
+}
 
 fn payload(encoding: Encoding, depths: &Depths) -> Vec<u8> {
     let mut payload = vec![0; encoding.payload_len(depths.entries()) as usize];
@@ -100,7 +105,8 @@ fn check(index: &Index, states: &[(Perm, usize)], runs: &mut Runs, rng: &mut Rng
             let on_each = testing::run(ranks, |cluster| {
                 let options = Options { detail, cluster, ..options.clone() };
                 let mut plan = Plan::with(index, &options, stepping, u64::MAX / 4).unwrap();
-                (plan.allowance.1, plan.fetched) = (maps, parts[0]);
+                (plan.allowance.maps, plan.allowance.passing) = (maps, 0);
+                plan.fetched = parts[0];
                 (plan.resident, plan.block) = (in_files.then_some(parts[1]), parts[2]);
                 let mut depths = plan.run(index, &options, &Silent).unwrap();
                 depths.fetch(0..index.entries()).unwrap();
@@ -196,7 +202,7 @@ fn every_kernel_gives_the_plain_depth_of_every_state() {
     for limit in [300, 3000, 30_000].into_iter().cycle().take(150) {
         let (space, states) = random_space(limit, &mut rng);
         for symmetry in [Symmetry::None, Symmetry::Full] {
-            let index = Index::plan_with_side(&space, symmetry).unwrap();
+            let index = planned(&space, symmetry);
             if histogram(&states).len() <= 256 {
                 check(&index, &states, &mut runs, &mut rng);
                 reduced += usize::from(index.symmetry_order() > 1);
@@ -217,7 +223,7 @@ fn costs_give_the_depths_of_dijkstras_method() {
             space = plain_search(task.space(), limit).map_or(space, |_| task.space().clone());
         }
         let (space, states) = with_random_costs(&space, &mut rng);
-        let index = Index::plan_with_side(&space, Symmetry::Full).unwrap();
+        let index = planned(&space, Symmetry::Full);
         if histogram(&states).len() <= 256 {
             check(&index, &states, &mut runs, &mut rng);
             reduced += usize::from(index.symmetry_order() > 1 && space.has_costs());
@@ -263,14 +269,14 @@ fn two_sided_spaces_are_found_and_take_half_the_planes() {
         let task = recipe.task().unwrap();
         let states = plain_search(task.space(), 50_000).unwrap();
         for symmetry in [Symmetry::None, Symmetry::Full] {
-            let index = Index::plan_with_side(task.space(), symmetry).unwrap();
+            let index = planned(task.space(), symmetry);
             assert_eq!(index.even_entries().is_some(), is_two_sided, "{name} {moves} {track}");
             check(&index, &states, &mut Runs::default(), &mut rng);
         }
     }
     let mut recipe = crate::testing::recipe("3x3x3", "", "corners", &[]);
     recipe.options.metric = Metric::Qtm;
-    let index = Index::plan_with_side(recipe.task().unwrap().space(), Symmetry::None).unwrap();
+    let index = planned(recipe.task().unwrap().space(), Symmetry::None);
     let plan =
         Plan::new(&index, &Options { detail: Detail::Counts, ..Options::default() }).unwrap();
     assert_eq!(plan.layout.runs() * plan.layout.bits as u64, index.entries() / 2);
@@ -283,7 +289,7 @@ fn goal_moves_give_the_plain_depth_of_every_coset() {
         let (space, states) = random_goal_moves(limit, &mut rng);
         assert_eq!(crate::index::count(&space), crate::index::Count::Exact(states.len().into()));
         let symmetry = if rng.u8(..4) == 0 { Symmetry::None } else { Symmetry::Full };
-        let index = Index::plan_with_side(&space, symmetry).unwrap();
+        let index = planned(&space, symmetry);
         let text = serde_json::to_string(&(&space, index.description())).unwrap();
         let (stored, description) = serde_json::from_str(&text).unwrap();
         let read = Index::from_description(stored, description).unwrap();
@@ -308,46 +314,11 @@ fn half_turn_reduction_has_its_published_counts() {
     );
     let space = task.space().clone().with_goal_moves(&squares).unwrap();
     for symmetry in [Symmetry::None, Symmetry::Full] {
-        let index = Index::plan_with_side(&space, symmetry).unwrap();
+        let index = planned(&space, symmetry);
         assert_eq!(
             run(&index, &Options::default(), &Silent).unwrap().counts,
             [1, 2, 9, 36, 124, 530, 1806, 3732, 5158, 7070, 7218, 3202, 488, 24]
         );
-    }
-}
-
-/// Masks, moves and goals that each keep a different part of the cube's symmetries.
-#[test]
-fn a_reduced_table_gives_every_state_its_unreduced_depth() {
-    let tasks = [
-        task("3x3x3", "", "edges:orientation", &[]),
-        task("3x3x3", "", "corners:position", &[]),
-        task("3x3x3", "", "corners:orientation,UFR+UFL+UBL+UBR", &[]),
-        task("3x3x3", "", "DF,DB,UF:position", &[]),
-        task("3x3x3", "", "FR+FL+BR+BL,edges:orientation", &["F"]),
-        task("3x3x3", "", "UFR,DBL,UF+UR+FR", &["", "U", "R", "F"]),
-        task("3x3x3", "U2,D2,R2,L2,F2,B2", "edges", &["U2 D2", ""]),
-        task("3x3x3", "U,D,R2,L2,F2,B2", "corners", &["U D'"]),
-        task("3x3x3", "U,R", "corners", &[]),
-        task("3x3x3", "M,E,S", "", &[]),
-        task("minx2", "U,R", "corners:position", &[]),
-    ];
-    let mut rng = Rng::with_seed(2);
-    for task in tasks {
-        let Some(states) = plain_search(task.space(), 200_000) else {
-            let [plain, reduced] = [Symmetry::None, Symmetry::Full]
-                .map(|s| Index::plan_with_side(task.space(), s).unwrap());
-            let [all, few] = [&plain, &reduced].map(|index| {
-                payload(Encoding::Byte, &run(index, &Options::default(), &Silent).unwrap())
-            });
-            let depth = |rank| few[reduced.entry(&plain.unrank(Rank(rank))).unwrap().place()];
-            assert!((0..plain.states()).step_by(31).all(|rank| depth(rank) == all[rank as usize]));
-            continue;
-        };
-        let index = Index::plan_with_side(task.space(), Symmetry::Full).unwrap();
-        let is_symmetric = |entry| index.weight(Entry(entry)) < index.symmetry_order() as u64;
-        assert!((0..index.entries()).any(is_symmetric), "{:?}", task.options());
-        check(&index, &states, &mut Runs::default(), &mut rng);
     }
 }
 
@@ -358,7 +329,7 @@ fn identical_pieces_get_their_plain_depths_by_every_method() {
     for _ in 0..12 {
         let (space, states) = random_subsets(120_000, &mut rng);
         for symmetry in [Symmetry::None, Symmetry::Full] {
-            let planned = Index::plan_with_side(&space, symmetry).unwrap();
+            let planned = self::planned(&space, symmetry);
             reduced += usize::from(planned.symmetry_order() > 1);
             check(&planned, &states, &mut runs, &mut rng);
         }
@@ -422,43 +393,6 @@ fn very_long_rows_give_the_depths_of_words() {
     assert!(by_tiles == by_words);
 }
 
-/// Twists of identical pieces come before their positions, so a move has few carries on those.
-#[test]
-fn the_three_colour_cube_is_planned_on_tiles_with_all_its_symmetries() {
-    let track = "UFR+UBL+DFL+DBR,UFL+UBR+DFR+DBL,UF+UB+DF+DB,UR+UL+DR+DL,FR+FL+BR+BL";
-    let index =
-        Index::plan_with_side(task("3x3x3", "", track, &[]).space(), Symmetry::Auto).unwrap();
-    let stepping = index.stepping();
-    assert_eq!((index.symmetry_order(), stepping.method), (48, StepMethod::Tiles));
-    assert_eq!(index.columns(stepping.cut), 34_650);
-}
-
-#[test]
-fn a_puzzle_held_any_way_is_reduced_by_its_rotations_too() {
-    let mut rng = Rng::with_seed(5);
-    for name in ["2x2x2", "skewb", "dino-either"] {
-        let task = task(name, "", "", &[]);
-        let [plain, reduced] = [Symmetry::None, Symmetry::Full]
-            .map(|s| Index::plan_with_side(task.space(), s).unwrap());
-        assert!(
-            reduced.symmetry_order() == 48 && reduced.entries() * 25 < plain.entries(),
-            "{name}"
-        );
-        let [all, few] =
-            [&plain, &reduced].map(|index| run(index, &Options::default(), &Silent).unwrap());
-        assert_eq!(all.counts, few.counts);
-        let (all, few) = (payload(Encoding::Byte, &all), payload(Encoding::Byte, &few));
-        let read = Index::from_description(task.space().clone(), reduced.description()).unwrap();
-        for rank in (0..300).map(|_| rng.u64(..plain.states())).collect::<Vec<_>>() {
-            let state = plain.unrank(Rank(rank));
-            let (entry, image) = (read.entry(&state).unwrap(), read.image(&state, rng.usize(..48)));
-            for same in [image, read.state_of_entry(entry), state] {
-                assert_eq!(all[plain.entry(&same).unwrap().place()], few[entry.place()]);
-            }
-        }
-    }
-}
-
 #[test]
 fn random_bandagings_agree_with_the_plain_search() {
     let (mut rng, mut states_seen) = (Rng::with_seed(3), 0);
@@ -466,7 +400,7 @@ fn random_bandagings_agree_with_the_plain_search() {
         let metric = [Metric::Htm, Metric::Qtm][rng.usize(..2)];
         let task = random_bandaging(rng.usize(4..14), track, metric, &mut rng);
         if let Some(states) = plain_search(task.space(), 20_000) {
-            let index = Index::plan_with_side(task.space(), Symmetry::Full).unwrap();
+            let index = planned(task.space(), Symmetry::Full);
             check(&index, &states, &mut Runs::default(), &mut rng);
             states_seen += states.len();
         }
@@ -474,195 +408,11 @@ fn random_bandagings_agree_with_the_plain_search() {
     assert!(states_seen > 20_000, "{states_seen}");
 }
 
-/// Keeps the notes, and stops the search at one of its levels.
-#[derive(Default)]
-struct Watcher {
-    levels_left: AtomicUsize,
-    notes: Mutex<String>,
-}
-
-impl Progress for Watcher {
-    fn begin(&self, stage: &str, _: u64, _: &str) {
-        self.levels_left.fetch_sub(stage.starts_with("level").into(), Relaxed);
-    }
-
-    fn note(&self, message: &str) {
-        self.notes.lock().unwrap().push_str(message);
-    }
-
-    fn cancelled(&self) -> bool {
-        self.levels_left.load(Relaxed) == 0
-    }
-}
-
-#[test]
-fn a_search_resumes_from_any_level_and_only_from_its_own_sound_checkpoint() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("checkpoint");
-    let index = |track| {
-        Index::plan_with_side(task("3x3x3", "", track, &[]).space(), Symmetry::None).unwrap()
-    };
-    let (cross, other) = (index("DF,DR,DB,DL"), index("DF,DR,DB,UL"));
-    let encodings = [Encoding::TwoBit, Encoding::Nibble, Encoding::Bound { base: 4 }];
-    let methods = [StepMethod::Words, StepMethod::Tiles, StepMethod::States];
-    for (encoding, method) in encodings.into_iter().flat_map(|e| methods.map(|method| (e, method)))
-    {
-        let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
-        let options = Options { detail: encoding.detail(), checkpoint, ..Options::default() };
-        let attempt = |index: &Index, levels: usize| {
-            let watcher = Watcher { levels_left: levels.into(), ..Watcher::default() };
-            let stepping = index.steppings().into_iter().find(|other| other.method == method);
-            let plan = Plan::with(index, &options, stepping.unwrap(), u64::MAX / 4).unwrap();
-            let found = plan
-                .run(index, &options, &watcher)
-                .map(|d| (payload(encoding, &d), d.counts, d.deepest));
-            (found.ok(), watcher.notes.into_inner().unwrap())
-        };
-        let (whole, _) = attempt(&cross, 99);
-        for levels in 2..=6 {
-            std::fs::remove_file(&path).unwrap();
-            assert_eq!(attempt(&cross, levels).0, None);
-            let (found, notes) = attempt(&cross, 99);
-            assert!(
-                found == whole && notes.contains(&format!("after level {}", levels - 1)),
-                "{notes}"
-            );
-        }
-        let sound = std::fs::read(&path).unwrap();
-        for place in [0, 5000, sound.len() - 50, sound.len() - 35, sound.len() - 1] {
-            let mut damaged = sound.clone();
-            damaged[place] ^= 4;
-            std::fs::write(&path, damaged).unwrap();
-            let (found, notes) = attempt(&cross, 99);
-            assert!(found == whole && notes.contains("damaged"), "{notes}");
-        }
-        assert!(attempt(&other, 99).1.contains("another table"));
-    }
-}
-
-#[test]
-fn any_number_of_ranks_takes_up_the_checkpoint_of_any_other() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("checkpoint");
-    let index =
-        Index::plan_with_side(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None)
-            .unwrap();
-    let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
-    let methods = [StepMethod::Words, StepMethod::Tiles, StepMethod::States];
-    for (method, encoding) in
-        methods.into_iter().zip([Encoding::Bound { base: 5 }, Encoding::TwoBit, Encoding::Byte])
-    {
-        let stepping = index.steppings().into_iter().find(|other| other.method == method).unwrap();
-        for detail in [encoding.detail(), Detail::Counts] {
-            // Only the last rank is stopped, and the others must follow it.
-            let attempt = |ranks: usize, levels: usize| {
-                let mut on_each = testing::run(ranks, |cluster| {
-                    let levels = if cluster.rank() + 1 == ranks { levels } else { 99 };
-                    let watcher = Watcher { levels_left: levels.into(), ..Watcher::default() };
-                    let (checkpoint, alone) = (checkpoint.clone(), Options::default());
-                    let options = Options { detail, checkpoint, cluster: cluster.clone(), ..alone };
-                    let plan = Plan::with(&index, &options, stepping, u64::MAX / 4).unwrap();
-                    let found =
-                        cluster.together(|| plan.run(&index, &options, &watcher), BfsError::from);
-                    let found = found.ok().map(|mut depths| {
-                        depths.fetch(0..index.entries()).unwrap();
-                        (
-                            (detail != Detail::Counts).then(|| payload(encoding, &depths)),
-                            depths.counts,
-                        )
-                    });
-                    (found, watcher.notes.into_inner().unwrap())
-                });
-                on_each.swap_remove(0)
-            };
-            let (whole, _) = attempt(1, 99);
-            for (before, after) in [(3, 3), (1, 4), (5, 1)] {
-                std::fs::remove_file(&path).unwrap();
-                assert_eq!(attempt(before, 5).0, None);
-                let (found, notes) = attempt(after, 99);
-                assert!(found == whole && notes.contains("after level 4"), "{notes}");
-            }
-            std::fs::remove_file(&path).unwrap();
-        }
-    }
-}
-
-#[test]
-fn searches_with_costs_and_with_two_sides_resume_in_memory_and_in_files() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("checkpoint");
-    let mut recipe = crate::testing::recipe("3x3x3", "U,R", "corners", &[]);
-    recipe.options.metric = Metric::Qtm;
-    let two_sided = recipe.task().unwrap().space().clone();
-    let priced = two_sided.clone().with_costs(vec![0, 2, 3, 1]);
-    for (space, encoding, passes) in
-        [(two_sided, Encoding::OneBit, 1usize), (priced, Encoding::Byte, 3)]
-    {
-        let index = Index::plan_with_side(&space, Symmetry::None).unwrap();
-        let states = plain_search(&space, usize::MAX).unwrap();
-        for (detail, in_files, levels) in [
-            (encoding.detail(), false, 5),
-            (encoding.detail(), true, 8),
-            (Detail::Counts, false, 9),
-            (Detail::Counts, true, 6),
-        ] {
-            let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
-            let scratch = folder.path().into();
-            let options = Options { detail, checkpoint, scratch, ..Options::default() };
-            let mut plan = Plan::new(&index, &options).unwrap();
-            plan.resident = in_files.then_some(plan.layout.bytes() as usize / 2);
-            let stopping = Watcher { levels_left: (passes * levels).into(), ..Watcher::default() };
-            assert!(plan.run(&index, &options, &stopping).is_err());
-            let watcher = Watcher { levels_left: 999.into(), ..Watcher::default() };
-            let found = plan.run(&index, &options, &watcher).unwrap();
-            assert!(watcher.notes.into_inner().unwrap().contains("Resuming"));
-            assert_eq!(found.counts, histogram(&states));
-            if detail != Detail::Counts {
-                assert!(payload(encoding, &found) == expected(&index, &states, encoding));
-            }
-            drop(found);
-            std::fs::remove_file(&path).unwrap();
-        }
-    }
-}
-
-#[test]
-fn checkpoints_count_as_disk_space_and_none_follows_the_last_level() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("checkpoint");
-    let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
-    let options = Options { checkpoint, ..Options::default() };
-    let index =
-        Index::plan_with_side(task("3x3x3", "", "DF,DR", &[]).space(), Symmetry::None).unwrap();
-    let levels = run(&index, &options, &Silent).unwrap().counts.len();
-    let plan = Plan::new(&index, &options).unwrap();
-    assert!(plan.checkpoint_bytes(Some(Duration::ZERO)) >= 2 * path.metadata().unwrap().len());
-    assert_eq!(plan.checkpoint_bytes(None), 0);
-    let watcher = Watcher { levels_left: 99.into(), ..Watcher::default() };
-    run(&index, &options, &watcher).unwrap();
-    assert!(watcher.notes.into_inner().unwrap().contains(&format!("after level {}", levels - 2)));
-}
-
-#[test]
-fn a_plan_says_when_it_is_given_up() {
-    let index =
-        Index::plan_with_side(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None)
-            .unwrap();
-    let (options, watcher) =
-        (Options::default(), Watcher { levels_left: 99.into(), ..Watcher::default() });
-    let plan = Plan { allowance: (0, 0), ..Plan::new(&index, &options).unwrap() };
-    let depths = plan.run(&index, &options, &watcher).unwrap();
-    assert!(
-        depths.word_bits == 0 && watcher.notes.into_inner().unwrap().contains("state by state")
-    );
-    assert_eq!(depths.counts, run(&index, &options, &Silent).unwrap().counts);
-}
-
 #[test]
 fn depths_past_those_expected_are_kept_up_to_the_limit() {
     let mut space = task("3x3x3", "U,R", "corners", &[]).space().clone();
     space.moves = vec![space.moves[0].clone(), space.moves[3].clone()];
-    let index = Index::plan_with_side(&space, Symmetry::None).unwrap();
+    let index = planned(&space, Symmetry::None);
     let with = |limit| {
         let detail = Detail::Whole { expected: 15, limit };
         run(&index, &Options { detail, ..Options::default() }, &Silent)
@@ -670,49 +420,4 @@ fn depths_past_those_expected_are_kept_up_to_the_limit() {
     assert!(matches!(with(15), Err(BfsError::TooDeep(15))));
     let widened = payload(Encoding::Byte, &with(255).unwrap());
     assert!(widened == expected(&index, &plain_search(&space, 30_000).unwrap(), Encoding::Byte));
-}
-
-#[test]
-fn blocked_moves_are_reduced_by_the_symmetries_that_keep_them() {
-    use crate::catalog::Recipe;
-    let mut rng = Rng::with_seed(9);
-    for (name, shape, track, order) in [
-        ("square1", None, "UFL+UFR+UBL+UBR+DFL+DFR+DBL+DBR,equator", 2),
-        // The mirror needs to know where each corner's second half is, and this does not track that.
-        ("square1", None, "shape", 1),
-        ("bandaged", Some("UF+UFR+UFL,DB+DBL+DBR"), "shape", 8),
-        ("bandaged", Some("UF+UFR,DB+DBL"), "shape", 4),
-    ] {
-        let options = crate::puzzle::Options { track: Some(track.into()), ..Default::default() };
-        let task = Recipe::new(name, shape, options).unwrap().task().unwrap();
-        let index = Index::plan_with_side(task.space(), Symmetry::Full).unwrap();
-        assert_eq!(index.symmetry_order(), order, "{name} {shape:?} {track}");
-        let states = plain_search(task.space(), 20_000).unwrap();
-        check(&index, &states, &mut Runs::default(), &mut rng);
-    }
-}
-
-#[test]
-fn the_bytes_that_a_cluster_sends_grow_far_slower_than_its_ranks() {
-    let n: u16 = 10;
-    let flip = |top: u16| Perm::new((0..top).rev().chain(top..n).collect()).unwrap();
-    let space = crate::space::Space {
-        slots: (0..n).collect(),
-        colours: (0..n.into()).collect(),
-        moves: (2..=n).map(flip).collect(),
-        goals: vec![Perm::identity(n.into())],
-        ..Default::default()
-    };
-    let index = Index::plan_with_side(&space, Symmetry::None).unwrap();
-    let counting = Options { detail: Detail::Counts, ..Options::default() };
-    let expected = run(&index, &counting, &Silent).unwrap().counts;
-    let [few, many] = [4, 16].map(|ranks| {
-        let sent = testing::run(ranks, |cluster| {
-            let options = Options { cluster, ..counting.clone() };
-            assert_eq!(run(&index, &options, &Silent).unwrap().counts, expected);
-            options.cluster.bytes_sent()
-        });
-        sent[0] as f64 / index.states() as f64
-    });
-    assert!(many < 3.0 * few, "{few} {many}");
 }

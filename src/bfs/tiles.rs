@@ -230,6 +230,10 @@ impl Stepper for TileStepper<'_> {
         self.layout.stride()
     }
 
+    fn table_bytes(&self) -> u64 {
+        self.wiring.bytes() + self.maps.bytes()
+    }
+
     fn idle_nanoseconds(&self) -> f64 {
         self.wiring.nanoseconds()
     }

@@ -45,6 +45,10 @@ pub struct Stage {
 }
 
 impl Stage {
+    pub fn bytes(&self) -> u64 {
+        size_of_val(&self.outcomes[..]) as u64
+    }
+
     #[inline]
     pub fn outcome(&self, carry: u32, value: usize) -> Outcome {
         self.outcomes[carry as usize * self.strides.0 + value * self.strides.1 - self.skipped]

@@ -72,6 +72,11 @@ impl Wiring {
         (rows.start..rows.end.min(held.len()), held.start)
     }
 
+    /// The memory of its tables.
+    pub fn bytes(&self) -> u64 {
+        self.stages.iter().map(Stage::bytes).sum()
+    }
+
     /// The most moves that a row allows.
     pub fn moves(&self) -> usize {
         self.sources

@@ -11,6 +11,7 @@ use bitvec::prelude::*;
 use rayon::prelude::*;
 
 use super::level::{LISTED, Level, set_bits};
+use super::plan::Allowance;
 use super::planes::{PlaneLayout, Planes, Roles};
 use super::stepper::{Pass, Stepper};
 use super::transducer::{Stage, Transducer, expand};
@@ -78,18 +79,17 @@ fn row_cost(shape: RowShape, maps: usize, steps: f64) -> f64 {
 }
 
 impl<'a> WordStepper<'a> {
-    /// A stepper for words that begin at digit `cut`. `None` if the move tables would take more
-    /// than the first of `bytes`, or the maps more than the second.
+    /// A stepper for words that begin at digit `cut`. `None` if its tables would take more than `bytes`.
     pub fn new(
         index: &'a Index,
         (cut, layout): (usize, PlaneLayout),
         kernel: Kernel,
-        bytes: (u64, u64),
+        bytes: Allowance,
     ) -> Option<io::Result<Self>> {
-        let mut transducer = Transducer::new(index, cut, bytes.0)?;
+        let mut transducer = Transducer::new(index, cut, bytes.move_tables)?;
         let (bits, shuffles) = (
             index.columns(cut) as usize,
-            transducer.shuffles(index, bytes.0 / shuffle_bytes(index.columns(cut)))?,
+            transducer.shuffles(index, bytes.move_tables / shuffle_bytes(index.columns(cut)))?,
         );
         let (stages, first) =
             (&mut transducer.stages, 1 + usize::from(transducer.worked_out.is_some()));
@@ -99,8 +99,11 @@ impl<'a> WordStepper<'a> {
             let shape = RowShape { bits, words: words(&stages[cut..]) };
             (cut, shape, stages.get(cut).map_or(shuffles.len(), |stage| stage.carries))
         });
-        let fits = |&(_, shape, maps): &(_, RowShape, usize)| {
-            shape.can_link(shuffles.len()) && 8 * maps as u64 * shape.words as u64 <= bytes.1
+        let fits = |&(cut, shape, maps): &(usize, RowShape, usize)| {
+            // The maps take the place of the move tables that they are made from.
+            let replaced: u64 = stages[cut..].iter().map(Stage::bytes).sum();
+            let room = bytes.maps + replaced.min(bytes.passing);
+            shape.can_link(shuffles.len()) && 8 * maps as u64 * shape.words as u64 <= room
         };
         let cost = |&(_, shape, maps): &(_, _, _)| row_cost(shape, maps, steps);
         let (cut, shape, count) =
@@ -150,6 +153,10 @@ impl Stepper for WordStepper<'_> {
     /// No two passes may share a byte of the rows' flags.
     fn unit(&self) -> usize {
         8 * self.shape.bytes()
+    }
+
+    fn table_bytes(&self) -> u64 {
+        self.wiring.bytes() + self.maps.bytes()
     }
 
     fn idle_nanoseconds(&self) -> f64 {

@@ -104,7 +104,7 @@ unsafe fn pull<S: Shuffle>(
                 for (word, sum) in sums[..S::BLOCK].iter_mut().enumerate() {
                     let link = *links.add(word) as usize;
                     let bits = source.words.add(link & ((1 << shift) - 1));
-                    *sum = S::add(*sum, bits, controls.add((link >> shift) * 8));
+                    *sum = S::add(*sum, bits, controls.add((link >> shift) * S::CONTROL));
                 }
             }
             for (word, &sum) in sums[..S::BLOCK].iter().enumerate() {

@@ -219,7 +219,7 @@ impl SourceGroup<'_> {
                     for i in 0..N {
                         let link = *links[i].add(word) as usize;
                         let source = rows[i].add(link & ((1 << shift) - 1));
-                        sum = S::add(sum, source, controls.add((link >> shift) * 8));
+                        sum = S::add(sum, source, controls.add((link >> shift) * S::CONTROL));
                     }
                     let left = *open.add(word) & !S::finish(sum);
                     *open.add(word) = left;

@@ -41,7 +41,7 @@ impl RowShape {
 
     /// Whether a 32-bit link can name a byte of the row and one of so many controls.
     pub fn can_link(self, controls: usize) -> bool {
-        self.bytes() < 1 << 24 && (controls as u64 * 256 / 8) << self.link_shift() <= 1 << 32
+        self.bytes() < 1 << 24 && (controls as u64) << self.link_shift() <= 1 << 32
     }
 
     fn link_shift(self) -> u32 {
@@ -49,8 +49,8 @@ impl RowShape {
     }
 }
 
-/// The ways in which a move takes one row to another. A *link* is a control's offset in units of
-/// 8 bytes, shifted, and a place in a row.
+/// The ways in which a move takes one row to another. A *link* is a control's number, shifted,
+/// and a place in a row.
 pub struct Maps {
     pub(super) kernel: Kernel,
     pub(super) shape: RowShape,
@@ -89,7 +89,6 @@ impl Maps {
         assert!((1..=128).contains(&shape.bits) && shape.can_link(shuffles.len()));
         let controls = kernel.run(shape.bits, Encode(shuffles))?;
         let shift = shape.link_shift();
-        let units = (controls.len() / shuffles.len().max(1) / 8) as u32;
         let mut pulls = vec![0; count * shape.words];
         let mut pushes = vec![0; count * shape.words];
         let maps = pulls.par_chunks_mut(shape.words).zip(pushes.par_chunks_mut(shape.words));
@@ -99,8 +98,8 @@ impl Maps {
             for ((pull, target), &(source, shuffle)) in pulls.iter_mut().zip(0..).zip(&*links) {
                 // The steps follow links unchecked, and rely on this check and the indexing below.
                 assert!((shuffle as usize) < shuffles.len());
-                pushes[source as usize] = (shuffle * units) << shift | target;
-                *pull = (shuffle * units) << shift | (source * shape.stride() as u32);
+                pushes[source as usize] = shuffle << shift | target;
+                *pull = shuffle << shift | (source * shape.stride() as u32);
             }
         });
         Ok(Self {
@@ -112,6 +111,11 @@ impl Maps {
             pulls,
             pushes,
         })
+    }
+
+    /// The memory that they take.
+    pub fn bytes(&self) -> u64 {
+        (self.controls.len() + 2 * size_of_val(&self.pulls[..])) as u64
     }
 }
 

@@ -123,7 +123,8 @@ impl SparseJob<'_> {
                 // SAFETY: the source has 16 bytes, `Maps::new` has checked every link, and
                 // `reached` is padded.
                 unsafe {
-                    let bits = S::add(S::zero(), source, controls.add((link >> shift) * 8));
+                    let bits =
+                        S::add(S::zero(), source, controls.add((link >> shift) * S::CONTROL));
                     let word = out.add((link & ((1 << shift) - 1)) * stride);
                     (S::Word::read(word) | S::finish(bits) & mask).write(word);
                 }
@@ -165,7 +166,7 @@ impl SparseJob<'_> {
                 let reached = S::finish(S::add(
                     S::zero(),
                     source,
-                    controls.add((hit.link >> shift) as usize * 8),
+                    controls.add((hit.link >> shift) as usize * S::CONTROL),
                 ));
                 reached & mask & !(held | Word::read(frontier.add(at)) | Word::read(older.add(at)))
             };

@@ -74,6 +74,11 @@ impl TileMaps {
         self.targets.len() / 4 / self.places
     }
 
+    /// The memory that they take.
+    pub fn bytes(&self) -> u64 {
+        self.targets.len() as u64
+    }
+
     /// The bytes of a row, rounded up to whole vectors.
     pub fn padded(&self) -> usize {
         self.places / 8

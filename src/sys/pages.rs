@@ -69,6 +69,14 @@ impl Pages {
         Ok(Self { map, used: 0..length, in_file: true })
     }
 
+    /// Asks for a file's bytes to be mapped [`FAULT_AROUND`](super::FAULT_AROUND) at a time. Writing
+    /// them then takes a tenth of the processor time, where the file system has such pages.
+    pub fn in_huge_pages(self) -> Self {
+        #[cfg(target_os = "linux")]
+        let _ = self.map.advise(memmap2::Advice::HugePage);
+        self
+    }
+
     /// Waits until the disk has all the bytes, if they are in a file.
     pub fn flush(&self) -> io::Result<()> {
         #[cfg(not(target_family = "wasm"))]
@@ -95,23 +103,55 @@ impl Pages {
         }
     }
 
-    /// Gives up the memory of all outside `kept`. Each of those bytes becomes 0 or stays as it is.
-    pub fn keep_only(&mut self, kept: Range<usize>) {
-        let pages = |start: usize, end: usize| {
-            (self.used.start + start).next_multiple_of(HUGE_PAGE)..self.used.start + end
+    /// The whole huge pages between the ascending ranges `kept`, and before and after them.
+    fn outside(&self, kept: &[Range<usize>]) -> impl Iterator<Item = Range<usize>> + use<> {
+        let starts = [0].into_iter().chain(kept.iter().map(|range| range.end));
+        let ends = kept.iter().map(|range| range.start).chain([self.len()]);
+        let whole = |(start, end): (usize, usize)| {
+            start.next_multiple_of(HUGE_PAGE)..end / HUGE_PAGE * HUGE_PAGE
         };
-        let (below, above) = (kept.start / HUGE_PAGE * HUGE_PAGE, self.len());
-        for range in [pages(0, below), pages(kept.end, above)].into_iter().filter(|r| !r.is_empty())
-        {
+        Vec::from_iter(starts.zip(ends).map(whole)).into_iter().filter(|range| !range.is_empty())
+    }
+
+    /// Gives up the memory of all outside the ascending ranges `kept`. Each of those bytes becomes 0 or
+    /// stays as it is.
+    pub fn keep_only(&mut self, kept: &[Range<usize>]) {
+        for range in self.outside(kept) {
             #[cfg(unix)]
             // SAFETY: the borrow keeps all other access out, and the bytes may change.
             let _ = unsafe {
                 let advice = memmap2::UncheckedAdvice::DontNeed;
-                self.map.unchecked_advise_range(advice, range.start, range.len())
+                self.map.unchecked_advise_range(advice, self.used.start + range.start, range.len())
             };
             #[cfg(not(unix))]
             let _ = range;
         }
+    }
+
+    /// Gives the memory outside `kept` to the same places of `other`, where the system can. That saves
+    /// clearing fresh pages. Each of those bytes of `other` then is 0, its own or this one's. Both must be
+    /// [`Pages::sparse`], and of one length.
+    pub fn hand_over(&mut self, kept: Range<usize>, other: &mut Self) -> io::Result<()> {
+        assert!(self.len() == other.len() && !self.in_file && !other.in_file);
+        let kept = [kept];
+        #[cfg(target_os = "linux")]
+        for range in self.outside(&kept) {
+            use rustix::mm::{self, MapFlags, MremapFlags, ProtFlags};
+            let [from, to] =
+                [&mut *self, other].map(|pages| pages[range.clone()].as_mut_ptr().cast());
+            let (length, flags) = (range.len(), MremapFlags::MAYMOVE | MremapFlags::DONTUNMAP);
+            // SAFETY: both ranges are whole pages of private maps, to which the borrows keep all other
+            // access out. The first stays mapped. A failure may unmap the second, which is mapped again.
+            unsafe {
+                if mm::mremap_fixed(from, length, length, flags, to).is_err() {
+                    let flags = MapFlags::PRIVATE | MapFlags::FIXED | MapFlags::NORESERVE;
+                    mm::mmap_anonymous(to, length, ProtFlags::READ | ProtFlags::WRITE, flags)?;
+                    let _ = mm::madvise(to, length, mm::Advice::LinuxHugepage);
+                }
+            }
+        }
+        self.keep_only(&kept);
+        Ok(())
     }
 
     /// Hands `range` back to its file, if it has one. The bytes stay as they are.
@@ -168,4 +208,34 @@ pub fn prefetch<T>(address: *const T) {
     }
     #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
     let _ = address;
+}
+
+/// [`prefetch`] for a line that will be written to, which another core may hold.
+#[inline(always)]
+pub fn prefetch_to_write<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    // SAFETY: a prefetch is a hint, and never faults.
+    unsafe {
+        std::arch::asm!("prefetchw [{}]", in(reg) address, options(nostack, readonly, preserves_flags));
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    prefetch(address);
+}
+
+#[test]
+fn pages_that_are_handed_over_leave_the_kept_bytes_alone() {
+    let (length, kept) = (7 * HUGE_PAGE + 5, 2 * HUGE_PAGE + 9..4 * HUGE_PAGE + 1);
+    let [mut a, mut b] = [1, 2].map(|byte| {
+        let mut pages = Pages::sparse(length).unwrap();
+        pages.fill(byte);
+        pages
+    });
+    a.hand_over(kept.clone(), &mut b).unwrap();
+    assert!(a[kept.clone()].iter().all(|&byte| byte == 1));
+    assert!(b[kept].iter().all(|&byte| byte == 2));
+    if cfg!(target_os = "linux") {
+        assert_eq!([a[0], a[6 * HUGE_PAGE], a[length - 1]], [0, 0, 1]);
+    }
+    a.fill(3);
+    assert!(!b.contains(&3));
 }

@@ -9,9 +9,11 @@ use crate::support::repository;
 fn sources(folder: &Path) -> Vec<(PathBuf, String)> {
     let mut found = Vec::new();
     for path in std::fs::read_dir(folder).unwrap().map(|file| file.unwrap().path()) {
-        if path.is_dir() {
+        if ["tests", "tests.rs", "testing.rs", "fuzz.rs"].iter().any(|name| path.ends_with(name)) {
+            continue;
+        } else if path.is_dir() {
             found.extend(sources(&path));
-        } else if !["tests.rs", "testing.rs", "fuzz.rs"].iter().any(|name| path.ends_with(name)) {
+        } else {
             let text = std::fs::read_to_string(&path).unwrap();
             let lines =
                 text.lines().take_while(|line| !["#[test]", "mod tests {"].contains(&line.trim()));
