@@ -287,8 +287,9 @@ impl Plan {
             allowance: Allowance {
                 // Stepping without them is so much slower that they may take what the planes leave.
                 move_tables: budget.saturating_sub(in_planes).clamp(room + room / 2, 3 * room),
-                maps: RESERVE / 2 + (layout.entries / 32).min(budget / 8),
-                passing: memory.saturating_sub(beside),
+                maps: (RESERVE / 2 + layout.entries / 32).min(RESERVE / 8 + budget / 16),
+                // The allocator may keep small tables that are freed.
+                passing: memory.saturating_sub(beside + 2 * RESERVE),
             },
             resident: window,
             block: block as usize,
