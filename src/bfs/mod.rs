@@ -140,7 +140,9 @@ impl Plan {
         progress.begin("preparing", 0, "entries");
         let stepper = self.stepper(index.stored()).transpose().map_err(BfsError::Planes)?;
         if let Some(mut stepper) = stepper {
-            let plan = self.revised(index, options, self.table_bytes(&mut *stepper))?;
+            // The ranks' kernels may differ, and their plans must not.
+            let table_bytes = options.cluster.gather(self.table_bytes(&mut *stepper))?;
+            let plan = self.revised(index, options, table_bytes.into_iter().fold(0, u64::max))?;
             if plan.check().is_ok() {
                 let outgrown = "The move tables outgrew their estimate, so the search";
                 if plan.needs.scratch > self.needs.scratch {

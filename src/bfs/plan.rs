@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::planes::PlaneLayout;
 use super::stepper::Stepper;
+use super::stripes::MARKER_BYTES;
 use super::{BfsError, Options, checkpoint, tiles};
 use crate::index::{Index, StepMethod, Stepping, table_allowance};
 use crate::kernel::{Kernel, TILE_ROWS};
@@ -227,7 +228,9 @@ impl Plan {
             StepMethod::Tiles => {
                 (saved, 3 * layout.runs() + (threads * tiles::thread_bytes(layout)).min(share))
             }
-            StepMethod::States => (saved + 1, 2 * layout.runs()),
+            StepMethod::States => {
+                (saved + 1, 2 * layout.runs() + (threads * MARKER_BYTES).min(share))
+            }
         };
         let (in_planes, beside) =
             (planes.saturating_mul(share), stepping.table_bytes + stepper + minima);

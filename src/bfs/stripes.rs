@@ -11,10 +11,14 @@ use std::sync::{Mutex, MutexGuard};
 use crate::sys::pages::prefetch_to_write;
 use crate::sys::threads::lock;
 
-/// About how many stripes there are for each thread, and how many of them it holds at a time.
-const STRIPES: (usize, usize) = (32, 4);
+/// The most stripes for each thread, and in all.
+const STRIPES: (usize, usize) = (32, 512);
+/// How many of them a thread tries to hold for one batch.
+const HELD: usize = 4;
 /// So many bits of a stripe are worth waiting for its lock.
 const WAITING: usize = 128;
+/// The most memory of a [`Marker`].
+pub const MARKER_BYTES: u64 = (STRIPES.1 * 2 * WAITING * size_of::<u64>()) as u64;
 
 /// A bit's byte is asked for so many bits before it is set, as another core may have it.
 const AHEAD: usize = 96;
@@ -35,7 +39,7 @@ pub struct Stripes<'a> {
 
 impl<'a> Stripes<'a> {
     pub fn new(plane: &'a [AtomicU8], bytes: Range<usize>) -> Self {
-        let wanted = STRIPES.0 * rayon::current_num_threads();
+        let wanted = STRIPES.1.min(STRIPES.0 * rayon::current_num_threads());
         let size = bytes.len().div_ceil(wanted).next_power_of_two();
         Self {
             locks: (0..bytes.len().div_ceil(size)).map(|_| Lock::default()).collect(),
@@ -53,8 +57,10 @@ impl<'a> Stripes<'a> {
 
     /// Sets and forgets `bits`, which are all of one `stripe`.
     fn flush(&self, stripe: usize, bits: &mut Vec<u64>) {
-        let _held = lock(&self.locks[stripe].0);
+        let held = lock(&self.locks[stripe].0);
         bits.drain(..).for_each(|bit| set(self.bytes, bit));
+        drop(held);
+        bits.shrink_to(2 * WAITING);
     }
 }
 
@@ -72,7 +78,7 @@ impl Marker<'_> {
         let Stripes { bytes, skipped, shift, ref locks } = **stripes;
         let (mut held, mut due) = (Vec::<(usize, MutexGuard<()>)>::new(), Vec::new());
         let (is_held, first) = (&mut is_held[..], first.wrapping_sub(skipped));
-        let mut tries = STRIPES.1;
+        let mut tries = HELD;
         for (at, bit) in bits.iter().map(|bit| bit.wrapping_add(first)).enumerate() {
             let coming = bits.get(at + AHEAD).map_or(bit, |coming| coming.wrapping_add(first));
             prefetch_to_write(bytes.as_ptr().wrapping_add((coming / 8) as usize));

@@ -50,11 +50,19 @@ fn the_three_colour_cube_is_planned_on_tiles_with_all_its_symmetries() {
 #[test]
 fn a_puzzle_held_any_way_is_reduced_by_its_rotations_too() {
     let mut rng = Rng::with_seed(5);
-    for name in ["2x2x2", "skewb", "dino-either"] {
-        let task = task(name, "", "", &[]);
+    // With two goals, most ways to hold the puzzle are no symmetries.
+    let spaces = [
+        ("2x2x2", &[][..], 48),
+        ("skewb", &[], 48),
+        ("dino-either", &[], 48),
+        ("2x2x2", &["R", "R'"], 16),
+    ];
+    for (name, goals, order) in spaces {
+        let task = task(name, "", "", goals);
         let [plain, reduced] = [Symmetry::None, Symmetry::Full].map(|s| planned(task.space(), s));
         assert!(
-            reduced.symmetry_order() == 48 && reduced.entries() * 25 < plain.entries(),
+            reduced.symmetry_order() == order
+                && reduced.entries() * (order as u64 / 2 + 1) < plain.entries(),
             "{name}"
         );
         let [all, few] =
@@ -64,7 +72,8 @@ fn a_puzzle_held_any_way_is_reduced_by_its_rotations_too() {
         let read = Index::from_description(task.space().clone(), reduced.description()).unwrap();
         for rank in (0..300).map(|_| rng.u64(..plain.states())).collect::<Vec<_>>() {
             let state = plain.unrank(Rank(rank));
-            let (entry, image) = (read.entry(&state).unwrap(), read.image(&state, rng.usize(..48)));
+            let (entry, image) =
+                (read.entry(&state).unwrap(), read.image(&state, rng.usize(..order)));
             for same in [image, read.state_of_entry(entry), state] {
                 assert_eq!(all[plain.entry(&same).unwrap().place()], few[entry.place()]);
             }
