@@ -19,7 +19,16 @@ from collections.abc import Hashable, Iterator
 from typing import Any
 
 Perm = list[int]
-EXTENSIONS = {"subsets", "held", "cosets", "goal-subgroups", "differences", "sides", "costs", "holdings"}
+EXTENSIONS = {
+    "subsets",
+    "held",
+    "cosets",
+    "goal-subgroups",
+    "differences",
+    "sides",
+    "costs",
+    "holdings",
+}
 
 
 def then(first: Perm, second: Perm) -> Perm:

@@ -59,8 +59,8 @@ use crate::index::{Index, IndexError, StepMethod};
 use crate::kernel::Choice;
 use crate::progress::Progress;
 use crate::sys::clock::Instant;
-use crate::sys::files;
 use crate::sys::kept::KeptFile;
+use crate::sys::{files, memory};
 use crate::text::bytes;
 
 /// How a search is to be run.
@@ -178,7 +178,12 @@ impl Plan {
             _ => options.clone(),
         };
         let (folder, block, kept) = (options.scratch.clone(), self.block, kept.flatten());
-        let in_files = self.resident.map(|_| Files { folder, block, kept });
+        let in_files = self.resident.map(|_| Files {
+            folder,
+            block,
+            kept,
+            are_past_cache: self.needs.scratch > memory::available(),
+        });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());
         let turns = Turns::of(index);
         let kinds = (options.detail.residues(turns.has_costs), self.method() == StepMethod::States);

@@ -119,6 +119,9 @@ impl PlaneLayout {
 pub struct Files {
     pub folder: PathBuf,
     pub block: usize,
+    /// Whether they are larger than the machine's memory. Its cache would then fill with bytes that are
+    /// not read again in time, and have no room for huge pages.
+    pub are_past_cache: bool,
     /// The checkpoint, if the residues lie in that.
     pub kept: Option<KeptFile>,
 }
@@ -337,6 +340,12 @@ impl Planes {
             let kept = if held.contains(&number) { window.clone() } else { 0..0 };
             plane.release(bytes.start..bytes.end.min(kept.start));
             plane.release(bytes.start.max(kept.end)..bytes.end);
+            if let Some(files) = self.files.as_ref().filter(|files| files.are_past_cache) {
+                // The blocks before this one were still being written at their turn.
+                let start = bytes.start.saturating_sub(2 * files.block);
+                plane.evict(start..bytes.end.min(kept.start));
+                plane.evict(start.max(kept.end)..bytes.end);
+            }
         }
     }
 

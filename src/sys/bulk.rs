@@ -121,7 +121,7 @@ fn uncached(
 fn store(file: &File, offset: u64, bytes: &[u8], direct: &AtomicBool) -> io::Result<()> {
     uncached(file, direct, || write_at(file, offset, bytes))?;
     if !direct.load(Ordering::Relaxed) {
-        start_write_back(file, offset, bytes.len());
+        uncache(file, offset, bytes.len());
     }
     Ok(())
 }
@@ -196,11 +196,13 @@ fn bypass_cache(file: &File, bypass: bool) -> bool {
     fcntl_setfl(file, if bypass { OFlags::DIRECT } else { OFlags::empty() }).is_ok()
 }
 
-/// Linux starts to write out pages that it is told are not needed. The sync reports any failure.
+/// Says that some bytes are not needed. Linux drops them from its cache, or else starts to write them
+/// out. The sync reports any failure.
 #[cfg(target_os = "linux")]
-fn start_write_back(file: &File, offset: u64, length: usize) {
-    let length = std::num::NonZero::new(length as u64);
-    let _ = rustix::fs::fadvise(file, offset, length, rustix::fs::Advice::DontNeed);
+pub fn uncache(file: &File, offset: u64, length: usize) {
+    if let length @ Some(_) = std::num::NonZero::new(length as u64) {
+        let _ = rustix::fs::fadvise(file, offset, length, rustix::fs::Advice::DontNeed);
+    }
 }
 
 #[cfg(not(target_os = "linux"))]
@@ -209,7 +211,7 @@ fn bypass_cache(_: &File, _: bool) -> bool {
 }
 
 #[cfg(not(target_os = "linux"))]
-fn start_write_back(_: &File, _: u64, _: usize) {}
+pub fn uncache(_: &File, _: u64, _: usize) {}
 
 #[cfg(test)]
 mod tests {

@@ -9,6 +9,7 @@ use std::sync::atomic::AtomicU8;
 #[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
 
+use super::files::File;
 #[cfg(target_family = "wasm")]
 use super::heap::Heap as MmapMut;
 use super::threads::own_first;
@@ -21,7 +22,8 @@ const HUGE_PAGE: usize = 2 << 20;
 pub struct Pages {
     map: MmapMut,
     used: Range<usize>,
-    in_file: bool,
+    /// Their file and where they begin in it, if they have one.
+    file: Option<(File, u64)>,
 }
 
 impl Pages {
@@ -49,7 +51,7 @@ impl Pages {
         #[cfg(target_os = "linux")]
         let _ = map.advise(memmap2::Advice::HugePage);
         let start = map.as_ptr().align_offset(unit);
-        Ok(Self { map, used: start..start + length, in_file: false })
+        Ok(Self { map, used: start..start + length, file: None })
     }
 
     /// `length` zeros in a file in `folder`, which vanishes with the process however that ends.
@@ -63,10 +65,10 @@ impl Pages {
 
     /// Some reserved bytes of a `file` that has no name, or else is locked.
     #[cfg(not(target_family = "wasm"))]
-    pub(super) fn of_file(file: &std::fs::File, offset: u64, length: usize) -> io::Result<Self> {
+    pub(super) fn of_file(file: &File, offset: u64, length: usize) -> io::Result<Self> {
         // SAFETY: no other process of ours can get at the file to change it.
         let map = unsafe { memmap2::MmapOptions::new().offset(offset).len(length).map_mut(file) }?;
-        Ok(Self { map, used: 0..length, in_file: true })
+        Ok(Self { map, used: 0..length, file: Some((file.try_clone()?, offset)) })
     }
 
     /// Asks for a file's bytes to be mapped [`FAULT_AROUND`](super::FAULT_AROUND) at a time. Writing
@@ -80,7 +82,7 @@ impl Pages {
     /// Waits until the disk has all the bytes, if they are in a file.
     pub fn flush(&self) -> io::Result<()> {
         #[cfg(not(target_family = "wasm"))]
-        if self.in_file {
+        if self.file.is_some() {
             self.map.flush()?;
         }
         Ok(())
@@ -95,7 +97,7 @@ impl Pages {
     /// Claims the memory of `range` now, which must still be all zeros. Each thread takes the part
     /// that [`own_first`] will give it later, so the system puts that part near its processor.
     pub fn populate(&mut self, range: Range<usize>) {
-        if !self.in_file {
+        if self.file.is_none() {
             let touch = |(): &mut (), _, pages: &mut &mut [u8]| {
                 pages.iter_mut().step_by(PAGE).for_each(|byte| *byte = 0);
             };
@@ -132,7 +134,7 @@ impl Pages {
     /// clearing fresh pages. Each of those bytes of `other` then is 0, its own or this one's. Both must be
     /// [`Pages::sparse`], and of one length.
     pub fn hand_over(&mut self, kept: Range<usize>, other: &mut Self) -> io::Result<()> {
-        assert!(self.len() == other.len() && !self.in_file && !other.in_file);
+        assert!(self.len() == other.len() && self.file.is_none() && other.file.is_none());
         let kept = [kept];
         #[cfg(target_os = "linux")]
         for range in self.outside(&kept) {
@@ -158,7 +160,7 @@ impl Pages {
     pub fn release(&self, range: Range<usize>) {
         let end = range.end.min(self.len());
         #[cfg(unix)]
-        if self.in_file && range.start < end {
+        if self.file.is_some() && range.start < end {
             let advice = memmap2::UncheckedAdvice::DontNeed;
             // SAFETY: the map is shared, so the same bytes come back from the file.
             let _ =
@@ -166,6 +168,15 @@ impl Pages {
         }
         #[cfg(not(unix))]
         let _ = end;
+    }
+
+    /// Asks the system to drop the released bytes of `range` from its cache. Those that the disk does not
+    /// have yet start on their way there, and a later call drops them.
+    pub fn evict(&self, range: Range<usize>) {
+        if let Some((file, offset)) = &self.file {
+            let length = range.end.min(self.len()).saturating_sub(range.start);
+            super::bulk::uncache(file, offset + range.start as u64, length);
+        }
     }
 
     /// The bytes, for several threads to write to.

@@ -22,11 +22,6 @@ pub fn write_at(file: &File, offset: u64, bytes: &[u8]) -> io::Result<()> {
     file.with_range(offset, bytes.len() as u64, |place| place.copy_from_slice(bytes))
 }
 
-/// Fills `bytes` from `offset`.
-pub fn read_at(file: &File, offset: u64, bytes: &mut [u8]) -> io::Result<()> {
-    file.with_range(offset, bytes.len() as u64, |place| bytes.copy_from_slice(place))
-}
-
 /// One of `parts`, each an offset and a length, that fails `is_right` with its number.
 pub fn find_wrong(
     file: &File,
@@ -40,3 +35,6 @@ pub fn find_wrong(
     }
     Ok(None)
 }
+
+/// These files have no cache.
+pub fn uncache(_: &File, _: u64, _: usize) {}
