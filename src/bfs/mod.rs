@@ -5,6 +5,7 @@
 //! own rows. The result is the same for any number of ranks and threads, and for any kernel
 //! and memory budget.
 
+mod batches;
 mod checkpoint;
 mod costs;
 mod depths;

@@ -58,6 +58,7 @@ use tail::Tail;
 
 use crate::group::{Perm, Point, compose};
 use crate::space::{FoldedSpace, Keeping, Pieces, Space, Symmetries};
+use crate::sys::threads::once;
 
 /// Ranks have at most this many bits, which leaves room to count the bytes of any encoding.
 const MAX_BITS: u64 = 60;
@@ -270,7 +271,7 @@ impl Index {
     }
 
     fn kept(&self) -> &[bool] {
-        self.kept.get_or_init(|| {
+        once::<Vec<_>>(&self.kept, || {
             let digits = &self.digits;
             let prefix = self.reduction.as_ref().map(|r| r.prefix);
             let generators = |cut: usize| digits.get(cut).map_or(Vec::new(), Digit::generators);
@@ -312,7 +313,7 @@ impl Index {
     /// The quickest way to step [`Index::stored`].
     pub fn stepping(&self) -> Stepping {
         let index = self.stored();
-        *index.stepping.get_or_init(|| index.steppings()[0])
+        *once(&index.stepping, || index.steppings()[0])
     }
 
     /// Every way to step [`Index::stored`], the quickest first. One is state by state.

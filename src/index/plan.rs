@@ -371,7 +371,7 @@ pub(super) fn plan(space: &Space, symmetry: Symmetry, side: Side) -> Result<Inde
     let starts = &[&start, &without_side][..1 + usize::from(may_drop_side)];
     let plain = || unreduced(first, starts, &pieces, states);
     let held = || {
-        let free = space.free.as_deref()?;
+        let free = space.free.as_deref().filter(|_| space.has_listed_goals())?;
         held(released.get_or_init(|| free.released(space)), free, (states, odd_moves), symmetry)
     };
     let symmetric = || {

@@ -7,7 +7,7 @@
 //! that helps with the work could pick up a task that waits for the same work, and never return.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use rayon::prelude::*;
@@ -18,6 +18,15 @@ const POLL: Duration = Duration::from_millis(5);
 /// Locks `mutex`, whose value must be whole between any two statements that could panic.
 pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+/// The value of `cell`, which `make` gives if it has none. Several threads may make it, but none waits
+/// for another: one that helps with parallel work could pick up a task that waits for that same work.
+pub fn once<T>(cell: &OnceLock<T>, make: impl FnOnce() -> T) -> &T {
+    cell.get().unwrap_or_else(|| {
+        let value = make();
+        cell.get_or_init(|| value)
+    })
 }
 
 /// Does `work` on each of `tasks`, with its number and the room that `start` makes for each thread.
