@@ -178,8 +178,11 @@ impl Bfs<'_> {
             .deepest
             .first()
             .filter(|_| self.knows_frontier && self.resident.is_none())?;
-        let is_quicker =
-            listed::nanoseconds(index, entries.len()) < self.stepper.idle_nanoseconds();
+        // A rank fetches about a share for any level, at no more than 16 bytes a nanosecond.
+        let ranks = self.planes.shares.cluster.ranks() as u64;
+        let fetched = if ranks > 1 { self.planes.layout.bytes() / ranks } else { 0 };
+        let idle = self.stepper.idle_nanoseconds() + fetched as f64 / 16.0;
+        let is_quicker = listed::nanoseconds(index, entries.len()) < idle;
         if entries.len() as u64 != self.tallies.frontier || !is_quicker {
             return None;
         }
