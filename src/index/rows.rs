@@ -60,6 +60,12 @@ pub struct Cursor {
 }
 
 impl<'a> Rows<'a> {
+    /// Whether `index` has rows. With blocked moves the shape must be in the head, and a reduction that
+    /// was read from a file has no head until it has a table of folds.
+    pub fn exist(index: &Index) -> bool {
+        index.space.blocking.is_none() || index.reduction.as_ref().is_none_or(|r| r.head() > 0)
+    }
+
     /// The rows of the first `cut` digits, which must be one of [`Index::cuts`].
     pub fn new(index: &'a Index, cut: usize) -> Self {
         let digits = &index.digits;
