@@ -12,6 +12,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use crossbeam_channel::{Receiver, Sender, unbounded};
 
 pub use super::blocks::{ALIGNMENT, Blocks};
+use super::files::uncache;
 use super::pages::Pages;
 use super::threads::side_by_side;
 
@@ -196,22 +197,10 @@ fn bypass_cache(file: &File, bypass: bool) -> bool {
     fcntl_setfl(file, if bypass { OFlags::DIRECT } else { OFlags::empty() }).is_ok()
 }
 
-/// Says that some bytes are not needed. Linux drops them from its cache, or else starts to write them
-/// out. The sync reports any failure.
-#[cfg(target_os = "linux")]
-pub fn uncache(file: &File, offset: u64, length: usize) {
-    if let length @ Some(_) = std::num::NonZero::new(length as u64) {
-        let _ = rustix::fs::fadvise(file, offset, length, rustix::fs::Advice::DontNeed);
-    }
-}
-
 #[cfg(not(target_os = "linux"))]
 fn bypass_cache(_: &File, _: bool) -> bool {
     false
 }
-
-#[cfg(not(target_os = "linux"))]
-pub fn uncache(_: &File, _: u64, _: usize) {}
 
 #[cfg(test)]
 mod tests {

@@ -75,3 +75,15 @@ pub fn table_folder() -> Option<PathBuf> {
     let chosen = std::env::var_os("TWISTBASE_TABLES").filter(|folder| !folder.is_empty());
     chosen.map(PathBuf::from).or_else(|| Some(dirs::cache_dir()?.join("twistbase")))
 }
+
+/// Says that some bytes are not needed. Linux drops them from its cache, or else starts to write them
+/// out. The sync reports any failure.
+#[cfg(target_os = "linux")]
+pub fn uncache(file: &File, offset: u64, length: usize) {
+    if let length @ Some(_) = std::num::NonZero::new(length as u64) {
+        let _ = rustix::fs::fadvise(file, offset, length, rustix::fs::Advice::DontNeed);
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+pub fn uncache(_: &File, _: u64, _: usize) {}

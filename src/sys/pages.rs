@@ -175,7 +175,7 @@ impl Pages {
     pub fn evict(&self, range: Range<usize>) {
         if let Some((file, offset)) = &self.file {
             let length = range.end.min(self.len()).saturating_sub(range.start);
-            super::bulk::uncache(file, offset + range.start as u64, length);
+            super::files::uncache(file, offset + range.start as u64, length);
         }
     }
 

@@ -35,6 +35,3 @@ pub fn find_wrong(
     }
     Ok(None)
 }
-
-/// These files have no cache.
-pub fn uncache(_: &File, _: u64, _: usize) {}

@@ -153,3 +153,6 @@ pub fn table_folder() -> Option<PathBuf> {
 pub fn reserve(file: &File, length: u64) -> io::Result<()> {
     file.with_range(0, length, |_| ())
 }
+
+/// These files have no cache.
+pub fn uncache(_: &File, _: u64, _: usize) {}
