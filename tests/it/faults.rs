@@ -167,12 +167,11 @@ fn no_output_replaces_an_input_or_another_output() {
     ] {
         let before = sandbox.read(file);
         std::fs::hard_link(sandbox.path(file), sandbox.path("hard")).unwrap();
-        let mut names = vec![file.to_string(), format!("./{file}"), "hard".into()];
+        let soft = cfg!(unix).then(|| "soft".into());
+        let names = [file.to_string(), format!("./{file}"), "hard".into()];
+        let names = Vec::from_iter(names.into_iter().chain(soft));
         #[cfg(unix)]
-        {
-            std::os::unix::fs::symlink(file, sandbox.path("soft")).unwrap();
-            names.push("soft".into());
-        }
+        std::os::unix::fs::symlink(file, sandbox.path("soft")).unwrap();
         for name in &names {
             sandbox.fails(&words(&format!("{command} {name}")), "the same file as the input");
         }
