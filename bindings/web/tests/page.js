@@ -6,7 +6,7 @@ import { Puzzle } from "twistbase";
 
 import { host } from "./host.js";
 import { DINO_DEPTHS, DINO_SCRAMBLE, PANCAKES, bytesOf, cubes, path } from "./support.js";
-import { colours, coloursOf, draws, drop, errors, shows, solution } from "./visits.js";
+import { colours, coloursOf, draws, drop, errors, lagWorkers, shows, solution } from "./visits.js";
 
 const MARKUP = `<img src=x onerror="document.title='run'"><b id="injected">`;
 
@@ -118,7 +118,7 @@ export function pageTests(visit) {
     await page.waitForSelector("#paint-error:empty", { state: "attached" });
     await page.click("#solve-optimal");
     assert.equal((await solution(page)).length, 2);
-  });
+  }, { before: (page) => page.addInitScript(lagWorkers) });
 
   visit("a dropped table chooses its puzzle, and a damaged one is refused", null, async (page) => {
     await page.fill("#position", "R U F' D2");

@@ -6,6 +6,14 @@ import { after, test } from "node:test";
 import { launch } from "../tools/browser.js";
 import { serve } from "../tools/server.js";
 
+/** In the page: each job reaches its worker late, as on a busy machine. A race with the visitor is then always lost. */
+export function lagWorkers() {
+  const { postMessage } = Worker.prototype;
+  Worker.prototype.postMessage = function (...message) {
+    setTimeout(() => postMessage.apply(this, message), 150);
+  };
+}
+
 /** Starts a browser, and gives the function that declares a test in it. */
 export async function visitor(browserName) {
   const [browser, { server, address }] = await Promise.all([launch(browserName), serve(0, "/some/folder")]);

@@ -305,12 +305,16 @@ button("random").onclick = async () => {
 };
 
 button("paint").onclick = async () => {
-  const opened = await opening;
-  setPainting(isPainting ? undefined : opened);
-  // A solution may have left another picture than that of the position.
-  await enter(position.value, "choice");
-  if (!isPainting) return;
-  element("palette").querySelector("input")?.focus({ preventScroll: true });
+  const [wasPainting, source] = [isPainting, document.activeElement];
+  setPainting(undefined);
+  // A solution may have left another picture than that of the position. The palette waits for the
+  // right one, so that the keys work from the moment that it shows.
+  const entering = enter(position.value, "choice");
+  const number = edits;
+  const [opened] = await Promise.all([opening, entering]);
+  if (wasPainting || number !== edits) return;
+  setPainting(opened);
+  if (document.activeElement === source) element("palette").querySelector("input")?.focus({ preventScroll: true });
   element("stage").scrollIntoView({ block: "nearest" });
 };
 
