@@ -19,4 +19,4 @@ pub use chain::StabiliserChain;
 pub use hash::{mix, sample_stream};
 pub use perm::{MAX_POINTS, Perm, Point, closure, compose, orbit_ids};
 pub use subgroup::Subgroup;
-pub use subset::generating_subset;
+pub use subset::{generating_subset, small_group};

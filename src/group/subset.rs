@@ -1,6 +1,6 @@
 //! Choosing a few generators from many.
 
-use super::{Perm, StabiliserChain};
+use super::{Perm, StabiliserChain, closure};
 
 /// Some of `candidates` that generate the same group as all of them, and of which none can be left
 /// out. Earlier candidates are preferred. Each keeps the tag that it came with.
@@ -28,4 +28,25 @@ pub fn generating_subset<T>(
         }
     }
     tags.into_iter().zip(chosen).collect()
+}
+
+/// Grows a group from each of `candidates` that `is_wanted`, and that keeps it within `limit` elements.
+/// Returns the candidates that it took, and their [`closure`]. For so few, that is quicker than chains.
+pub fn small_group(
+    degree: usize,
+    candidates: &[Perm],
+    limit: usize,
+    is_wanted: impl Fn(&Perm) -> bool,
+) -> (Vec<Perm>, Vec<Perm>) {
+    let (mut generators, mut group) = (Vec::new(), vec![Perm::identity(degree)]);
+    for candidate in candidates {
+        if !group.contains(candidate) && is_wanted(candidate) {
+            generators.push(candidate.clone());
+            match closure(degree, &generators, limit) {
+                Some(larger) => group = larger,
+                None => drop(generators.pop()),
+            }
+        }
+    }
+    (generators, group)
 }

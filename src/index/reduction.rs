@@ -10,7 +10,7 @@ use rayon::prelude::*;
 use super::actions::{Action, ActionTable};
 use super::digit::{Digit, first_state, read_all, span, watched};
 use super::room::with_room;
-use crate::group::{Perm, Point, closure, compose};
+use crate::group::{Perm, Point, compose, small_group};
 use crate::space::MAX_SYMMETRIES;
 use crate::sys::clock::Instant;
 
@@ -310,7 +310,7 @@ pub fn kept_cuts(
     symmetries: &[Perm],
 ) -> Vec<bool> {
     let mut kept = vec![true; digits.len() + 1];
-    let symmetries = few_generators(symmetries);
+    let (symmetries, _) = small_group(symmetries[0].len(), symmetries, MAX_SYMMETRIES, |_| true);
     // How many digits stay 0 in all images of the subgroup that `level` digits leave.
     let zeros = |level: usize| {
         let of_image = |image: Perm| {
@@ -327,16 +327,4 @@ pub fn kept_cuts(
         kept[zeros + 1..=level].fill(false);
     }
     kept
-}
-
-/// Some of `symmetries` that generate them all. They are few, so each subgroup is listed.
-fn few_generators(symmetries: &[Perm]) -> Vec<Perm> {
-    let (mut chosen, mut group) = (Vec::new(), vec![symmetries[0].clone()]);
-    for s in symmetries {
-        if !group.contains(s) {
-            chosen.push(s.clone());
-            group = closure(s.len(), &chosen, MAX_SYMMETRIES).unwrap_or_default();
-        }
-    }
-    chosen
 }

@@ -66,8 +66,8 @@ impl Task {
         }
         // The space keeps one piece at home, which most symmetries move. The whole puzzle has them all.
         let goals = self.goals.iter().map(|goal| goal.perm.clone()).collect();
-        let whole = Space { goals, ..self.whole_space() };
-        let symmetries = Symmetries::listed(&whole, Keeping::DepthsHeldAnyWay(self.rotations()));
+        let whole = Space { goals, ..self.whole_space() }.followed_by(self.rotations());
+        let symmetries = Symmetries::listed(&whole, Keeping::Depths);
         Box::new(move |state| {
             let perm = self.whole_perm(state);
             symmetries.perms.iter().filter_map(|s| self.state_held_so(&perm.conjugate(s))).collect()

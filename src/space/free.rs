@@ -65,21 +65,24 @@ impl FreeSpace {
     /// The symmetries of the `released` space, where any rotation may follow a move or a goal. `None`
     /// if the moves depend on how the puzzle is held.
     pub fn symmetries(&self, released: &Space) -> Option<Vec<Perm>> {
-        let turned = |perms: &[Perm]| {
-            perms.iter().flat_map(|g| self.rotations.iter().map(|r| g.then(r))).collect()
-        };
-        let costs = released.costs.iter().flat_map(|&cost| vec![cost; self.rotations.len()]);
-        let mut space = Space {
-            moves: turned(&released.moves),
-            costs: costs.collect(),
-            goals: turned(&released.goals),
-            ..released.clone()
-        };
+        let mut space = released.followed_by(&self.rotations);
         let symmetries = Symmetries::listed(&space, Keeping::DepthsAndShapes).perms;
         space.symmetries =
             self.rotations.iter().filter(|r| !symmetries.contains(r)).cloned().collect();
         let keeping_moves = Symmetries::listed(&space, Keeping::Moves).perms;
         (keeping_moves.len() > space.symmetries.len()).then_some(symmetries)
+    }
+}
+
+impl Space {
+    /// This space where each move and goal may end with any of `rotations`, the identity first. Its
+    /// symmetries are those of the puzzle held any way.
+    pub fn followed_by(&self, rotations: &[Perm]) -> Self {
+        let turned = |perms: &[Perm]| {
+            perms.iter().flat_map(|g| rotations.iter().map(|r| g.then(r))).collect()
+        };
+        let costs = self.costs.iter().flat_map(|&cost| vec![cost; rotations.len()]).collect();
+        Self { moves: turned(&self.moves), costs, goals: turned(&self.goals), ..self.clone() }
     }
 }
 

@@ -5,11 +5,12 @@
 
 use std::cell::OnceCell;
 
+use indexmap::IndexSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::automorphisms::Automorphisms;
 use super::{Blocking, Pieces, ShapeGraph, Space};
-use crate::group::{Perm, Point, closure};
+use crate::group::{Perm, Point, small_group};
 
 /// The most symmetries that keep depths and are used, so that a byte can number them.
 pub const MAX_SYMMETRIES: usize = 255;
@@ -19,7 +20,7 @@ const MAX_SHAPES: usize = 1 << 17;
 
 /// The structure that a symmetry must keep. Each case asks for more than the one before.
 #[derive(Clone, Copy)]
-pub enum Keeping<'a> {
+pub enum Keeping {
     /// The moves: each goes to a move of its cost.
     Moves,
     /// The colours too: the points of each go to points of one colour. Where moves can be
@@ -30,8 +31,6 @@ pub enum Keeping<'a> {
     /// As `Depths`, but where moves can be blocked, also those that keep which ones are. Only an index
     /// can use these, as a state is then more than its colouring.
     DepthsAndShapes,
-    /// As `Depths`, for a puzzle that may be turned in the hands by any of these rotations.
-    DepthsHeldAnyWay(&'a [Perm]),
 }
 
 /// A group of symmetries, the identity first, with what each does to the moves.
@@ -43,7 +42,7 @@ pub struct Symmetries {
 
 impl Symmetries {
     /// The members of `space.symmetries` that pass. For moves and colours they stay in the order
-    /// of that list. For depths they are in the order of [`closure`], on which stored tables rely.
+    /// of that list. For depths they are in the order of [`small_group`], on which stored tables rely.
     pub fn listed(space: &Space, keeping: Keeping) -> Self {
         let test = SymmetryTest::new(space, keeping);
         test.with_move_images(test.listed())
@@ -75,31 +74,24 @@ impl Symmetries {
 
 struct SymmetryTest<'a> {
     space: &'a Space,
-    keeping: Keeping<'a>,
+    keeping: Keeping,
     pieces: Pieces,
-    /// The number of each move, also where a rotation follows it.
+    /// The number of each move.
     moves: FxHashMap<Perm, usize>,
-    /// The colouring of each goal, also where a rotation follows it.
+    /// The colouring of each goal.
     goals: FxHashSet<Vec<u32>>,
     shapes: OnceCell<Option<ShapeGraph>>,
 }
 
 impl<'a> SymmetryTest<'a> {
-    fn new(space: &'a Space, keeping: Keeping<'a>) -> Self {
-        let rotations = match keeping {
-            Keeping::DepthsHeldAnyWay(rotations) => rotations,
-            _ => &[],
-        };
+    fn new(space: &'a Space, keeping: Keeping) -> Self {
         let mut moves = FxHashMap::default();
-        let mut goals = FxHashSet::default();
         let mut by_cost = Vec::from_iter(0..space.moves.len());
         by_cost.sort_by_cached_key(|&turn| space.cost(turn));
-        for rotation in [Perm::identity(space.degree())].iter().chain(rotations) {
-            for &turn in &by_cost {
-                moves.entry(space.moves[turn].then(rotation)).or_insert(turn);
-            }
-            goals.extend(space.goals.iter().map(|goal| space.colouring(&goal.then(rotation))));
+        for turn in by_cost {
+            moves.entry(space.moves[turn].clone()).or_insert(turn);
         }
+        let goals = space.goals.iter().map(|goal| space.colouring(goal)).collect();
         Self { space, keeping, pieces: Pieces::new(space), moves, goals, shapes: OnceCell::new() }
     }
 
@@ -112,9 +104,7 @@ impl<'a> SymmetryTest<'a> {
             Keeping::DepthsAndShapes => {
                 keeps_classes() && self.keeps_goals(s) && self.keeps_shapes(s) == Some(true)
             }
-            Keeping::Depths | Keeping::DepthsHeldAnyWay(_) => {
-                keeps_colours() && self.keeps_goals(s)
-            }
+            Keeping::Depths => keeps_colours() && self.keeps_goals(s),
         };
         keeps_the_rest && self.move_images(s).is_some()
     }
@@ -189,24 +179,13 @@ impl<'a> SymmetryTest<'a> {
     }
 
     fn listed(&self) -> Vec<Perm> {
-        let degree = self.space.degree();
-        let mut group = vec![Perm::identity(degree)];
-        let mut generators = Vec::new();
-        for s in &self.space.symmetries {
-            if group.contains(s) || !self.passes(s) {
-                continue;
-            }
-            if matches!(self.keeping, Keeping::Moves | Keeping::Colours) {
-                group.push(s.clone());
-                continue;
-            }
-            generators.push(s.clone());
-            match closure(degree, &generators, MAX_SYMMETRIES) {
-                Some(larger) => group = larger,
-                None => drop(generators.pop()),
-            }
+        let (degree, candidates) = (self.space.degree(), &self.space.symmetries);
+        if matches!(self.keeping, Keeping::Moves | Keeping::Colours) {
+            let passing = candidates.iter().filter(|s| self.passes(s)).cloned();
+            let all: IndexSet<Perm> = [Perm::identity(degree)].into_iter().chain(passing).collect();
+            return Vec::from_iter(all);
         }
-        group
+        small_group(degree, candidates, MAX_SYMMETRIES, |s| self.passes(s)).1
     }
 
     fn with_move_images(&self, group: Vec<Perm>) -> Symmetries {
