@@ -85,7 +85,8 @@ struct Worker<'a> {
 impl<'a> StateStepper<'a> {
     /// A stepper for rows of `cut` digits. `threads` are those of all ranks.
     pub fn new(index: &'a Index, cut: usize, kernel: Kernel, threads: usize) -> Self {
-        let (rows, columns) = (Rows::new(index, cut), Columns::new(index, cut));
+        let rows = Rows::new(index, cut).expect("an index that is searched has its folds");
+        let columns = Columns::new(index, cut);
         let (layout, count) = (PlaneLayout::new(index, cut), rows.count() as usize);
         let has_long_rows =
             layout.stride() > if count < 32 * threads { TASK_BYTES } else { CACHED };

@@ -154,9 +154,8 @@ impl Transducer {
 
     /// The first stage alone. It and all later ones may take so many `bytes`.
     pub fn first_stage(index: &Index, bytes: u64) -> Option<Self> {
-        let (cut, mut allowance) =
-            (index.cuts().next().filter(|_| Rows::exist(index))?, Allowance(bytes));
-        let rows = Rows::new(index, cut);
+        let (cut, mut allowance) = (index.cuts().next()?, Allowance(bytes));
+        let rows = Rows::new(index, cut)?;
         let (radix, moves) = (usize::try_from(rows.count()).ok()?, rows.moves());
         let mut outcomes = allowance.table(moves.checked_mul(radix)?)?;
         let numbering = allowance.numbering(rows.used_points().len());

@@ -60,18 +60,16 @@ pub struct Cursor {
 }
 
 impl<'a> Rows<'a> {
-    /// Whether `index` has rows. With blocked moves the shape must be in the head, and a reduction that
-    /// was read from a file has no head until it has a table of folds.
-    pub fn exist(index: &Index) -> bool {
-        index.space.blocking.is_none() || index.reduction.as_ref().is_none_or(|r| r.head() > 0)
-    }
-
-    /// The rows of the first `cut` digits, which must be one of [`Index::cuts`].
-    pub fn new(index: &'a Index, cut: usize) -> Self {
+    /// The rows of the first `cut` digits, which must be one of [`Index::cuts`]. `None` if the head lacks
+    /// the shape: a reduction that was read from a file has no head until it has a table of folds.
+    pub fn new(index: &'a Index, cut: usize) -> Option<Self> {
         let digits = &index.digits;
         let shape = leading(&index.space, digits);
         let (head, prefix) =
             index.reduction.as_ref().map_or((shape, shape), |r| (r.head(), r.prefix));
+        if head == 0 && index.space.blocking.is_some() {
+            return None;
+        }
         let own = watched(&digits[head..cut]);
         let used = index.used_points(cut);
         let watched = [watched(&digits[head..prefix]).len(), own.len()];
@@ -82,7 +80,7 @@ impl<'a> Rows<'a> {
         sources.iter_mut().for_each(|points| points.extend(&used));
         let turns = index.space.distinct_moves();
         let spans = [head..prefix, prefix..cut].map(|part| span(&digits[part]));
-        Self { index, turns, ends: [head, prefix, cut], spans, watched, used, sources }
+        Some(Self { index, turns, ends: [head, prefix, cut], spans, watched, used, sources })
     }
 
     pub fn count(&self) -> u64 {

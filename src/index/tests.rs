@@ -95,7 +95,7 @@ fn a_carry_takes_each_column_where_the_move_takes_its_state() {
         let index = Index::plan(&space, [Symmetry::None, Symmetry::Full][rng.usize(..2)]).unwrap();
         tails += usize::from(index.has_tail());
         for cut in index.cuts().filter(|&cut| !index.has_tail() || cut == index.digits().len()) {
-            let rows = Rows::new(&index, cut);
+            let rows = Rows::new(&index, cut).unwrap();
             let width = index.columns(cut);
             let mut cursor = Cursor::default();
             let row = rng.u64(..rows.count());
@@ -216,7 +216,7 @@ fn long_packed_colourings_are_moved_and_ranked_as_their_places_are() {
         };
         let index = Index::finish(Builder::new(&space).unwrap()).unwrap();
         assert!(index.states() > 1 << 20);
-        let (rows, mut cursor) = (Rows::new(&index, 0), Cursor::default());
+        let (rows, mut cursor) = (Rows::new(&index, 0).unwrap(), Cursor::default());
         rows.seek(Row(0), &mut cursor).unwrap();
         let (_, carry) = rows.after(0, &mut cursor).unwrap().unwrap();
         let chosen = Vec::from_iter((0..300).map(|_| rng.u64(..index.states())));

@@ -103,7 +103,7 @@ pub fn write_blocks<E: Send + Sync>(
 }
 
 /// Does `transfer`. If the file bypasses the cache and refuses it, it is done again through the cache.
-fn uncached(
+fn direct_or_cached(
     file: &File,
     direct: &AtomicBool,
     mut transfer: impl FnMut() -> io::Result<()>,
@@ -120,7 +120,7 @@ fn uncached(
 }
 
 fn store(file: &File, offset: u64, bytes: &[u8], direct: &AtomicBool) -> io::Result<()> {
-    uncached(file, direct, || write_at(file, offset, bytes))?;
+    direct_or_cached(file, direct, || write_at(file, offset, bytes))?;
     if !direct.load(Ordering::Relaxed) {
         uncache(file, offset, bytes.len());
     }
@@ -178,7 +178,7 @@ pub fn find_wrong(
         loop {
             let number = next.fetch_add(1, Ordering::Relaxed) as usize;
             let Some(&(offset, length)) = parts.get(number) else { return Ok(()) };
-            match uncached(file, &direct, || read_at(file, offset, &mut buffer[..length])) {
+            match direct_or_cached(file, &direct, || read_at(file, offset, &mut buffer[..length])) {
                 Ok(()) if is_right(number, &buffer[..length]) => {}
                 Err(error) if error.kind() != io::ErrorKind::UnexpectedEof => return Err(error),
                 _ => _ = wrong.set(number),

@@ -119,7 +119,10 @@ fn a_square_1_is_held_either_way_up_whatever_its_moves_and_goals() {
         let task = task("square1", moves, "UFL+UFR+UBL+UBR+DFL+DFR+DBL+DBR,equator", goals);
         let index = planned(task.space(), Symmetry::Full);
         let mut read = Index::from_description(task.space().clone(), index.description()).unwrap();
-        assert_eq!(crate::index::Rows::exist(read.stored()), order == 1);
+        assert_eq!(
+            crate::index::Rows::new(read.stored(), read.stored().digits().len()).is_some(),
+            order == 1
+        );
         read.expect(u64::MAX);
         assert_eq!(read.symmetry_order(), order, "{moves} {goals:?}");
         check(&read, &plain_search(task.space(), 20_000).unwrap(), &mut Runs::default(), &mut rng);
