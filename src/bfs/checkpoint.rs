@@ -165,6 +165,10 @@ impl Bfs<'_> {
         let Ok(file) = self.planes.shares.cluster.agree(Map::open(path)) else {
             return Ok(Err(Unusable::Missing));
         };
+        // A count that ended in its first levels has left only the planes.
+        if file.len() as u64 == self.end_of_planes() {
+            return Ok(Err(Unusable::Missing));
+        }
         let Some(summary) = self.checked(&file)? else {
             return Ok(Err(Unusable::Damaged));
         };

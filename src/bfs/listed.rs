@@ -3,8 +3,24 @@
 
 use rayon::prelude::*;
 
-use super::planes::Planes;
 use crate::index::{Entry, Index};
+use crate::progress::Progress;
+
+/// The most that one of the [first levels](super::opening) may take.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Opening {
+    /// The time, summed over the threads.
+    pub nanoseconds: f64,
+    pub bytes: usize,
+}
+
+impl Opening {
+    pub fn allows(self, index: &Index, frontier: &[Entry]) -> bool {
+        // What the threads find is copied once, into one list.
+        let bytes = 2 * size_of_val(frontier) * index.space().moves.len();
+        bytes <= self.bytes && nanoseconds(index, frontier.len()) <= self.nanoseconds
+    }
+}
 
 /// About how many nanoseconds it takes to step from so many entries.
 pub fn nanoseconds(index: &Index, entries: usize) -> f64 {
@@ -12,8 +28,14 @@ pub fn nanoseconds(index: &Index, entries: usize) -> f64 {
     (entries * space.moves.len()) as f64 * (300.0 + 10.0 * space.degree() as f64)
 }
 
-/// The entries that `planes` lack, and from which one move leads to one of `frontier`.
-pub fn step(index: &Index, planes: &Planes, frontier: &[Entry]) -> Vec<Entry> {
+/// The ascending entries that pass `is_new`, and from which one move leads to one of `frontier`. Some are
+/// missing if the work is cancelled.
+pub fn step(
+    index: &Index,
+    frontier: &[Entry],
+    is_new: impl Fn(Entry) -> bool + Sync,
+    progress: &dyn Progress,
+) -> Vec<Entry> {
     let space = index.space();
     let inverse = |turn: usize| (turn, space.moves[turn].inverse());
     let turns: Vec<_> = space.distinct_moves().into_iter().map(inverse).collect();
@@ -24,9 +46,13 @@ pub fn step(index: &Index, planes: &Planes, frontier: &[Entry]) -> Vec<Entry> {
             if space.allows(&before, *turn) { index.entries_of(&before) } else { Vec::new() }
         })
     };
-    let found = frontier.par_iter().with_min_len(16).flat_map_iter(before);
-    let mut found: Vec<Entry> = found.filter(|&entry| planes.lacks(entry)).collect();
-    found.sort_unstable();
+    let found = frontier
+        .par_iter()
+        .with_min_len(16)
+        .filter(|_| !progress.cancelled())
+        .flat_map_iter(before);
+    let mut found: Vec<Entry> = found.filter(|&entry| is_new(entry)).collect();
+    found.par_sort_unstable();
     found.dedup();
     found
 }

@@ -16,6 +16,7 @@ mod level;
 mod listed;
 mod move_tables;
 mod numbering;
+mod opening;
 mod plan;
 mod planes;
 mod products;
@@ -60,8 +61,8 @@ use crate::index::{Index, IndexError, StepMethod};
 use crate::kernel::Choice;
 use crate::progress::Progress;
 use crate::sys::clock::Instant;
+use crate::sys::files;
 use crate::sys::kept::KeptFile;
-use crate::sys::{files, memory};
 use crate::text::bytes;
 
 /// How a search is to be run.
@@ -183,7 +184,7 @@ impl Plan {
             folder,
             block,
             kept,
-            are_past_cache: self.needs.scratch > memory::available(),
+            are_past_cache: self.is_past_cache,
         });
         let shares = Shares::new(&options.cluster, self.layout.bytes() as usize, stepper.unit());
         let turns = Turns::of(index);
@@ -206,7 +207,8 @@ impl Plan {
             resumes_in_place: self.resumes_in_place,
             begun: None,
         };
-        if !resume(&mut search, options)? {
+        let is_fresh = !resume(&mut search, options)?;
+        if is_fresh {
             if let Some(file) = search.planes.kept().filter(|file| file.is_old) {
                 file.end_with(search.end_of_planes(), &[]).map_err(BfsError::Planes)?;
                 search.planes.clear();
@@ -215,6 +217,9 @@ impl Plan {
         }
         phases.push(("memory", lap()));
 
+        if is_fresh && self.is_past_cache {
+            search.open(index.stored(), self.opening)?;
+        }
         let saving = self.explore(&mut search, options)?;
         phases.extend([("search", lap() - saving), ("checkpoints", saving)]);
         let is_window = matches!(options.detail, Detail::Window { .. });

@@ -3,6 +3,7 @@
 
 use std::time::Duration;
 
+use super::listed::Opening;
 use super::planes::PlaneLayout;
 use super::stepper::Stepper;
 use super::stripes::MARKER_BYTES;
@@ -18,9 +19,10 @@ const RESERVE: u64 = 32 << 20;
 /// With planes in files, each level passes over them once for each window.
 const MAX_WINDOWS: u64 = 64;
 
-/// The bytes a second that a disk writes and that a rank receives, for estimates of the time.
+/// The bytes a second that a disk writes, for estimates of the time.
 pub const DISK_SPEED: f64 = 500e6;
-const NETWORK_SPEED: f64 = 1e9;
+/// The bytes a second that a rank receives: as a rule, and at best.
+pub(super) const NETWORK_SPEED: (f64, f64) = (1e9, 16e9);
 
 /// Unless it is told otherwise, a search runs this many seconds between two checkpoints, or this
 /// many times as long as it takes to save one if that is longer.
@@ -103,6 +105,9 @@ pub struct Plan {
     /// stream past those at a time.
     pub(super) resident: Option<usize>,
     pub(super) block: usize,
+    /// Whether those files are larger than the machine's memory, and if so, what the first levels may take as lists.
+    pub(super) is_past_cache: bool,
+    pub(super) opening: Opening,
     /// In a cluster, how many bytes of the other ranks' frontier are held at a time.
     pub(super) fetched: usize,
     pub(super) ranks: usize,
@@ -197,7 +202,9 @@ impl Plan {
         budget: u64,
     ) -> Result<Self, BfsError> {
         let layout = PlaneLayout::new(index.stored(), stepping.cut);
-        Self::with_layout(index, options, (stepping, layout), budget)
+        let plan = Self::with_layout(index, options, (stepping, layout), budget)?;
+        // It must not step as the first search does.
+        Ok(Self { opening: Opening::default(), ..plan })
     }
 
     fn with_layout(
@@ -279,7 +286,7 @@ impl Plan {
             1.0 + window.map_or(0.0, |_| 0.4) + repeated * windows.saturating_sub(1) as f64;
         // About ten levels have a frontier that is too large to pack well.
         let wanted = (layout.bytes() - share).min(share * index.space().moves.len() as u64);
-        let sending = 10.0 * wanted as f64 / NETWORK_SPEED;
+        let sending = 10.0 * wanted as f64 / NETWORK_SPEED.0;
         let one_core = stepping.nanoseconds * slowdown / 1e9;
         let room =
             table_allowance(layout.entries).max(stepping.table_bytes).min(2 * RESERVE + budget / 2);
@@ -296,6 +303,12 @@ impl Plan {
             },
             resident: window,
             block: block as usize,
+            is_past_cache: window.is_some() && in_planes > memory::available(),
+            // A level on the disk moves each plane several times.
+            opening: Opening {
+                nanoseconds: 1e9 * threads as f64 * layout.bytes() as f64 / DISK_SPEED,
+                bytes: window.unwrap_or(0) / 8,
+            },
             fetched: fetched as usize,
             ranks: ranks as usize,
             budget,

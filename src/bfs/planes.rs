@@ -15,12 +15,13 @@ use std::path::PathBuf;
 
 use rayon::prelude::*;
 
+use super::level::Level;
 use super::shares::{Array, Shares};
 use crate::index::{Entry, Index};
 use crate::kernel::PADDING;
 use crate::sys::FAULT_AROUND;
 use crate::sys::kept::KeptFile;
-use crate::sys::pages::Pages;
+use crate::sys::pages::{Pages, ReadAhead};
 
 /// A checkpoint is written and hashed in blocks of so many bytes.
 pub const SAVED_BLOCK: usize = 1 << 20;
@@ -253,6 +254,14 @@ impl Planes {
         self.owns(entry) && self.residues.iter().enumerate().all(lacks)
     }
 
+    /// Puts `entries` into the plane of `depth`.
+    pub fn add(&mut self, depth: usize, entries: &[Entry]) {
+        let plane = self.residue(depth);
+        for (at, bit) in entries.iter().map(|&entry| self.layout.place(entry)) {
+            self.residues[plane][at] |= bit;
+        }
+    }
+
     /// Whether `entry` is in this rank's share.
     pub fn owns(&self, entry: Entry) -> bool {
         self.shares.own().contains(&self.layout.place(entry).0)
@@ -325,6 +334,29 @@ impl Planes {
         let Range { start, end } = self.shares.own();
         let size = self.files.as_ref().map_or(end.max(1), |f| f.block.next_multiple_of(unit));
         (start..end).step_by(size).map(move |start| start..end.min(start + size))
+    }
+
+    /// The numbers of the planes that say which states are new, in a step from the frontier at `depth`.
+    pub fn streamed(&self, depth: usize) -> Vec<usize> {
+        let is_of_side = |n: &usize| self.layout.held(*n) == self.layout.held(depth + 1);
+        (0..self.residues.len()).filter(is_of_side).chain([STEPPED]).collect()
+    }
+
+    /// Starts to read `bytes` of the planes with these `numbers`, if they are on the disk alone and
+    /// `level` is so large that it will need nearly all.
+    pub fn read_ahead(
+        &mut self,
+        numbers: &[usize],
+        bytes: Range<usize>,
+        level: &Level,
+    ) -> Vec<ReadAhead> {
+        let pages = self.layout.bytes() / FAULT_AROUND as u64;
+        let is_past_cache = self.files.as_ref().is_some_and(|files| files.are_past_cache);
+        let is_large = level.frontier.min(level.unvisited) >= pages;
+        if !is_past_cache || !is_large || level.progress.cancelled() {
+            return Vec::new();
+        }
+        self.numbered(numbers).filter_map(|plane| plane.read_ahead(bytes.clone())).collect()
     }
 
     /// Hands `bytes` of each plane back to its file.

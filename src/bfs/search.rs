@@ -10,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::Graph;
 use super::level::{Found, LISTED, Level};
+use super::plan::NETWORK_SPEED;
 use super::planes::{Planes, STEPPED};
 use super::shares::{Array, Window, overlap};
 use super::stepper::{Pass, Stepper};
@@ -143,10 +144,7 @@ impl Bfs<'_> {
 
     /// Adds the ascending `entries` to the next level, which replaces the entries `before`.
     fn add_listed(&mut self, before: &[Entry], entries: &[Entry], level: &Level) {
-        let (layout, plane) = (self.planes.layout, self.planes.residue(self.tallies.counts.len()));
-        for (at, bit) in entries.iter().map(|&entry| layout.place(entry)) {
-            self.planes.residues[plane][at] |= bit;
-        }
+        self.planes.add(self.tallies.counts.len(), entries);
         self.stepper.set_frontier(&mut self.planes, before, entries);
         level.count(entries.len() as u64, entries.iter().map(|&e| self.graph.weight(e)).sum());
         level.list(entries.iter().map(|entry| entry.0));
@@ -178,16 +176,17 @@ impl Bfs<'_> {
             .deepest
             .first()
             .filter(|_| self.knows_frontier && self.resident.is_none())?;
-        // A rank fetches about a share for any level, at no more than 16 bytes a nanosecond.
+        // A rank fetches about a share for any level.
         let ranks = self.planes.shares.cluster.ranks() as u64;
         let fetched = if ranks > 1 { self.planes.layout.bytes() / ranks } else { 0 };
-        let idle = self.stepper.idle_nanoseconds() + fetched as f64 / 16.0;
+        let idle = self.stepper.idle_nanoseconds() + 1e9 * fetched as f64 / NETWORK_SPEED.1;
         let is_quicker = listed::nanoseconds(index, entries.len()) < idle;
         if entries.len() as u64 != self.tallies.frontier || !is_quicker {
             return None;
         }
         self.progress.begin(&self.stage(), 0, "entries");
-        Some((entries.clone(), listed::step(index, &self.planes, entries)))
+        let found = listed::step(index, entries, |entry| self.planes.lacks(entry), self.progress);
+        Some((entries.clone(), found))
     }
 
     /// Finds the next level.
@@ -215,17 +214,23 @@ impl Bfs<'_> {
             None => self.step(&level)?,
         }
         let found = self.gather(level)?;
-        self.tallies.add(found, self.graph);
-        match self.tallies.frontier {
-            _ if self.progress.cancelled() => return Err(BfsError::Cancelled),
-            0 => return Err(BfsError::Incomplete),
-            _ => self.knows_frontier = true,
-        }
+        self.end_level(found)?;
+        self.knows_frontier = true;
         // The stepper has not seen where the states are that the planes had already.
         if begun.is_some() {
             self.resume_stepper();
         }
         self.record_window()
+    }
+
+    /// Counts what was `found` as the next level.
+    pub(super) fn end_level(&mut self, found: Found) -> Result<(), BfsError> {
+        self.tallies.add(found, self.graph);
+        match self.tallies.frontier {
+            _ if self.progress.cancelled() => Err(BfsError::Cancelled),
+            0 => Err(BfsError::Incomplete),
+            _ => Ok(()),
+        }
     }
 
     /// Steps all the rows that this rank has.
@@ -285,6 +290,7 @@ impl Bfs<'_> {
         } else {
             self.planes_read(level)
         };
+        let streamed = self.planes.streamed(level.depth);
         let windows =
             self.resident.map_or(1, |window| length.div_ceil((window / held.len()).max(1)));
         let size = length.div_ceil(windows).next_multiple_of(unit);
@@ -292,7 +298,10 @@ impl Bfs<'_> {
         let work = (targets.end - targets.start).saturating_mul(length.div_ceil(size) as u64);
         self.progress.begin(&self.stage(), work, "entries");
         for window in (0..length).step_by(size).map(|start| start..length.min(start + size)) {
+            let _reading = self.planes.read_ahead(&held, window.clone(), level);
             for block in self.planes.blocks(unit) {
+                let coming = block.end..block.end + block.len();
+                let _reading = self.planes.read_ahead(&streamed, coming, level);
                 let pass = if scatters {
                     Pass { targets: window.clone(), sources: block.clone() }
                 } else {
@@ -306,7 +315,7 @@ impl Bfs<'_> {
         self.stepper.finish(&mut self.planes, level);
     }
 
-    fn stage(&self) -> String {
+    pub(super) fn stage(&self) -> String {
         let found: u64 = self.tallies.counts.iter().sum();
         let states = self.graph.states();
         let share = (1000.0 * found as f64 / states as f64).floor() / 10.0;

@@ -101,12 +101,15 @@ fn check(index: &Index, states: &[(Perm, usize)], runs: &mut Runs, rng: &mut Rng
             1 => (rng.usize(2..8), false),
             _ => (1, false),
         };
+        let is_past_cache = in_files && rng.bool();
+        let opening = listed::Opening { nanoseconds: f64::MAX, bytes: 1 << rng.u32(4..22) };
         let search = |detail| {
             let on_each = testing::run(ranks, |cluster| {
                 let options = Options { detail, cluster, ..options.clone() };
                 let mut plan = Plan::with(index, &options, stepping, u64::MAX / 4).unwrap();
                 (plan.allowance.maps, plan.allowance.passing) = (maps, 0);
-                plan.fetched = parts[0];
+                (plan.fetched, plan.is_past_cache, plan.opening) =
+                    (parts[0], is_past_cache, opening);
                 (plan.resident, plan.block) = (in_files.then_some(parts[1]), parts[2]);
                 let mut depths = plan.run(index, &options, &Silent).unwrap();
                 depths.fetch(0..index.entries()).unwrap();

@@ -5,6 +5,7 @@ use std::io;
 use std::ops::{Deref, DerefMut, Range};
 use std::path::Path;
 use std::sync::atomic::AtomicU8;
+use std::thread::JoinHandle;
 
 #[cfg(not(target_family = "wasm"))]
 use memmap2::MmapMut;
@@ -179,10 +180,42 @@ impl Pages {
         }
     }
 
+    /// Starts a thread that reads `range` into the system's cache, if it is in a file. The system's own
+    /// advice for that would give small pages.
+    pub fn read_ahead(&self, range: Range<usize>) -> Option<ReadAhead> {
+        #[cfg(target_os = "linux")]
+        if let Some((file, offset)) = &self.file {
+            let (file, offset) = (file.try_clone().ok()?, *offset);
+            let range = range.start..range.end.min(self.len());
+            // A map at a time, so that the bytes are not counted as this process's memory.
+            let read = move || {
+                for start in range.clone().step_by(2 * HUGE_PAGE) {
+                    let length = (2 * HUGE_PAGE).min(range.end - start);
+                    let Ok(part) = Self::of_file(&file, offset + start as u64, length) else {
+                        return;
+                    };
+                    let _ = part.in_huge_pages().map.advise(memmap2::Advice::PopulateRead);
+                }
+            };
+            return Some(ReadAhead(Some(std::thread::Builder::new().spawn(read).ok()?)));
+        }
+        let _ = range;
+        None
+    }
+
     /// The bytes, for several threads to write to.
     pub fn shared(&mut self) -> &[AtomicU8] {
         // SAFETY: `AtomicU8` has the layout of `u8`, and the borrow keeps all other access out.
         unsafe { std::slice::from_raw_parts(self.as_mut_ptr().cast(), self.len()) }
+    }
+}
+
+/// Reading that is under way. Dropping it waits for the end.
+pub struct ReadAhead(Option<JoinHandle<()>>);
+
+impl Drop for ReadAhead {
+    fn drop(&mut self) {
+        let _ = self.0.take().map(JoinHandle::join);
     }
 }
 

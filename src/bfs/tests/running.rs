@@ -15,7 +15,7 @@ struct Watcher {
 
 impl Progress for Watcher {
     fn begin(&self, stage: &str, _: u64, _: &str) {
-        self.levels_left.fetch_sub(stage.starts_with("level").into(), Relaxed);
+        self.levels_left.fetch_sub(stage.contains("level").into(), Relaxed);
     }
 
     fn note(&self, message: &str) {
@@ -151,6 +151,32 @@ fn searches_with_costs_and_with_two_sides_resume_in_memory_and_in_files() {
             drop(found);
             std::fs::remove_file(&path).unwrap();
         }
+    }
+}
+
+#[test]
+fn a_count_that_opens_by_lists_may_be_stopped_at_any_stage() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("checkpoint");
+    let index = planned(task("3x3x3", "", "DF,DR,DB,DL", &[]).space(), Symmetry::None);
+    let counts = histogram(&plain_search(index.space(), usize::MAX).unwrap());
+    let checkpoint = Some(Checkpoint { path: path.clone(), every: Some(Duration::ZERO) });
+    let options = Options { detail: Detail::Counts, checkpoint, ..Options::default() };
+    let mut plan = Plan::new(&index, &options).unwrap();
+    (plan.resident, plan.block, plan.is_past_cache) = (Some(15_000), 4000, true);
+    // Levels 1 to 3 are lists, the fourth stage writes them, and the fifth finds level 4.
+    plan.opening = listed::Opening { nanoseconds: f64::MAX, bytes: 100_000 };
+    for stages in 1..=counts.len() {
+        let stopping = Watcher { levels_left: stages.into(), ..Watcher::default() };
+        assert!(matches!(plan.run(&index, &options, &stopping), Err(BfsError::Cancelled)));
+        let watcher = Watcher { levels_left: 99.into(), ..Watcher::default() };
+        assert_eq!(plan.run(&index, &options, &watcher).unwrap().counts, counts);
+        let notes = watcher.notes.into_inner().unwrap();
+        match stages {
+            ..=4 => assert_eq!(notes, ""),
+            _ => assert!(notes.contains(&format!("after level {}", stages - 2)), "{notes}"),
+        }
+        std::fs::remove_file(&path).unwrap();
     }
 }
 
