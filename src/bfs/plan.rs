@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::listed::Opening;
 use super::planes::PlaneLayout;
+use super::shares::NETWORK_SPEED;
 use super::stepper::Stepper;
 use super::stripes::MARKER_BYTES;
 use super::{BfsError, Options, checkpoint, tiles};
@@ -21,8 +22,6 @@ const MAX_WINDOWS: u64 = 64;
 
 /// The bytes a second that a disk writes, for estimates of the time.
 pub const DISK_SPEED: f64 = 500e6;
-/// The bytes a second that a rank receives: as a rule, and at best.
-pub(super) const NETWORK_SPEED: (f64, f64) = (1e9, 16e9);
 
 /// Unless it is told otherwise, a search runs this many seconds between two checkpoints, or this
 /// many times as long as it takes to save one if that is longer.

@@ -10,9 +10,8 @@ use serde::{Deserialize, Serialize};
 
 use super::graph::Graph;
 use super::level::{Found, LISTED, Level};
-use super::plan::NETWORK_SPEED;
 use super::planes::{Planes, STEPPED};
-use super::shares::{Array, Window, overlap};
+use super::shares::{Array, NETWORK_SPEED, Window, overlap};
 use super::stepper::{Pass, Stepper};
 use super::turns::Turns;
 use super::{BfsError, Detail, listed};

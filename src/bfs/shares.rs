@@ -13,6 +13,9 @@ use rayon::prelude::*;
 use crate::cluster::Cluster;
 use crate::sys::zstd;
 
+/// The bytes a second that a rank receives: as a rule, and at best.
+pub const NETWORK_SPEED: (f64, f64) = (1e9, 16e9);
+
 /// About the most bytes of a grain: a huge page.
 const GRAIN: usize = 2 << 20;
 
