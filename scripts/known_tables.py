@@ -1,7 +1,6 @@
 #!/usr/bin/env python3
 """Generates the tables whose depth counts are published, and compares the counts.
 
-Of some spaces only the first levels are published.
 The records need `--count --symmetry auto --max-states 2e12`.
 """
 
@@ -22,17 +21,21 @@ def main() -> int:
     heading("Table", "Symmetry", "States", "Entries", "Seconds", "Counts")
     with tempfile.TemporaryDirectory(dir=options.scratch) as folder:
         for known in known_tables():
-            for symmetry in options.symmetry if known["states"] <= options.max_states else []:
+            # Of some spaces only the first levels are published.
+            states, last = sum(known["depths"]), len(known["depths"]) - 1
+            is_whole = states == int(known["states"])
+            symmetries = options.symmetry if is_whole else ["auto"]
+            for symmetry in symmetries if states <= options.max_states else []:
                 flags = [*known["args"], "--symmetry", symmetry]
-                if options.count:
-                    done = run([options.twistbase, "count", *flags, "--json"])
-                else:
+                if is_whole and not options.count:
                     done = generate(options.twistbase, flags, Path(folder))
+                else:
+                    flags += [] if is_whole else ["--max-depth", last]
+                    done = run([options.twistbase, "count", *flags, "--json"])
                 table = done.object()
-                agrees = table["depths"][: len(known["depths"])] == known["depths"]
-                agrees &= sum(table["depths"]) == known["states"]
+                agrees = table["depths"] == known["depths"]
                 failures += not agrees
-                sizes = f"{table['states']:,}", f"{table['entries']:,}"
+                sizes = f"{states:,}", f"{table['entries']:,}" if is_whole else ""
                 verdict = "match" if agrees else "DIFFER"
                 row(known["name"], symmetry, *sizes, f"{done.seconds:.3f}", verdict)
     return 1 if failures else 0

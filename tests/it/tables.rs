@@ -19,9 +19,8 @@ fn the_quick_known_tables_have_their_published_counts() {
             // A count in positions has fewer than the puzzle has states.
             *known.get("described_states").unwrap_or(&known["states"])
         );
-        for symmetry in
-            ["none", "full"].into_iter().filter(|_| known["states"].as_u64() < Some(600_000_000))
-        {
+        let is_quick = known["states"].as_u64().is_some_and(|states| states < 600_000_000);
+        for symmetry in ["none", "full"].into_iter().filter(|_| is_quick) {
             let table = sandbox.json(
                 &[&["generate", "-o", "t.depth", "--symmetry", symmetry], &arguments[..]].concat(),
             );
