@@ -192,10 +192,10 @@ impl Spec {
         if flags.metric.is_some() {
             steps.drop_metrics();
         }
-        let (options, task) =
+        let (options, mut task) =
             steps.task(puzzle.into(), flags.step.as_deref(), options).map_err(Cause::public)?;
         task.check_costs().map_err(Cause::public)?;
-        refuse_lost_states(&source, &task)?;
+        check_lost_states(&source, &mut task)?;
         let task = task.into();
         let recipe = Recipe { puzzle: source, options }.into();
         let subject = Subject { recipe, task, label: String::new() };
@@ -208,9 +208,10 @@ impl Spec {
     }
 }
 
-/// Refuses a metric without powers where a turn can jump over a forbidden place. A Square-1's top
-/// can turn by 3, but not by 1 three times, so single steps reach hardly any of its states.
-fn refuse_lost_states(source: &Source, task: &Task) -> Result<(), Error> {
+/// Where a turn can jump over a forbidden place, a metric without powers makes a smaller puzzle. That
+/// is noted, or refused if hardly a puzzle is left: a Square-1's top can turn by 3, but not by 1 three
+/// times, so single steps reach 24 states.
+fn check_lost_states(source: &Source, task: &mut Task) -> Result<(), Error> {
     let asked = task.options().metric;
     if task.puzzle().illegal.is_empty() || asked.has_powers() {
         return Ok(());
@@ -223,12 +224,14 @@ fn refuse_lost_states(source: &Source, task: &Task) -> Result<(), Error> {
     let count = |task: &Task| match index::count(task.moving_space()) {
         Count::Exact(states) | Count::AtMost { bound: states, .. } => states,
     };
-    if count(task) == count(&with_powers) {
-        return Ok(());
+    let (kept, all) = (count(task), count(&with_powers));
+    let why = "since a turn can pass places where its single steps may not stop";
+    if &kept * 100u8 < all {
+        let why =
+            format!("{asked} would lose over 99% of this puzzle's states, {why}. Use {metric}");
+        return Err(Error::about(OptionName::Metric, why));
+    } else if kept != all {
+        task.add_note(format!("This puzzle has fewer states in {asked} than in {metric}, {why}."));
     }
-    let why = format!(
-        "{asked} would lose states of this puzzle, since a turn can pass places where its single \
-         steps may not stop. Use {metric}"
-    );
-    Err(Error::about(OptionName::Metric, why))
+    Ok(())
 }

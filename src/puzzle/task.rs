@@ -274,6 +274,10 @@ impl Task {
         &self.notes
     }
 
+    pub fn add_note(&mut self, note: String) {
+        self.notes.push(note);
+    }
+
     /// A note, if the scramble that made `held` may not do as a user expects.
     pub fn note(&self, held: &Held) -> Option<&'static str> {
         let MoveSet { puzzle, frames, .. } = &self.move_set;

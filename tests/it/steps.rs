@@ -386,6 +386,23 @@ fn the_free_turn_follows_a_step_that_ends_tilted() {
     }
 }
 
+/// The bead may not stop in the third place, nor in the fifth. Only a double turn gets it to the fourth.
+#[test]
+fn single_steps_past_a_forbidden_place_make_a_smaller_puzzle_and_say_so() {
+    let sandbox = Sandbox::new();
+    let ring = "Set A 6 1\nSolved\nA\n1 2 2 2 2 2\nEnd\nMove R\nA\n2 3 4 5 6 1\nEnd\n";
+    sandbox.write("ring.tws", format!("{ring}Illegal A 3 1\nIllegal A 5 1\n"));
+    for (metric, depths, is_noted) in [("htm", [1, 3], false), ("qtm", [1, 2], true)] {
+        let run = sandbox.run(&words(&format!("count ring.tws --metric {metric} --json")));
+        assert_eq!(run.objects()[0]["depths"], serde_json::json!(depths));
+        assert_eq!(run.stderr.contains("fewer states in qtm than in htm"), is_noted, "{run:?}");
+    }
+    sandbox.ok(&words("export square1 --format tws -o square1.tws"));
+    for puzzle in ["square1", "square1 --step cubeshape", "square1.tws"] {
+        sandbox.fails(&words(&format!("describe {puzzle} --metric qtm")), "would lose over 99%");
+    }
+}
+
 #[test]
 fn what_would_change_nothing_is_refused() {
     let sandbox = Sandbox::new();
@@ -396,7 +413,7 @@ fn what_would_change_nothing_is_refused() {
         ("describe 3x3x3 --track centres", "always solved"),
         ("cases 3x3x3 --given f2l,centres:orientation", "--given: `centres:orientation`"),
         ("describe 5x5x5 --track D.centres --anywhere", "--anywhere: it would change nothing"),
-        ("describe square1 --metric qstm --step co", "would lose states"),
+        ("describe square1 --metric qstm --step co", "would lose over 99%"),
         ("describe 3x3x3 --steps twice.txt", "--moves is given twice"),
     ] {
         sandbox.fails(&words(command), cause);
