@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::BfsError;
-use super::planes::SAVED_BLOCK as BLOCK;
+use super::layout::SAVED_BLOCK as BLOCK;
 use super::search::{Bfs, Tallies};
 use crate::cluster::SharedFile;
 use crate::sys::bulk::Blocks;

@@ -10,8 +10,9 @@ use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use rayon::prelude::*;
 
 use super::graph::Graph;
+use super::layout::PlaneLayout;
 use super::level::{Level, set_bits, word_at};
-use super::planes::{PlaneLayout, Planes, Roles};
+use super::planes::{Planes, Roles};
 use super::stepper::{Pass, Stepper};
 use crate::coord::Product;
 use crate::index::Entry;

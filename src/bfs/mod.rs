@@ -12,6 +12,7 @@ mod depths;
 mod entries;
 mod graph;
 mod in_place;
+mod layout;
 mod level;
 mod listed;
 mod move_tables;

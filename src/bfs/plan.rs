@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
+use super::layout::PlaneLayout;
 use super::listed::Opening;
-use super::planes::PlaneLayout;
 use super::shares::NETWORK_SPEED;
 use super::stepper::Stepper;
 use super::stripes::MARKER_BYTES;

@@ -3,7 +3,8 @@
 
 use super::entries::EntryStepper;
 use super::graph::Graph;
-use super::planes::{PlaneLayout, Planes};
+use super::layout::PlaneLayout;
+use super::planes::Planes;
 use super::search::{Bfs, Tallies};
 use super::shares::Shares;
 use super::stepper::Stepper;

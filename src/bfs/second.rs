@@ -10,10 +10,11 @@ use rayon::prelude::*;
 
 use super::entries::EntryStepper;
 use super::graph::Graph;
+use super::layout::PlaneLayout;
 use super::level::{Level, set_bits, set_bits_of, word_at};
 use super::move_tables::{Digits, Room};
 use super::plan::budget;
-use super::planes::{PlaneLayout, Planes, Roles};
+use super::planes::{Planes, Roles};
 use super::second_tail::TailMover;
 use super::stepper::{Pass, Stepper};
 use super::transducer::Transducer;

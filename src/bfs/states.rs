@@ -14,8 +14,9 @@ use bitvec::prelude::*;
 use rayon::prelude::*;
 
 use super::batches::{CACHED, WORDS, drop_hits, keep_within, list_bits, new_bits, settle};
+use super::layout::PlaneLayout;
 use super::level::Level;
-use super::planes::{PlaneLayout, Planes, Roles};
+use super::planes::{Planes, Roles};
 use super::shares::overlap;
 use super::stepper::{Pass, SOUND, Stepper};
 use super::stripes::{Marker, Stripes, set};

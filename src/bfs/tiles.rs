@@ -11,8 +11,9 @@ use bitvec::prelude::*;
 use rayon::prelude::*;
 
 use super::graph::Graph;
+use super::layout::PlaneLayout;
 use super::level::{Level, set_bits_of};
-use super::planes::{PlaneLayout, Planes, Roles};
+use super::planes::{Planes, Roles};
 use super::stepper::{Pass, SOUND, Stepper};
 use super::transducer::{Transducer, expand};
 use super::wiring::{Sources, Wanted, Wiring};

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
+use super::layout::PlaneLayout;
 use super::level::Level;
-use super::planes::PlaneLayout;
 use super::transducer::{BLOCKED, Outcome, Stage, Transducer, WorkedOut};
 use crate::kernel::SourceRow;
 

@@ -10,9 +10,10 @@ use std::ops::Range;
 use bitvec::prelude::*;
 use rayon::prelude::*;
 
+use super::layout::PlaneLayout;
 use super::level::{LISTED, Level, set_bits};
 use super::plan::Allowance;
-use super::planes::{PlaneLayout, Planes, Roles};
+use super::planes::{Planes, Roles};
 use super::stepper::{Pass, Stepper};
 use super::transducer::{Stage, Transducer, expand};
 use super::wiring::{Sources, Wanted, Wiring};
