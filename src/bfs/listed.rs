@@ -15,10 +15,13 @@ pub struct Opening {
 }
 
 impl Opening {
-    pub fn allows(self, index: &Index, frontier: &[Entry]) -> bool {
-        // What the threads find is copied once, into one list.
-        let bytes = 2 * size_of_val(frontier) * index.space().moves.len();
-        bytes <= self.bytes && nanoseconds(index, frontier.len()) <= self.nanoseconds
+    /// Whether it allows the level after `frontier` entries, where `visited` have been found in all.
+    pub fn allows(self, index: &Index, frontier: usize, visited: usize) -> bool {
+        // What the threads find is copied into one list. The visited are kept by level and together,
+        // and merging takes as much again.
+        let entries = 2 * frontier * index.space().moves.len() + 3 * visited;
+        entries * size_of::<Entry>() <= self.bytes
+            && nanoseconds(index, frontier) <= self.nanoseconds
     }
 }
 

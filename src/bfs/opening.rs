@@ -20,20 +20,27 @@ impl Bfs<'_> {
         if !has_residues || self.turns.has_costs || levels[0].len() as u64 != self.tallies.visited {
             return Ok(());
         }
-        while let Some(frontier) = levels.last().filter(|last| opening.allows(index, last))
+        let mut visited = levels[0].clone();
+        while let Some(frontier) = levels.last()
+            && opening.allows(index, frontier.len(), visited.len())
             && !self.is_done()
         {
             self.progress.begin(&self.stage(), 0, "entries");
-            let is_new = |entry| levels.iter().rev().all(|old| old.binary_search(&entry).is_err());
-            let found = listed::step(index, frontier, is_new, self.progress);
+            let is_new = |entry| visited.binary_search(&entry).is_err();
+            let mut found = listed::step(index, frontier, is_new, self.progress);
             let level = Found {
                 entries: found.len() as u64,
                 weight: found.par_iter().map(|&entry| index.weight(entry)).sum(),
                 least: found.iter().copied().take(LISTED).collect(),
             };
             self.end_level(level)?;
+            found.shrink_to_fit();
+            visited.extend(&found);
+            // This sort merges two ascending runs in one pass.
+            visited.sort();
             levels.push(found);
         }
+        drop(visited);
         if levels.len() > 1 {
             self.write_levels(&levels)?;
             self.resume_stepper();
