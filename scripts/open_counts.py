@@ -117,7 +117,10 @@ SPACES: list[tuple[str, str, Check]] = [
     ),
     ("Adjacent swaps on a ring of 14", "ring-14.tws", by_formula),
     ("Adjacent swaps on a ring of 15", "ring-15.tws", by_formula),
-    ("LRX on 33 beads in two colours", "lrx-33.tws --metric qtm", by_proof),
+    *(
+        (f"LRX on {beads} beads in two colours", f"lrx-{beads}.tws --metric qtm", by_proof)
+        for beads in range(33, 38)
+    ),
 ]
 
 PAGE = """# Results
