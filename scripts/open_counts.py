@@ -119,7 +119,7 @@ SPACES: list[tuple[str, str, Check]] = [
     ("Adjacent swaps on a ring of 15", "ring-15.tws", by_formula),
     *(
         (f"LRX on {beads} beads in two colours", f"lrx-{beads}.tws --metric qtm", by_proof)
-        for beads in range(33, 38)
+        for beads in range(33, 39)
     ),
 ]
 
